@@ -1,0 +1,43 @@
+//! Equality as the provider SDK sees it, where null, `""`, 0, false and empty collections all match.
+
+use crate::value::{Kind, Value};
+
+pub(crate) fn alike(a: &Value, b: &Value) -> bool {
+    a == b
+        || (a.is_empty() && b.is_empty())
+        || (a.is_collection() || b.is_collection()) && essence(a) == essence(b)
+}
+
+/// `value` without its empty members. A sequence keeps its length: one empty block is not no block.
+pub(crate) fn essence(value: &Value) -> Value {
+    let essence = match &value.kind {
+        Kind::Sequence(elements) => Value::sequence(elements.iter().map(essence).collect()),
+        Kind::Mapping(members) => {
+            let members = members.iter().map(|(key, member)| (key.clone(), essence(member)));
+            Value::mapping(members.filter(|(_, member)| !member.is_null()).collect())
+        }
+        _ => value.clone(),
+    };
+    if essence.is_empty() { Kind::Null.into() } else { essence }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::json::literal;
+
+    #[test]
+    fn empties_match_at_any_depth() {
+        assert!(alike(
+            &literal(r#"[{"a": "", "b": {"c": []}, "d": 1}]"#),
+            &literal(r#"[{"a": null, "d": 1}]"#)
+        ));
+    }
+
+    #[test]
+    fn look_alikes_differ() {
+        for (a, b) in [("[{}]", "[]"), (r#"" ""#, "null"), (r#""0""#, "0"), (r#""?""#, "null")] {
+            assert!(!alike(&literal(a), &literal(b)), "{a} {b}");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Whether an array is a list or a set. JSON writes both alike.
+//!
+//! A list can be proved and a set cannot: a list that happens to be in cty's order looks the same.
+//! Several objects in that order are read as a set, and a lone object as a nested block. Either guess
+//! changes how a difference is laid out and named, never whether it is shown.
+
+use super::alike;
+use crate::identity::order;
+use crate::value::{Member, Path, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Nature {
+    /// Objects that are told apart by position.
+    List,
+    /// Not objects, so list or set makes no difference to the diff.
+    Plain,
+    /// Something besides its order points to a set.
+    Set,
+    /// Nothing rules a set out.
+    MaybeSet,
+}
+
+impl Nature {
+    pub fn is_set(self) -> bool {
+        matches!(self, Nature::Set | Nature::MaybeSet)
+    }
+}
+
+type Known<'a> = dyn Fn(&Path, &Value) -> Option<Nature> + 'a;
+
+/// What the caller knows beyond the two values.
+pub(crate) struct Hints<'a> {
+    /// The nature of the array at a path, given its new value.
+    pub known: Box<Known<'a>>,
+    /// Whether the new value is a provider's plan for an update. The SDK then rewrites every element
+    /// of a set that changes, and turns its `""` members into nulls, while it leaves lists alone.
+    pub in_place: bool,
+}
+
+impl Hints<'_> {
+    pub fn all(nature: Nature) -> Self {
+        Self { known: Box::new(move |_, _| Some(nature)), in_place: false }
+    }
+}
+
+pub(super) fn of(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Nature {
+    let (old, new) = (before.elements(), after.elements());
+    if !old.iter().chain(new).any(Value::is_mapping) {
+        return Nature::Plain;
+    }
+    if let Some(known) = (hints.known)(path, after) {
+        return known;
+    }
+    if order::rules_out_set(old) || order::rules_out_set(new) {
+        return Nature::List;
+    }
+    let has_empty_string = |element: &Value| element.children().any(|member| member.as_str() == Some(""));
+    match (old, new) {
+        ([old], [new]) if hints.in_place && is_rewritten(old, new) => Nature::Set,
+        ([_], [_]) => Nature::List,
+        _ if hints.in_place
+            && old.len() == new.len()
+            && old.iter().zip(new).any(|(a, b)| a == b && has_empty_string(a)) =>
+        {
+            Nature::List
+        }
+        _ => Nature::MaybeSet,
+    }
+}
+
+/// Whether members went from one kind of nothing to another, beside a real change.
+fn is_rewritten(old: &Value, new: &Value) -> bool {
+    let flips =
+        |(key, member): &Member| member.is_empty() && new.get(key).is_empty() && member != new.get(key);
+    old.members().iter().any(flips) && !alike(old, new)
+}

@@ -1,0 +1,106 @@
+//! Decides which removed element became which added one.
+//!
+//! Terraform records no such link, so this is a heuristic. It goes wrong when one element is dropped
+//! and an unrelated one with mostly the same members is added: they show as one edited element.
+
+use std::collections::HashMap;
+
+use super::{alike, essence};
+use crate::value::{Member, Value};
+
+/// A member that more elements share tells nothing apart, and comparing them all would be quadratic.
+const MOST_SHARERS: usize = 64;
+
+/// Pairs positions of `old` and `new`, in rounds from the surest to the least sure.
+pub(super) struct Pairing<'a> {
+    old: &'a [Value],
+    new: &'a [Value],
+    pub pairs: Vec<(usize, usize)>,
+    /// What is still unpaired. Ties go to the earlier entry.
+    pub removed: Vec<usize>,
+    pub added: Vec<usize>,
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(old: &'a [Value], removed: Vec<usize>, new: &'a [Value], added: Vec<usize>) -> Self {
+        let mut pairing = Self { old, new, pairs: Vec::new(), removed, added };
+        pairing.pair_by(Value::clone);
+        pairing.pair_by(essence);
+        pairing.pair_similar();
+        pairing
+    }
+
+    fn pair_by(&mut self, key: fn(&Value) -> Value) {
+        let mut waiting = HashMap::<Value, Vec<usize>>::new();
+        for &at in self.added.iter().rev() {
+            waiting.entry(key(&self.new[at])).or_default().push(at);
+        }
+        let found =
+            self.removed.iter().filter_map(|&at| Some((at, waiting.get_mut(&key(&self.old[at]))?.pop()?)));
+        self.accept(found.collect());
+    }
+
+    fn pair_similar(&mut self) {
+        let mut sharers = HashMap::<&Member, Vec<usize>>::new();
+        for (rank, &at) in self.added.iter().enumerate() {
+            telling(&self.new[at]).for_each(|member| sharers.entry(member).or_default().push(rank));
+        }
+        let mut scored = Vec::new();
+        for (old_rank, &at) in self.removed.iter().enumerate() {
+            // A member counts for more the fewer elements have it, so a name outweighs a protocol.
+            let mut weights = HashMap::<usize, usize>::new();
+            let shared = telling(&self.old[at]).filter_map(|member| sharers.get(member));
+            for ranks in shared.filter(|ranks| ranks.len() <= MOST_SHARERS) {
+                ranks.iter().for_each(|&rank| {
+                    *weights.entry(rank).or_default() += MOST_SHARERS + MOST_SHARERS / ranks.len()
+                });
+            }
+            let close = weights
+                .into_iter()
+                .filter(|&(rank, _)| resembles(&self.old[at], &self.new[self.added[rank]]));
+            scored.extend(close.map(|(new_rank, weight)| (std::cmp::Reverse(weight), old_rank, new_rank)));
+        }
+        scored.sort_unstable();
+        self.accept(scored.into_iter().map(|(_, old, new)| (self.removed[old], self.added[new])).collect());
+        if let ([old], [new]) = (&self.removed[..], &self.added[..])
+            && self.old[*old].is_mapping()
+            && !self.new[*new].is_blank()
+            && conflicts(&self.old[*old], &self.new[*new]) <= 1
+        {
+            self.accept(vec![(*old, *new)]);
+        }
+    }
+
+    /// Takes the candidates in order, skipping those with a side that is already taken.
+    pub fn accept(&mut self, candidates: Vec<(usize, usize)>) {
+        let (mut old_taken, mut new_taken) = (vec![false; self.old.len()], vec![false; self.new.len()]);
+        for (old, new) in candidates {
+            if !old_taken[old] && !new_taken[new] {
+                (old_taken[old], new_taken[new]) = (true, true);
+                self.pairs.push((old, new));
+            }
+        }
+        self.removed.retain(|&at| !old_taken[at]);
+        self.added.retain(|&at| !new_taken[at]);
+    }
+}
+
+fn telling(element: &Value) -> impl Iterator<Item = &Member> {
+    element.members().iter().filter(|(_, member)| !member.is_blank() && !member.is_unknown())
+}
+
+/// How many members the new element sets to something else. Those that it leaves out do not count.
+fn conflicts(old: &Value, new: &Value) -> usize {
+    if new.is_mapping() {
+        telling(new).filter(|(key, member)| !alike(old.get(key), member)).count()
+    } else {
+        usize::MAX
+    }
+}
+
+fn resembles(old: &Value, new: &Value) -> bool {
+    let conflicts = conflicts(old, new);
+    let same_name =
+        new.get("name").as_str().is_some_and(|name| !name.is_empty()) && old.get("name") == new.get("name");
+    same_name || conflicts <= 1 || conflicts * 2 < telling(new).count()
+}

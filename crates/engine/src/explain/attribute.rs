@@ -1,0 +1,142 @@
+//! One changed attribute, with what several rules need to know about it.
+
+use std::cell::OnceCell;
+
+use super::links::{Source, Trace};
+use super::{Context, Role, Subject, drift};
+use crate::diff::{self, Delta, Diff};
+use crate::plan::config::Setting;
+use crate::value::embedded::Syntax;
+use crate::value::{Path, Value};
+use crate::vocabulary::code;
+
+pub(super) struct Attribute<'a> {
+    pub subject: Subject<'a>,
+    pub context: &'a Context<'a>,
+    pub delta: &'a Delta,
+    pub path: &'a Path,
+    pub diff: &'a Diff,
+    pub role: Role,
+    pub setting: Setting,
+    /// The diff inside the two strings, if they hold JSON or YAML.
+    pub document: Option<(Syntax, Diff)>,
+    /// How the refresh changed it, if that bears on this change.
+    pub drift: Option<drift::Bearing<'a>>,
+    unknowns: OnceCell<Option<Unknowns>>,
+}
+
+/// Where the unknown parts of a value may come from.
+pub(super) struct Unknowns {
+    pub setting: Setting,
+    pub trace: Trace,
+    pub sources: Vec<Source>,
+}
+
+impl<'a> Attribute<'a> {
+    pub fn new(subject: Subject<'a>, delta: &'a Delta, role: Role, context: &'a Context<'a>) -> Self {
+        let Delta { path, diff, .. } = delta;
+        let texts = diff.before.as_str().zip(diff.after.as_str());
+        Self {
+            subject,
+            context,
+            delta,
+            path,
+            diff,
+            role,
+            setting: subject.setting(path),
+            document: texts.and_then(|(old, new)| diff::compare_documents(old, new)),
+            drift: drift::bearing(subject, delta),
+            unknowns: OnceCell::new(),
+        }
+    }
+
+    pub fn before(&self) -> &'a Value {
+        &self.diff.before
+    }
+
+    pub fn after(&self) -> &'a Value {
+        &self.diff.after
+    }
+
+    /// The path as a code span. An output goes by its own name.
+    pub fn name(&self) -> String {
+        if self.subject.instance.is_output() && self.path.steps().len() == 1 {
+            self.subject.name()
+        } else {
+            code(self.path)
+        }
+    }
+
+    /// The clause that ends a sentence about an attribute which forces replacement.
+    pub fn and_forces(&self) -> &'static str {
+        if self.role == Role::Forces { ", and that forces replacement" } else { "" }
+    }
+
+    /// Whether some part changes to a value that is already known.
+    pub fn has_known_change(&self) -> bool {
+        has_known_change(self.diff)
+    }
+
+    /// Whether the plan only takes back what the refresh brought.
+    pub fn is_put_back(&self) -> bool {
+        self.drift.as_ref().is_some_and(|drift| drift.is_whole_change)
+    }
+
+    /// Whether another attribute of this instance changes to something that the config asks for.
+    pub fn has_company(&self) -> bool {
+        let counts = |delta: &Delta| {
+            delta.path != *self.path
+                && (has_known_change(&delta.diff)
+                    || matches!(unknown_setting(self.subject, delta), Some(Setting::Dynamic(_))))
+        };
+        self.subject.deltas().iter().any(counts)
+    }
+
+    /// `None` when all of the new value is known.
+    pub fn unknowns(&self) -> Option<&Unknowns> {
+        let find = || {
+            let setting = unknown_setting(self.subject, self.delta)?;
+            let (trace, sources) = self.context.links.unknown_sources(self.subject, self.delta, &setting);
+            Some(Unknowns { setting, trace, sources })
+        };
+        self.unknowns.get_or_init(find).as_ref()
+    }
+}
+
+/// An element that is removed while a partly unknown one is added may be that same element.
+pub(super) fn has_known_change(diff: &Diff) -> bool {
+    if !diff.after.has_unknown() {
+        return true;
+    }
+    let leaves = diff.leaves();
+    let unknown_additions =
+        leaves.iter().filter(|leaf| leaf.before.is_null() && leaf.after.has_unknown()).count();
+    let known = || leaves.iter().filter(|leaf| !leaf.after.has_unknown() && !leaf.is_cosmetic());
+    let removals = known().filter(|leaf| leaf.after.is_null()).count();
+    let is_new_block = |leaf: &&Diff| leaf.before.is_null() && leaf.after.is_mapping() && removals == 0;
+    diff.has_moves()
+        || removals > unknown_additions
+        || known().any(|leaf| !leaf.after.is_null())
+        || leaves.iter().any(is_new_block)
+}
+
+/// What the configuration says about the unknown parts. In a block these are single members.
+pub(super) fn unknown_setting(subject: Subject, delta: &Delta) -> Option<Setting> {
+    let after = &delta.diff.after;
+    if !after.has_unknown() {
+        return None;
+    }
+    let whole = subject.setting(&delta.path);
+    let blocks = after.elements().iter().chain([after]);
+    let mut members: Vec<&str> = blocks
+        .flat_map(Value::members)
+        .filter(|(_, member)| member.has_unknown())
+        .map(|(key, _)| &**key)
+        .collect();
+    members.sort_unstable();
+    members.dedup();
+    if members.is_empty() || !whole.is_written() {
+        return Some(whole);
+    }
+    Some(Setting::pooled(members.into_iter().map(|member| subject.setting(&delta.path.key(member)))))
+}

@@ -1,0 +1,110 @@
+//! Connects each change to its root causes, and groups the changes by them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Change, Scene};
+use crate::vocabulary::{Certainty, Prose, Recurs};
+
+#[derive(Default)]
+pub(crate) struct Chain {
+    /// The instance that the verdict points at. It may have no change of its own.
+    pub parent: Option<usize>,
+    /// The changes whose parent this is.
+    pub children: Vec<usize>,
+    /// Where its chains start. Empty when it is its own root.
+    pub roots: Vec<usize>,
+}
+
+pub(crate) struct Group {
+    pub topic: Prose,
+    /// Each change with its distance from the root, a parent before its children.
+    pub rows: Vec<(usize, usize)>,
+}
+
+pub(super) fn connect(scene: &Scene, changes: &mut [Option<Change>]) -> Vec<Group> {
+    let sources: Vec<Vec<usize>> =
+        changes.iter().map(|change| change.as_ref().map_or(Vec::new(), sources)).collect();
+    let mut is_done = vec![false; changes.len()];
+    for id in upstream_first(&sources) {
+        // A source that is not done yet closes a cycle, which only a wrong join by value can make.
+        let usable: Vec<usize> = sources[id].iter().copied().filter(|&source| is_done[source]).collect();
+        is_done[id] = true;
+        let roots_of = |source: usize| match &changes[source] {
+            Some(change) if !change.chain.roots.is_empty() => change.chain.roots.clone(),
+            _ => vec![source],
+        };
+        let roots: BTreeSet<usize> = usable.iter().flat_map(|&source| roots_of(source)).collect();
+        let is_dragged_back =
+            usable.iter().any(|&source| changes[source].as_ref().is_some_and(|c| c.recurs == Recurs::Likely));
+        let Some(change) = &mut changes[id] else { continue };
+        let parent =
+            change.verdict().sources.iter().map(|source| source.id).find(|source| usable.contains(source));
+        change.chain.parent = parent;
+        change.chain.roots = roots.into_iter().collect();
+        if is_dragged_back && change.recurs == Recurs::Unknown {
+            change.recurs = Recurs::Likely;
+        }
+        if let Some(parent) = parent.and_then(|parent| changes[parent].as_mut()) {
+            parent.chain.children.push(id);
+        }
+    }
+    group(scene, changes)
+}
+
+fn sources(change: &Change) -> Vec<usize> {
+    let decisive =
+        change.findings.iter().filter(|finding| finding.is_decisive).flat_map(|finding| &finding.sources);
+    decisive.filter(|source| source.certainty != Certainty::Possible).map(|source| source.id).collect()
+}
+
+/// Every instance after its sources. A loop, not recursion: chains can be thousands deep.
+fn upstream_first(sources: &[Vec<usize>]) -> Vec<usize> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; sources.len()]);
+    let mut pending: Vec<(usize, bool)> = (0..sources.len()).rev().map(|id| (id, false)).collect();
+    while let Some((id, is_expanded)) = pending.pop() {
+        if is_expanded {
+            order.push(id);
+        } else if !std::mem::replace(&mut is_seen[id], true) {
+            pending.push((id, true));
+            pending.extend(sources[id].iter().map(|&source| (source, false)));
+        }
+    }
+    order
+}
+
+fn group(scene: &Scene, changes: &[Option<Change>]) -> Vec<Group> {
+    let resource_change = |id: usize| changes[id].as_ref().filter(|_| !scene.instance(id).is_output());
+    let (mut groups, mut by_topic) = (Vec::<Group>::new(), HashMap::new());
+    for (id, change) in scene.ids().filter_map(|id| Some((id, resource_change(id)?))) {
+        if change.chain.parent.and_then(resource_change).is_some() {
+            continue;
+        }
+        let topic = &change.verdict().topic;
+        let at = *by_topic.entry(topic).or_insert_with(|| {
+            groups.push(Group { topic: topic.clone(), rows: Vec::new() });
+            groups.len() - 1
+        });
+        let mut pending = vec![(id, 0)];
+        while let Some((id, depth)) = pending.pop() {
+            let Some(change) = resource_change(id) else { continue };
+            groups[at].rows.push((id, depth));
+            pending.extend(change.chain.children.iter().rev().map(|&child| (child, depth + 1)));
+        }
+    }
+    groups.sort_by_cached_key(|group| {
+        let worst = group.rows.iter().map(|&(id, _)| scene.instance(id).action).min();
+        (worst, std::cmp::Reverse(group.rows.len()))
+    });
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sources_come_first_and_cycles_end() {
+        assert_eq!(upstream_first(&[vec![2], vec![], vec![1]]), [1, 2, 0]);
+        assert_eq!(upstream_first(&[vec![1], vec![0]]), [1, 0]);
+    }
+}

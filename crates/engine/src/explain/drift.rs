@@ -1,0 +1,210 @@
+//! What the refresh changed, and whether the plan acts on it.
+//!
+//! ```text
+//! stored  refreshed  planned
+//!   30        7        30      put back
+//!   30        7        14      overwritten by an edit
+//!   30        7         7      accepted, so harmless
+//! ```
+
+use std::collections::{HashMap, HashSet};
+
+use super::links::Source;
+use super::{Change, Role, Scene, Subject};
+use crate::diff::{self, Delta, Diff, Hints, Nature, alike, essence};
+use crate::plan::config::Setting;
+use crate::value::{Path, Value};
+use crate::vocabulary::{Action, Cause, Certainty, Effect, Prose, code, prose};
+
+/// An instance whose stored and refreshed states differ.
+pub(crate) struct Drifted {
+    pub id: usize,
+    /// What matters most comes first.
+    pub entries: Vec<Entry>,
+}
+
+pub(crate) struct Entry {
+    /// Its place in [`Subject::drift`], or `None` for the whole object.
+    pub delta: Option<usize>,
+    pub effect: Effect,
+    /// Whether it is only null against empty, which providers report with nobody touching anything.
+    pub is_noise: bool,
+    pub reason: Prose,
+}
+
+/// Drift that a planned change undoes.
+pub(super) struct Bearing<'a> {
+    pub stored: &'a Value,
+    /// Whether the plan does nothing else here than restore the stored value.
+    pub is_whole_change: bool,
+    /// Whether at least part of the stored value comes back.
+    pub is_restoring: bool,
+}
+
+pub(super) fn bearing<'a>(subject: Subject<'a>, delta: &Delta) -> Option<Bearing<'a>> {
+    let drift = subject.drift().iter().find(|drift| undoes(subject, delta, drift))?;
+    let stored =
+        if drift.path == delta.old_path { &drift.diff.before } else { subject.stored().at(&delta.old_path) };
+    let is_whole_change = restores(stored, &delta.diff);
+    Some(Bearing { stored, is_whole_change, is_restoring: is_whole_change || has_membership(&delta.diff) })
+}
+
+fn restores(stored: &Value, diff: &Diff) -> bool {
+    if diff.is_cosmetic() {
+        return *stored == diff.after;
+    }
+    let real = |items: &[diff::Item]| items.iter().all(|item| item.is_noise() || item.diff.is_same());
+    alike(stored, &diff.after)
+        || (diff.is_set() && real(diff::compare(stored, &diff.after, &Hints::all(Nature::Set)).items()))
+}
+
+fn has_membership(diff: &Diff) -> bool {
+    diff.before.is_sequence() && diff.after.is_sequence() && !diff.has_moves()
+}
+
+/// Whether the planned `delta` takes away something that `drift` brought.
+fn undoes(subject: Subject, delta: &Delta, drift: &Delta) -> bool {
+    if !drift.path.overlaps(&delta.old_path) || delta.diff.after.is_unknown() {
+        return false;
+    }
+    if drift.diff.is_cosmetic() {
+        return delta.diff.is_cosmetic()
+            && subject.stored().at(&delta.old_path) != subject.refreshed().at(&delta.old_path);
+    }
+    if drift.path != delta.old_path {
+        let inner = if drift.path.is_within(&delta.old_path) { &drift.path } else { &delta.old_path };
+        let [stored, refreshed, planned] =
+            [subject.stored(), subject.refreshed(), subject.planned()].map(|side| side.at(inner));
+        return !alike(stored, refreshed) && !alike(refreshed, planned);
+    }
+    if !has_membership(&drift.diff) || !has_membership(&delta.diff) {
+        return true;
+    }
+    // In a collection the plan may keep what the drift brought, and change other elements.
+    let changed = |diff: &Diff, side: fn(&Diff) -> &Value| -> Vec<Value> {
+        let items =
+            diff.items().iter().filter(|item| !item.diff.is_cosmetic() && !side(&item.diff).is_null());
+        items.map(|item| essence(side(&item.diff))).collect()
+    };
+    let meets = |a: Vec<Value>, b: Vec<Value>| {
+        let a: HashSet<Value> = a.into_iter().collect();
+        b.iter().any(|element| a.contains(element))
+    };
+    meets(changed(&drift.diff, |diff| &diff.after), changed(&delta.diff, |diff| &diff.before))
+        || meets(changed(&drift.diff, |diff| &diff.before), changed(&delta.diff, |diff| &diff.after))
+}
+
+pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> {
+    let mut followers = HashMap::<usize, Vec<(usize, &Source)>>::new();
+    for (id, change) in changes.iter().enumerate().filter_map(|(id, change)| Some((id, change.as_ref()?))) {
+        let answers = change
+            .findings
+            .iter()
+            .filter(|finding| finding.cause == Cause::UpstreamChanged && !finding.is_alternative);
+        for source in answers
+            .flat_map(|finding| &finding.sources)
+            .filter(|source| source.certainty != Certainty::Possible)
+        {
+            followers.entry(source.id).or_default().push((id, source));
+        }
+    }
+    let assess = |subject: Subject| {
+        let followers = followers.get(&subject.id).map_or(&[][..], Vec::as_slice);
+        let mut entries: Vec<Entry> = (subject.drift().iter().enumerate())
+            .map(|(at, drift)| {
+                let (effect, reason) = judge(subject, drift, changes[subject.id].as_ref(), followers);
+                Entry {
+                    delta: Some(at),
+                    effect,
+                    is_noise: effect == Effect::Harmless && drift.diff.is_cosmetic(),
+                    reason,
+                }
+            })
+            .collect();
+        entries.extend(subject.instance.is_deleted_outside().then(|| gone(subject)));
+        entries.sort_by_key(|entry| (entry.effect, entry.is_noise));
+        (!entries.is_empty()).then_some(Drifted { id: subject.id, entries })
+    };
+    let mut drifted: Vec<Drifted> =
+        scene.subjects(|instance| instance.stored.is_some()).filter_map(assess).collect();
+    drifted.sort_by_key(|drifted| (drifted.entries[0].effect, drifted.entries[0].is_noise, drifted.id));
+    drifted
+}
+
+fn gone(subject: Subject) -> Entry {
+    let (effect, reason) = if subject.instance.action == Action::Create {
+        (Effect::CausesChange, prose!("It was deleted outside Terraform, so the plan creates it again."))
+    } else {
+        (
+            Effect::Harmless,
+            prose!("It was deleted outside Terraform, and the plan only drops it from the state."),
+        )
+    };
+    Entry { delta: None, effect, is_noise: false, reason }
+}
+
+fn judge(
+    subject: Subject,
+    drift: &Delta,
+    change: Option<&Change>,
+    followers: &[(usize, &Source)],
+) -> (Effect, Prose) {
+    let name = code(&drift.path);
+    let roles = change.map_or(&[][..], |change| &change.roles);
+    let mut planned = subject.deltas().iter().zip(roles).filter(|(_, role)| **role != Role::Effect);
+    if let Some((delta, _)) = planned.find(|(delta, _)| undoes(subject, delta, drift)) {
+        let reason = match bearing(subject, delta) {
+            Some(bearing) if bearing.is_restoring => prose!("The plan puts {name} back as it was."),
+            _ => prose!("The plan overwrites the outside change to {name} with a new value."),
+        };
+        return (Effect::CausesChange, reason);
+    }
+    let mut followers =
+        followers.iter().filter(|(_, source)| source.attribute.overlaps(&drift.path)).map(|(id, _)| *id);
+    let (output, resource) =
+        (followers.clone().next(), followers.find(|&id| !subject.scene.instance(id).is_output()));
+    if let Some(id) = resource {
+        let follower = code(subject.scene.address(id));
+        return (
+            Effect::CausesChange,
+            prose!("The plan keeps {name}, but {follower} refers to it and changes."),
+        );
+    }
+    let reason = match output {
+        Some(id) => {
+            prose!("The plan keeps the new {name}. Only {} changes with it.", code(subject.scene.address(id)))
+        }
+        None => why_harmless(subject, &drift.path, &drift.diff),
+    };
+    (Effect::Harmless, reason)
+}
+
+fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
+    let name = code(path);
+    let is_kept =
+        subject.planned().is_null() || !subject.deltas().iter().any(|delta| delta.old_path.overlaps(path));
+    match (subject.instance.action, subject.setting(path)) {
+        _ if diff.is_cosmetic() => {
+            prose!("The provider reads {name} back as another kind of empty. Nobody changed it.")
+        }
+        (Action::Delete | Action::Forget, _) => {
+            prose!("The object leaves the state anyway, whatever {name} holds.")
+        }
+        (Action::Replace, _) if !is_kept => {
+            prose!("The object is replaced for another reason, and the new {name} goes with it.")
+        }
+        _ if !is_kept => prose!("The plan changes {name} for another reason."),
+        (_, Setting::Unset | Setting::NoBlock) => {
+            prose!("The config does not set {name}, so the plan accepts the new value.")
+        }
+        _ if subject.scene.plan.is_refresh_only => {
+            prose!("This plan only records the new {name}. A normal plan may put it back.")
+        }
+        (_, Setting::Unrecorded) => prose!("The plan accepts the new {name}."),
+        _ => prose!(
+            "The config sets {name}, yet the plan accepts the new value: it is under {}, the config now agrees, or \
+             the provider counts the two as equal.",
+            code("ignore_changes")
+        ),
+    }
+}

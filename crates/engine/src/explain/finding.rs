@@ -1,0 +1,95 @@
+//! One answer to "why?".
+
+use std::sync::Arc;
+
+use super::links::Source;
+use crate::value::Path;
+use crate::vocabulary::{Cause, Certainty, Fix, Prose};
+
+#[derive(Clone)]
+pub(crate) struct Finding {
+    /// `None` for the whole resource.
+    pub path: Option<Path>,
+    pub cause: Cause,
+    pub certainty: Certainty,
+    /// For another spelling, what kind.
+    pub form: Option<&'static str>,
+    pub summary: Prose,
+    /// The summary cut down to fit a row of the list.
+    pub brief: Prose,
+    /// The heading of its group. Changes whose verdicts have the same topic share a cause.
+    pub topic: Prose,
+    pub evidence: Vec<Prose>,
+    pub fixes: Vec<Arc<Fix>>,
+    /// The instances that it comes from.
+    pub sources: Vec<Source>,
+    /// Whether it will likely be planned again after an apply.
+    pub recurs: bool,
+    /// Whether a better answer stands before it, at the same path and on the same axis.
+    pub is_alternative: bool,
+    /// Whether it is a reason for the action, and not merely true.
+    pub is_decisive: bool,
+}
+
+impl Finding {
+    pub fn new(cause: Cause, certainty: Certainty, summary: Prose) -> Self {
+        Self {
+            path: None,
+            cause,
+            certainty,
+            form: None,
+            brief: summary.clone(),
+            topic: summary.clone(),
+            summary,
+            evidence: Vec::new(),
+            fixes: Vec::new(),
+            sources: Vec::new(),
+            recurs: false,
+            is_alternative: false,
+            is_decisive: true,
+        }
+    }
+
+    pub fn brief(self, brief: Prose) -> Self {
+        Self { brief, ..self }
+    }
+
+    pub fn topic(self, topic: Prose) -> Self {
+        Self { topic, ..self }
+    }
+
+    pub fn because(mut self, evidence: impl Into<Option<Prose>>) -> Self {
+        self.evidence.extend(evidence.into());
+        self
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into().map(Arc::new));
+        self
+    }
+
+    pub fn sources(self, sources: Vec<Source>) -> Self {
+        Self { sources, ..self }
+    }
+
+    pub fn recurs(self, recurs: bool) -> Self {
+        Self { recurs, ..self }
+    }
+}
+
+/// Orders the findings of one axis at one path. They come most specific first; a mere possibility
+/// yields to anything surer, and is dropped beside a proof.
+pub(super) fn ranked(mut findings: Vec<Finding>, path: Option<&Path>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.certainty == Certainty::Possible);
+    if findings.first().is_some_and(|first| first.certainty == Certainty::Proven) {
+        findings.retain(|finding| finding.certainty == Certainty::Proven);
+    }
+    for (at, finding) in findings.iter_mut().enumerate() {
+        finding.path = path.cloned();
+        finding.is_alternative = at > 0;
+        if at > 0 {
+            finding.certainty = Certainty::Possible;
+        }
+    }
+    findings
+}

@@ -1,0 +1,67 @@
+//! Fixes that several causes share. Their code is valid HCL, and never holds a withheld value.
+
+use super::attribute::Attribute;
+use crate::value::{Kind, Path, Step, Value, show};
+use crate::vocabulary::{Fix, Prose, code, prose};
+
+/// Longer values are better copied from the state than from a snippet.
+const LONGEST_LITERAL: usize = 2000;
+
+pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
+    ignore_changes_at(attribute, attribute.path)
+}
+
+pub(super) fn ignore_changes_at(attribute: &Attribute, path: &Path) -> Option<Fix> {
+    if attribute.subject.instance.is_output() {
+        return None;
+    }
+    // Terraform silently skips an index that one side lacks.
+    let is_usable =
+        !matches!(path.steps().last(), Some(Step::Index(_))) && !path.to_string().contains(show::SENSITIVE);
+    let path =
+        if is_usable { path.clone() } else { path.prefix(path.steps().len().saturating_sub(1).max(1)) };
+    let name = code(&path);
+    let note = if attribute.diff.is_set() {
+        prose!(
+            "A set can only be ignored whole: no later edit or outside change to any element of {name} is planned."
+        )
+    } else {
+        prose!("From then on, neither your own edits of {name} nor outside changes to it are planned.")
+    };
+    let snippet = format!("lifecycle {{\n  ignore_changes = [{}]\n}}", path.to_hcl());
+    Some(Fix::new(prose!("Ignore {name} instead")).code(snippet).note(note))
+}
+
+/// Writes `value` at `path` in the configuration.
+pub(super) fn pin(title: Prose, path: &Path, value: &Value) -> Fix {
+    let fix = Fix::new(title);
+    let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), literal(value)) else { return fix };
+    let place = if outer.is_empty() { String::new() } else { format!("# in {}\n", path.prefix(outer.len())) };
+    let key = if show::is_identifier(key) { key.to_string() } else { show::hcl_string(key) };
+    fix.code(format!("{place}{key} = {literal}"))
+}
+
+/// A plain value or a list of them, as HCL.
+pub(super) fn literal(value: &Value) -> Option<String> {
+    let text = match &value.kind {
+        Kind::Null | Kind::Bool(_) | Kind::Number(_) => show::line(value, LONGEST_LITERAL + 1),
+        Kind::String(text) if text.len() <= LONGEST_LITERAL && !text.contains(show::HOLE_OPEN) => {
+            show::hcl_string(text)
+        }
+        Kind::Sequence(elements) => {
+            format!("[{}]", elements.iter().map(literal).collect::<Option<Vec<_>>>()?.join(", "))
+        }
+        Kind::Mapping(members) if members.is_empty() => "{}".into(),
+        _ => return None,
+    };
+    (text.len() <= LONGEST_LITERAL).then_some(text)
+}
+
+pub(super) fn moved_block(from: &str, to: &str) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
+}
+
+/// One argument of a POSIX shell.
+pub(super) fn shell_word(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -1,0 +1,110 @@
+//! Where a new value that is already known comes from.
+
+use super::holders::{Holder, contains, is_distinctive};
+use super::trace::Target;
+use super::unknown::best_of;
+use super::{Basis, Links, MOST_SOURCES, Source, Trace};
+use crate::diff::{Delta, Diff, alike};
+use crate::explain::Subject;
+use crate::plan::Mode;
+use crate::plan::config::Setting;
+use crate::value::Value;
+use crate::vocabulary::{Action, Certainty};
+
+impl<'a> Links<'a> {
+    pub(in crate::explain) fn known_sources(
+        &self,
+        subject: Subject<'a>,
+        delta: &Delta,
+        setting: &Setting,
+        trace: &Trace,
+    ) -> Vec<Source> {
+        let diff = &delta.diff;
+        let leaves = diff.leaves();
+        let arrives = |value: &Value| leaves.iter().any(|leaf| leaf.after.any(&|new| new == value));
+        let old = leaves.iter().flat_map(|leaf| leaf.before.leaves());
+        let holders: Vec<&Holder> = (old.flat_map(|value| self.holders.of(value)))
+            .filter(|holder| {
+                holder.id != subject.id
+                    && !holder.next.is_unknown()
+                    && !holder.next.is_null()
+                    && arrives(holder.next)
+            })
+            .collect();
+
+        let is_own_expression = subject.written(&delta.path).is_some() && !diff.after.is_collection();
+        let mut sources = Vec::new();
+        for target in &trace.targets {
+            let source = |id, attribute, certainty| Source {
+                attribute,
+                via: target.via.clone(),
+                ..Source::new(id, Basis::Reference, certainty)
+            };
+            let agreeing = holders.iter().filter(|holder| self.is_at(holder, target));
+            sources.extend(
+                agreeing.map(|holder| source(holder.id, holder.attribute.clone(), Certainty::Proven)),
+            );
+            for id in self.instances_of(subject, target).0.into_iter().take(MOST_SOURCES) {
+                let certainty = follows(self.scene.subject(id), target, diff, is_own_expression);
+                sources.extend(certainty.map(|certainty| source(id, target.attribute.clone(), certainty)));
+            }
+        }
+        let is_open =
+            !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
+        if is_open && sources.is_empty() {
+            sources = self.by_value(subject, holders);
+        }
+        if is_open && sources.is_empty() {
+            sources = self.spelled_out(subject, diff);
+        }
+        best_of(sources)
+    }
+
+    /// The dependencies whose old and new value both stand inside ours.
+    fn spelled_out(&self, subject: Subject, diff: &Diff) -> Vec<Source> {
+        let source = |id: usize| {
+            let carried = self
+                .scene
+                .subject(id)
+                .deltas()
+                .iter()
+                .find(|theirs| carries(diff, &theirs.diff.before, &theirs.diff.after))?;
+            Some(Source {
+                attribute: carried.path.clone(),
+                ..Source::new(id, Basis::Value, Certainty::Likely)
+            })
+        };
+        self.acting_dependencies(subject).into_iter().filter_map(source).take(MOST_SOURCES).collect()
+    }
+}
+
+fn carries(diff: &Diff, old: &Value, new: &Value) -> bool {
+    is_distinctive(old) && !new.is_unknown() && contains(&diff.before, old) && contains(&diff.after, new)
+}
+
+/// How surely `diff` follows from what happened to `other` at the target's attribute.
+fn follows(other: Subject, target: &Target, diff: &Diff, is_own_expression: bool) -> Option<Certainty> {
+    let at = |side: &Value| side.at(&target.attribute).clone();
+    let new = at(if other.instance.acts() { other.planned() } else { other.refreshed() });
+    if target.attribute.is_root() || new.has_unknown() {
+        return None;
+    }
+    let is_news = contains(&diff.after, &new) && !contains(&diff.before, &new);
+    // The plan has no earlier value of a data source, or of an object that it creates.
+    if other.instance.address.mode() == Mode::Data {
+        return (is_news && !diff.before.is_empty()).then_some(Certainty::Likely);
+    }
+    if other.instance.action == Action::Create && other.instance.stored.is_none() {
+        return is_news.then_some(Certainty::Possible);
+    }
+    let old = at(if other.instance.stored.is_some() { other.stored() } else { other.refreshed() });
+    if alike(&old, &new) {
+        None
+    } else if target.exact && old == diff.before && new == diff.after {
+        Some(Certainty::Proven)
+    } else if carries(diff, &old, &new) || (target.exact && is_own_expression) {
+        Some(Certainty::Likely)
+    } else {
+        target.exact.then_some(Certainty::Possible)
+    }
+}

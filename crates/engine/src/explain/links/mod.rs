@@ -1,0 +1,185 @@
+//! Finds the instances that a value comes from: by reference, and by value where references run out.
+
+mod holders;
+mod known;
+mod trace;
+mod unknown;
+
+use std::collections::{BTreeSet, HashMap};
+
+use holders::Holders;
+pub(super) use trace::{Trace, caller};
+
+use super::{Scene, Subject};
+use crate::plan::{Instance, Mode, segments};
+use crate::value::Path;
+use crate::vocabulary::{Action, Certainty, Prose, code, prose};
+
+/// Past this many, more sources of one value add nothing to its explanation.
+const MOST_SOURCES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub id: usize,
+    /// Empty when the reference names the whole object.
+    pub attribute: Path,
+    /// The variables and outputs on the way, the nearest first.
+    pub via: Vec<String>,
+    pub basis: Basis,
+    pub certainty: Certainty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    Reference,
+    /// The two held the same distinctive value.
+    Value,
+    /// The state records that one depends on the other.
+    Dependency,
+}
+
+impl Source {
+    pub fn new(id: usize, basis: Basis, certainty: Certainty) -> Self {
+        Self { id, attribute: Path::default(), via: Vec::new(), basis, certainty }
+    }
+
+    /// `aws_vpc.main.id` as a code span, with or without its module.
+    pub fn name(&self, scene: &Scene, in_full: bool) -> String {
+        let address = &scene.instance(self.id).address;
+        let address =
+            scene.redactor.address(&address.as_str()[if in_full { 0 } else { address.module().len() }..]);
+        code(if self.attribute.is_root() { address } else { format!("{address}.{}", self.attribute) })
+    }
+}
+
+/// Indices of the instances that can be a source: those that change or drifted, and data sources.
+pub(super) struct Links<'a> {
+    pub scene: &'a Scene,
+    by_address: HashMap<&'a str, usize>,
+    by_resource: HashMap<&'a str, Vec<usize>>,
+    by_config: HashMap<String, Vec<usize>>,
+    /// From `module.a[0].module.b` to its instances, each with a closing dot.
+    module_instances: HashMap<&'a str, BTreeSet<&'a str>>,
+    holders: Holders<'a>,
+    has_relevant_attributes: bool,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let mut links = Self {
+            scene,
+            by_address: HashMap::new(),
+            by_resource: HashMap::new(),
+            by_config: HashMap::new(),
+            module_instances: HashMap::new(),
+            holders: Holders::new(scene),
+            has_relevant_attributes: scene
+                .plan
+                .instances
+                .iter()
+                .any(|instance| !instance.relevant.is_empty()),
+        };
+        let mut last_module = "";
+        for id in scene.ids() {
+            let address = &scene.instance(id).address;
+            if address.module() != last_module {
+                last_module = address.module();
+                links.add_modules(last_module);
+            }
+            if can_be_source(scene.instance(id)) {
+                links.by_address.insert(address.as_str(), id);
+                links.by_resource.entry(address.resource()).or_default().push(id);
+                links.by_config.entry(address.config()).or_default().push(id);
+            }
+        }
+        links
+    }
+
+    fn add_modules(&mut self, path: &'a str) {
+        let mut end = 0;
+        for pair in segments(path).chunks_exact(2) {
+            let call_end = end + "module.".len() + pair[1].name.len();
+            end = call_end + pair[1].keys.len() + 1;
+            self.module_instances.entry(&path[..call_end]).or_default().insert(&path[..end]);
+        }
+    }
+
+    /// The instances that `subject` depends on and that have something planned.
+    ///
+    /// The state names dependencies without keys, so those in another instance of the subject's own
+    /// modules are left out.
+    pub fn acting_dependencies(&self, subject: Subject) -> Vec<usize> {
+        let names = subject.instance.dependencies.iter().flatten();
+        let ids = names.filter_map(|name| self.by_config.get(name)).flatten().copied();
+        let module = subject.instance.address.module();
+        let is_near = |instance: &Instance| {
+            let (ours, theirs) = (segments(module), segments(instance.address.module()));
+            ours.iter().zip(&theirs).take_while(|(a, b)| a.name == b.name).all(|(a, b)| a.keys == b.keys)
+        };
+        ids.filter(|&id| {
+            id != subject.id && self.scene.instance(id).acts() && is_near(self.scene.instance(id))
+        })
+        .collect()
+    }
+
+    /// Drops the sources that another one depends on, which leaves the nearest.
+    pub fn nearest(&self, mut ids: Vec<usize>) -> Vec<usize> {
+        let further: BTreeSet<&String> =
+            ids.iter().flat_map(|&id| self.scene.instance(id).dependencies.iter().flatten()).collect();
+        ids.retain(|&id| !further.contains(&self.scene.instance(id).address.config()));
+        ids.truncate(MOST_SOURCES);
+        ids
+    }
+
+    /// The managed instances with something planned that `reference` names, seen from `module`. A
+    /// module stands for everything in it.
+    pub fn acting_at(&self, module: &str, reference: &str) -> Vec<usize> {
+        let parts = segments(reference);
+        let ids: Vec<usize> = match &parts[..] {
+            [kind, call, ..] if kind.name == "module" => {
+                let prefix = format!("{module}module.{}", call.name);
+                let is_inside = |id: &usize| {
+                    let rest = self.scene.instance(*id).address.as_str().strip_prefix(&prefix);
+                    rest.is_some_and(|rest| rest.starts_with(['.', '[']))
+                };
+                self.scene.ids().filter(is_inside).collect()
+            }
+            [kind, name, ..] => self
+                .by_resource
+                .get(&*format!("{module}{}.{}", kind.name, name.name))
+                .cloned()
+                .unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let is_pending = |instance: &Instance| instance.acts() && instance.address.mode() == Mode::Managed;
+        ids.into_iter().filter(|&id| is_pending(self.scene.instance(id))).take(MOST_SOURCES).collect()
+    }
+}
+
+fn can_be_source(instance: &Instance) -> bool {
+    let is_active = instance.acts() || instance.stored.is_some() || instance.address.mode() == Mode::Data;
+    is_active
+        && instance.deposed.is_none()
+        && !instance.is_output()
+        && !matches!(instance.action, Action::Delete | Action::Forget)
+}
+
+/// What ties a value to its source.
+pub(super) fn evidence(scene: &Scene, source: &Source, trace: &Trace) -> Prose {
+    let show = |reference: &String| code(scene.redactor.address(reference));
+    let gap = match trace.dead_ends.first() {
+        Some(local) => format!("The reference ends at {}, as a plan does not record locals.", show(local)),
+        None => "The plan does not record this expression.".to_owned(),
+    };
+    match source.basis {
+        Basis::Reference if source.via.is_empty() => prose!("The config refers to it."),
+        Basis::Reference => prose!(
+            "The config refers to it through {}.",
+            source.via.iter().map(show).collect::<Vec<_>>().join(", then ")
+        ),
+        Basis::Value => prose!("{gap} But the value that it had was that of {}.", source.name(scene, true)),
+        Basis::Dependency => {
+            prose!("{gap} But the state records that it depends on {}.", code(scene.address(source.id)))
+        }
+    }
+}

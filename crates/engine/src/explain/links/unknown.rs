@@ -1,0 +1,175 @@
+//! Where an unknown comes from.
+
+use super::holders::{Holder, contains, is_distinctive, nearness};
+use super::trace::Target;
+use super::{Basis, Links, MOST_SOURCES, Source, Trace};
+use crate::diff::Delta;
+use crate::explain::Subject;
+use crate::plan::config::Setting;
+use crate::value::{Path, Value};
+use crate::vocabulary::Certainty;
+
+impl<'a> Links<'a> {
+    /// The sources of the unknown parts of `delta`, which the configuration sets as `setting` says.
+    pub(in crate::explain) fn unknown_sources(
+        &self,
+        subject: Subject<'a>,
+        delta: &Delta,
+        setting: &Setting,
+    ) -> (Trace, Vec<Source>) {
+        let trace = self.trace(subject, setting.references());
+        let old: Vec<&Value> =
+            delta.diff.leaves().into_iter().flat_map(|leaf| leaf.before.leaves()).collect();
+        let holders: Vec<&Holder> = (old.iter().flat_map(|value| self.holders.of(value)))
+            .filter(|holder| holder.next.is_unknown() && holder.id != subject.id)
+            .collect();
+
+        // An expression for a whole map does not say which key a reference feeds.
+        let is_own_expression = subject.written(&delta.path).is_some();
+        let mut sources = self.by_reference(subject, &trace, &holders, is_own_expression);
+        let is_open =
+            !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
+        if is_open && sources.iter().all(|source| source.certainty != Certainty::Proven) {
+            let joined = self.by_value(subject, holders);
+            sources = if joined.is_empty() { sources } else { joined };
+        }
+        // A block that is unknown as a whole is far more often computed than dynamic.
+        let may_be_computed = *setting == Setting::NoBlock && delta.diff.after.is_unknown();
+        if is_open && sources.is_empty() && !may_be_computed {
+            sources = self.by_dependency(subject, &delta.diff.before);
+        }
+        (trace, sources)
+    }
+
+    /// The sources of whatever is unknown in an instance that has no old value to go by.
+    pub(in crate::explain) fn unknown_inputs(&self, subject: Subject<'a>) -> Vec<Source> {
+        let references = subject.block.map(|block| block.body().references()).unwrap_or_default();
+        let sources = self.by_reference(subject, &self.trace(subject, &references), &[], true);
+        if sources.is_empty() { self.by_dependency(subject, subject.refreshed()) } else { sources }
+    }
+
+    fn by_reference(
+        &self,
+        subject: Subject,
+        trace: &Trace,
+        holders: &[&Holder],
+        is_own_expression: bool,
+    ) -> Vec<Source> {
+        let mut sources: Vec<Source> = Vec::new();
+        for target in &trace.targets {
+            let source = |id, attribute: &Path, certainty| Source {
+                attribute: attribute.clone(),
+                via: target.via.clone(),
+                ..Source::new(id, Basis::Reference, certainty)
+            };
+            let mut agreeing: Vec<&&Holder> =
+                holders.iter().filter(|holder| self.is_at(holder, target)).collect();
+            agreeing.sort_by_key(|holder| (holder.id, holder.attribute.attribute() != "id"));
+            agreeing.dedup_by_key(|holder| holder.id);
+            if !agreeing.is_empty() {
+                sources.extend(
+                    agreeing.iter().map(|holder| source(holder.id, &holder.attribute, Certainty::Proven)),
+                );
+                continue;
+            }
+            let (ids, is_chosen) = self.instances_of(subject, target);
+            let is_sure = is_chosen && target.exact && is_own_expression && !target.attribute.is_root();
+            let certainty = if is_sure { Certainty::Proven } else { Certainty::Likely };
+            let is_unknown = |id: &usize| {
+                self.scene.instance(*id).acts()
+                    && self.scene.subject(*id).planned().at(&target.attribute).has_unknown()
+            };
+            sources.extend(
+                ids.into_iter()
+                    .filter(is_unknown)
+                    .take(MOST_SOURCES)
+                    .map(|id| source(id, &target.attribute, certainty)),
+            );
+        }
+        best_of(sources)
+    }
+
+    pub(super) fn is_at(&self, holder: &Holder, target: &Target) -> bool {
+        let address = &self.scene.instance(holder.id).address;
+        address.resource() == target.resource
+            && (target.key.is_empty() || address.key() == target.key)
+            && holder.attribute.overlaps(&target.attribute)
+    }
+
+    /// The instances that a target may stand for, and whether it names just that one.
+    pub(super) fn instances_of(&self, subject: Subject, target: &Target) -> (Vec<usize>, bool) {
+        let find = |key: &str| self.by_address.get(&*format!("{}{key}", target.resource)).copied();
+        if let Some(id) = find(&target.key) {
+            return (vec![id], true);
+        }
+        if !target.key.is_empty() {
+            return (Vec::new(), true);
+        }
+        // Two resources with the same keys nearly always go key by key.
+        let ids = find(subject.instance.address.key()).map(|id| vec![id]);
+        (ids.or_else(|| self.by_resource.get(&*target.resource).cloned()).unwrap_or_default(), false)
+    }
+
+    /// Of all that held the value, the one that made it, and not those that refer to it as we do.
+    pub(super) fn by_value(&self, subject: Subject, mut holders: Vec<&Holder>) -> Vec<Source> {
+        let dependencies = subject.instance.dependencies.as_ref().filter(|names| !names.is_empty());
+        let rank = |holder: &Holder| {
+            let is_derived =
+                matches!(self.scene.subject(holder.id).setting(&holder.attribute), Setting::Dynamic(_));
+            let is_identifier = matches!(holder.attribute.attribute(), "id" | "arn" | "self_link");
+            (is_identifier, !is_derived, nearness(self.scene, subject.id, holder.id))
+        };
+        holders.retain(|holder| match dependencies {
+            Some(names) => names.contains(&self.scene.instance(holder.id).address.config()),
+            None => holder.next.is_unknown() && rank(holder).0,
+        });
+        let best = holders.iter().map(|holder| rank(holder)).max();
+        holders.retain(|holder| Some(rank(holder)) == best);
+        let source = |holder: &Holder| Source {
+            attribute: holder.attribute.clone(),
+            ..Source::new(holder.id, Basis::Value, Certainty::Likely)
+        };
+        best_of(holders.into_iter().map(source).collect())
+    }
+
+    fn by_dependency(&self, subject: Subject, old: &Value) -> Vec<Source> {
+        let unknown_attribute = |id: usize| {
+            let other = self.scene.subject(id);
+            let relevant =
+                other.instance.relevant.iter().map(|path| self.scene.redactor.path(path, &[other.planned()]));
+            let mut used = relevant.filter(|path| other.planned().at(path).has_unknown());
+            if self.has_relevant_attributes {
+                used.next()
+            } else {
+                other.planned().has_unknown().then(Path::default)
+            }
+        };
+        let mut ids = self.acting_dependencies(subject);
+        ids.retain(|&id| unknown_attribute(id).is_some());
+        let is_spelled_out = |id: &usize| {
+            let mut lost = self.scene.subject(*id).deltas().iter().map(|delta| &delta.diff);
+            lost.any(|diff| {
+                diff.after.is_unknown() && is_distinctive(&diff.before) && contains(old, &diff.before)
+            })
+        };
+        let has_match = ids.iter().any(is_spelled_out);
+        ids.retain(|id| !has_match || is_spelled_out(id));
+        let ids = self.nearest(ids);
+        let certainty = if has_match || ids.len() == 1 { Certainty::Likely } else { Certainty::Possible };
+        let source = |id| Source {
+            attribute: unknown_attribute(id).unwrap_or_default(),
+            ..Source::new(id, Basis::Dependency, certainty)
+        };
+        ids.into_iter().map(source).collect()
+    }
+}
+
+/// The surest sources, each instance once.
+pub(super) fn best_of(mut sources: Vec<Source>) -> Vec<Source> {
+    let best = sources.iter().map(|source| source.certainty).min();
+    sources.retain(|source| Some(source.certainty) == best);
+    sources.sort_by_key(|source| source.id);
+    sources.dedup_by_key(|source| source.id);
+    sources.truncate(MOST_SOURCES);
+    sources
+}

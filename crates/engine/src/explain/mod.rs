@@ -1,0 +1,159 @@
+//! Says why each instance changes.
+//!
+//! Each cause is one rule in `origins/`, `shapes/` or `resource/`. Rules work from values and
+//! references, never from the name of a provider or resource type.
+
+mod attribute;
+mod chains;
+pub(crate) mod drift;
+mod finding;
+mod fixes;
+mod links;
+mod origins;
+pub(crate) mod replacement;
+mod resource;
+mod roles;
+mod scene;
+mod shapes;
+mod wording;
+
+use attribute::Attribute;
+pub(crate) use chains::{Chain, Group};
+pub(crate) use finding::Finding;
+use links::Links;
+pub(crate) use roles::Role;
+pub(crate) use scene::{Scene, Subject};
+
+use crate::plan::Plan;
+use crate::vocabulary::{Action, Cause, Certainty, Recurs};
+
+pub(crate) struct Explanation {
+    pub scene: Scene,
+    /// By instance. `None` where nothing changes.
+    pub changes: Vec<Option<Change>>,
+    /// The resource changes under their root causes, the most destructive first.
+    pub groups: Vec<Group>,
+    pub drift: Vec<drift::Drifted>,
+}
+
+pub(crate) struct Change {
+    /// The best first, and never empty.
+    pub findings: Vec<Finding>,
+    /// One for each of the subject's deltas.
+    pub roles: Vec<Role>,
+    pub recurs: Recurs,
+    pub chain: Chain,
+}
+
+impl Explanation {
+    pub fn new(plan: Plan) -> Self {
+        let scene = Scene::new(plan);
+        let context = Context::new(&scene);
+        let explain =
+            |id: usize| scene.instance(id).is_change().then(|| explain(scene.subject(id), &context));
+        let mut changes: Vec<Option<Change>> = scene.ids().map(explain).collect();
+        let groups = chains::connect(&scene, &mut changes);
+        let drift = drift::assess(&scene, &changes);
+        drop(context);
+        Self { scene, changes, groups, drift }
+    }
+
+    pub fn change(&self, id: usize) -> Option<&Change> {
+        self.changes.get(id)?.as_ref()
+    }
+}
+
+impl Change {
+    pub fn verdict(&self) -> &Finding {
+        &self.findings[0]
+    }
+}
+
+/// What rules may know about the rest of the plan.
+struct Context<'a> {
+    links: Links<'a>,
+    rivals: origins::Rivals,
+    patterns: resource::Patterns,
+}
+
+impl<'a> Context<'a> {
+    fn new(scene: &'a Scene) -> Self {
+        Self {
+            links: Links::new(scene),
+            rivals: origins::Rivals::new(scene),
+            patterns: resource::Patterns::new(scene),
+        }
+    }
+}
+
+fn explain(subject: Subject, context: &Context) -> Change {
+    let roles = roles::assign(subject);
+    let (leading, trailing): (Vec<_>, Vec<_>) =
+        resource::findings(subject, context).into_iter().partition(|finding| !is_bookkeeping(finding.cause));
+    let is_shifted = leading.iter().any(|finding| finding.cause == Cause::IndexShift);
+    let is_self_explained = !leading.is_empty();
+
+    let mut by_attribute: Vec<(Role, Vec<Finding>)> = Vec::new();
+    for (delta, &role) in subject.deltas().iter().zip(&roles).filter(|(_, role)| role.needs_explaining()) {
+        let mut findings = explain_attribute(&Attribute::new(subject, delta, role, context));
+        // A shift explains every new value, and calling each an edit would contradict it.
+        findings.retain(|finding| !is_shifted || finding.cause == Cause::UnknownUpstream);
+        // What does not force a replacement is not why it happens, and does not bring it back.
+        let is_decisive = !is_self_explained && (role == Role::Forces || !roles.contains(&Role::Forces));
+        findings.iter_mut().for_each(|finding| finding.is_decisive = is_decisive && !finding.is_alternative);
+        by_attribute.extend((!findings.is_empty()).then_some((role, findings)));
+    }
+    by_attribute
+        .extend(shapes::sensitivity_only(subject).into_iter().map(|finding| (Role::Changes, vec![finding])));
+    by_attribute.sort_by_key(|(role, findings)| (*role != Role::Forces, rank(&findings[0])));
+
+    let mut findings = leading;
+    findings.extend(by_attribute.into_iter().flat_map(|(_, findings)| findings));
+    if findings.is_empty() && subject.instance.acts() {
+        findings.push(resource::invisible_change(subject));
+    }
+    findings.extend(trailing);
+    Change { recurs: recurs(subject, &findings), findings, roles, chain: Chain::default() }
+}
+
+/// A move or an import is worth saying, but is not why a value changes.
+fn is_bookkeeping(cause: Cause) -> bool {
+    matches!(cause, Cause::Moved | Cause::Imported)
+}
+
+/// The answer on each axis, then the alternatives. A shape leads when the origin says little.
+fn explain_attribute(attribute: &Attribute) -> Vec<Finding> {
+    let (mut origins, mut shapes) = (origins::findings(attribute), shapes::findings(attribute));
+    let says_little =
+        |origin: &Finding| origin.cause == Cause::ConfigChanged || origin.certainty == Certainty::Possible;
+    let says_much = |shape: &Finding| shape.cause != Cause::SetSiblingNoise;
+    if origins.first().is_none_or(says_little) && shapes.first().is_some_and(says_much) {
+        std::mem::swap(&mut origins, &mut shapes);
+    }
+    let mut findings = origins;
+    findings.extend(shapes);
+    findings.sort_by_key(|finding| finding.is_alternative);
+    findings
+}
+
+/// Which attribute a change is best told by, the lowest first.
+fn rank(finding: &Finding) -> u8 {
+    match finding.cause {
+        Cause::ComputedUnknown => 5,
+        Cause::NullVsEmpty | Cause::SensitivityOnly | Cause::ProviderUpgrade => 4,
+        _ if finding.recurs => 0,
+        Cause::UnknownUpstream => 1,
+        _ if finding.certainty == Certainty::Possible => 3,
+        _ => 2,
+    }
+}
+
+fn recurs(subject: Subject, findings: &[Finding]) -> Recurs {
+    if findings.iter().any(|finding| finding.recurs && finding.is_decisive) {
+        Recurs::Likely
+    } else if matches!(subject.instance.action, Action::Delete | Action::Forget | Action::NoOp) {
+        Recurs::No
+    } else {
+        Recurs::Unknown
+    }
+}

@@ -1,0 +1,144 @@
+//! Two resources manage one remote thing, and undo each other.
+//!
+//! ```text
+//! aws_security_group.db                     ingress loses { port = 5433 }
+//! aws_vpc_security_group_ingress_rule.vpn   security_group_id = <that group>, port = 5433
+//! ```
+//!
+//! The rival is found by value: it names this object, holds what the plan takes away, and has a
+//! related type. That misses a rival in another state, and one that spells the values differently.
+
+use std::collections::{HashMap, HashSet};
+
+use aho_corasick::AhoCorasick;
+
+use crate::diff::{Delta, alike};
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, Scene, Subject, fixes};
+use crate::plan::{Instance, Mode};
+use crate::value::{Step, Value};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
+
+/// For each string that identifies a resource which loses something, the instances that hold it.
+pub(in crate::explain) struct Rivals(HashMap<String, Vec<usize>>);
+
+impl Rivals {
+    pub fn new(scene: &Scene) -> Self {
+        let may_be_contested = |subject: &Subject| {
+            subject.deltas().iter().any(|delta| !lost(delta).is_empty() || !subject.drift().is_empty())
+        };
+        let contested = scene.subjects(|instance| instance.action == Action::Update).filter(may_be_contested);
+        let names: Vec<&str> = contested.flat_map(identifiers).collect::<HashSet<_>>().into_iter().collect();
+        let mut holders = HashMap::<String, Vec<usize>>::new();
+        let Ok(searcher) = AhoCorasick::new(names.iter().map(|name| format!("\"{name}\""))) else {
+            return Self(holders);
+        };
+        for id in scene.ids().filter(|&id| !names.is_empty() && can_own(scene.instance(id))) {
+            for hit in scene.instance(id).refreshed.iter().flat_map(|side| searcher.find_iter(side.text())) {
+                let ids = holders.entry(names[hit.pattern()].to_owned()).or_default();
+                ids.extend((ids.last() != Some(&id)).then_some(id));
+            }
+        }
+        Self(holders)
+    }
+}
+
+fn can_own(instance: &Instance) -> bool {
+    instance.address.mode() == Mode::Managed
+        && instance.deposed.is_none()
+        && matches!(instance.action, Action::NoOp | Action::Update)
+}
+
+fn identifiers(subject: Subject<'_>) -> impl Iterator<Item = &str> {
+    ["id", "arn", "name", "self_link"]
+        .into_iter()
+        .filter_map(move |key| subject.refreshed().get(key).as_str())
+        .filter(|text| !text.is_empty())
+}
+
+/// For each element or map entry that the plan takes away, the texts that tell it from others.
+fn lost(delta: &Delta) -> Vec<Vec<&str>> {
+    let texts = |value| {
+        Value::leaves(value).into_iter().filter(|leaf| !leaf.is_empty()).filter_map(Value::scalar_text)
+    };
+    let mut lost: Vec<Vec<&str>> = match delta.path.steps() {
+        [_, .., Step::Key(key)] if delta.diff.after.is_null() => {
+            vec![texts(&delta.diff.before).chain([&**key]).collect()]
+        }
+        [.., Step::Index(_)] if delta.diff.after.is_null() => vec![texts(&delta.diff.before).collect()],
+        _ => {
+            let removed = delta.diff.items().iter().filter(|item| item.after.is_none() || item.is_edit());
+            removed.map(|item| texts(&item.diff.before).collect()).collect()
+        }
+    };
+    lost.retain(|texts| !texts.is_empty());
+    lost
+}
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let subject = attribute.subject;
+    if subject.instance.action != Action::Update || attribute.after().has_unknown() {
+        return None;
+    }
+    let lost = lost(attribute.delta);
+    let mut rivals: Vec<usize> = identifiers(subject)
+        .filter_map(|name| attribute.context.rivals.0.get(name))
+        .flatten()
+        .copied()
+        .collect();
+    rivals.sort_unstable();
+    rivals.dedup();
+    rivals.retain(|&id| id != subject.id && (is_twin(attribute, id) || owns_part(attribute, id, &lost)));
+    let first = subject.scene.subject(*rivals.first()?);
+
+    let (name, others) = (attribute.name(), listed(rivals.iter().map(|&id| code(subject.scene.address(id)))));
+    let summary = prose!(
+        "The plan takes out of {name} what {others} put there. Both manage it, so each apply undoes the other."
+    );
+    let choose = Fix::new(prose!("Manage {name} in one place: here, or in {}", first.name())).note(prose!(
+        "Where it is not managed, leave the argument out altogether. An empty value still claims it."
+    ));
+    let finding = Finding::new(Cause::CompetingOwner, Certainty::Likely, summary)
+        .brief(prose!("{name} undoes {}", first.short_name()))
+        .topic(prose!("Two resources manage {}", code(attribute.path.prefix(1))))
+        .because(prose!("{} names this object, and holds the values that would go.", first.name()))
+        .recurs(true);
+    Some(finding.fix(choose).fix(fixes::ignore_changes(attribute)))
+}
+
+/// The same remote object under a second address, which is content with the value that we change.
+fn is_twin(attribute: &Attribute, id: usize) -> bool {
+    let (ours, instance) = (attribute.subject, attribute.subject.scene.instance(id));
+    if instance.address.resource_type() != ours.instance.address.resource_type() || instance.acts() {
+        return false;
+    }
+    let theirs = ours.scene.subject(id);
+    !ours.refreshed().get("id").is_empty() && alike(theirs.refreshed(), ours.refreshed())
+}
+
+fn owns_part(attribute: &Attribute, id: usize, lost: &[Vec<&str>]) -> bool {
+    let (scene, instance) = (attribute.subject.scene, attribute.subject.scene.instance(id));
+    let ours = attribute.subject.instance.address.resource_type();
+    if lost.is_empty() || !are_related(ours, attribute.path.attribute(), instance.address.resource_type()) {
+        return false;
+    }
+    // A rival's own tags repeat everyone's, and prove nothing.
+    let members = scene.subject(id).refreshed().members().iter().filter(|(_, member)| !member.is_mapping());
+    let held: HashSet<&str> =
+        members.flat_map(|(_, member)| member.leaves()).filter_map(Value::scalar_text).collect();
+    let is_held = |text: &&&str| held.contains(**text) || (text.starts_with('{') && text.ends_with('}'));
+    let kept: HashSet<&str> = attribute.after().leaves().into_iter().filter_map(Value::scalar_text).collect();
+    lost.iter().any(|texts| {
+        let is_telling = texts.iter().any(|text| held.contains(text) && !kept.contains(text));
+        is_telling && texts.iter().filter(is_held).count() * 5 > texts.len() * 4
+    })
+}
+
+/// Whether another type's name shares a word with ours or with the attribute, the provider aside.
+fn are_related(ours: &str, attribute: &str, theirs: &str) -> bool {
+    let words = |name| str::split(name, '_').map(|word| word.trim_end_matches('s'));
+    ours != theirs
+        && words(theirs)
+            .skip(1)
+            .any(|word| words(ours).skip(1).chain(words(attribute)).any(|other| other == word))
+}

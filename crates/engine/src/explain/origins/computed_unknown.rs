@@ -1,0 +1,65 @@
+//! The provider marks its own attribute unknown.
+//!
+//! ```text
+//! value   = "a" -> "b"
+//! version = 1   -> (known after apply)
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, Role, fixes, shapes};
+use crate::plan::config::Setting;
+use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let unknowns = attribute.unknowns().filter(|_| !attribute.has_known_change())?;
+    if attribute.subject.instance.is_output() {
+        return None;
+    }
+    let (certainty, evidence) = match unknowns.setting {
+        Setting::Unset => (
+            Certainty::Proven,
+            prose!("The config does not set it, so only the provider can make it unknown."),
+        ),
+        Setting::Constant => {
+            (Certainty::Likely, prose!("The config gives it a constant, so the unknown is the provider's."))
+        }
+        Setting::NoBlock => (
+            Certainty::Likely,
+            prose!("The config has no such block, unless a dynamic one, which plans leave out."),
+        ),
+        Setting::Dynamic(_) => (
+            Certainty::Possible,
+            prose!("The config sets it, but providers can plan a configured value as unknown."),
+        ),
+        Setting::Unrecorded => (
+            Certainty::Possible,
+            prose!("The plan holds no configuration that would tell where it comes from."),
+        ),
+    };
+    let (name, forces) = (attribute.name(), attribute.and_forces());
+    let is_alone = !attribute.has_company() && !shapes::has_mark_change(attribute.subject);
+    let is_stuck =
+        is_alone && certainty != Certainty::Possible && attribute.subject.instance.action == Action::Update;
+    let summary = if is_alone {
+        prose!("The provider marks {name} as unknown though nothing else changes{forces}.")
+    } else {
+        prose!("The provider works out {name} again, because something else in the resource changes{forces}.")
+    };
+    let report = is_stuck.then(|| {
+        Fix::new(prose!("Report it to the provider's maintainers"))
+            .note(prose!("{} rarely helps, because the config is not what differs.", code("ignore_changes")))
+    });
+    let set = (attribute.role == Role::Forces).then(|| {
+        fixes::pin(
+            prose!("If it is an argument, set it to the value that it has"),
+            attribute.path,
+            attribute.before(),
+        )
+    });
+    let finding = Finding::new(Cause::ComputedUnknown, certainty, summary)
+        .brief(prose!("the provider marks {name} as unknown"))
+        .topic(prose!("The provider marks {} as unknown", code(attribute.path.without_indices())))
+        .because(evidence)
+        .recurs(is_stuck && !attribute.subject.instance.importing);
+    Some(finding.fix(set).fix(report))
+}

@@ -1,0 +1,93 @@
+//! The configuration asks for another value, and nothing else explains it.
+//!
+//! ```text
+//! state    instance_type = "t3.micro"
+//! config   instance_type = "t3.small"
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, Role, fixes, wording};
+use crate::plan::config::Setting;
+use crate::vocabulary::{Cause, Certainty, Prose, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    if !attribute.has_known_change() || attribute.is_put_back() {
+        return None;
+    }
+    let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
+    let is_dropped = attribute.setting == Setting::Unset && attribute.path.steps().len() == 1;
+    let (certainty, summary) = match &attribute.setting {
+        Setting::Unset if is_dropped => {
+            (Certainty::Possible, prose!("{name} {what}{forces}. It may have been taken out of the config."))
+        }
+        Setting::Unset => (
+            Certainty::Likely,
+            prose!("{name} {what}, as the config does not ask for what the state holds{forces}."),
+        ),
+        _ => (Certainty::Likely, prose!("{name} {what} because the config asks for it{forces}.")),
+    };
+    let brief = match attribute.role {
+        Role::Forces => prose!("{name} changes and cannot be updated in place"),
+        _ => prose!("{name} {what}"),
+    };
+    let overwritten = attribute.drift.as_ref().map(|drift| {
+        prose!(
+            "It was also changed outside Terraform, from {}. The plan overwrites that.",
+            wording::value(drift.stored)
+        )
+    });
+    let keep = (attribute.role == Role::Forces && attribute.setting.is_written()).then(|| {
+        fixes::pin(
+            prose!("To keep the object, keep the value that it has"),
+            attribute.path,
+            attribute.before(),
+        )
+    });
+    let finding = Finding::new(Cause::ConfigChanged, certainty, summary)
+        .brief(brief)
+        .topic(topic(attribute))
+        .because(written_as(attribute))
+        .because(overwritten)
+        .because(prose!(
+            "One plan cannot tell an edit from a diff that returns after each apply. The previous plan would."
+        ))
+        .fix(keep);
+    Some(finding.fix(fixes::ignore_changes(attribute)))
+}
+
+/// The same new value in many resources is one edit.
+fn topic(attribute: &Attribute) -> Prose {
+    let (name, before, after) =
+        (code(attribute.path.without_indices()), attribute.before(), attribute.after());
+    match [before, after].map(|side| wording::is_short(side) && !side.is_collection()) {
+        [true, true] if !before.is_null() && !after.is_null() => {
+            prose!("{name}: {} → {}", wording::value(before), wording::value(after))
+        }
+        _ => prose!("{name} changes in {}", code(attribute.subject.instance.address.local())),
+    }
+}
+
+fn written_as(attribute: &Attribute) -> Option<Prose> {
+    let redactor = &attribute.subject.scene.redactor;
+    Some(match &attribute.setting {
+        Setting::Constant => prose!("The config writes the new value as a constant."),
+        Setting::Unset => {
+            prose!("The resource's block does not set it. A default, or the provider's block, may.")
+        }
+        Setting::Dynamic(references) if references.is_empty() => {
+            prose!("The config computes it with a function, from constants.")
+        }
+        Setting::Dynamic(references) => {
+            let trace = attribute.context.links.trace(attribute.subject, references);
+            let inputs = [trace.root_variables, trace.dead_ends].concat();
+            let mut inputs: Vec<String> = (if inputs.is_empty() { references } else { &inputs })
+                .iter()
+                .map(|r| redactor.address(r))
+                .collect();
+            inputs.sort();
+            inputs.dedup();
+            prose!("The config takes it from {}.", wording::names(inputs.iter().map(String::as_str)))
+        }
+        Setting::NoBlock | Setting::Unrecorded => return None,
+    })
+}

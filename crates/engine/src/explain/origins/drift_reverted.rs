@@ -1,0 +1,64 @@
+//! Changed outside Terraform, and the plan puts it back.
+//!
+//! ```text
+//! stored     retention_in_days = 30
+//! refreshed  retention_in_days = 7
+//! planned    retention_in_days = 30
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::shapes::spelling;
+use crate::explain::{Finding, fixes, wording};
+use crate::vocabulary::{Cause, Certainty, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let drift = attribute.drift.as_ref().filter(|drift| drift.is_restoring)?;
+    let (name, forces, before, after) =
+        (attribute.name(), attribute.and_forces(), attribute.before(), attribute.after());
+    // The refresh proves that the read returned something else, and not that a person changed it.
+    let may_be_the_api =
+        attribute.diff.is_cosmetic() || attribute.diff.has_moves() || spelling::form(before, after).is_some();
+    let is_sure =
+        drift.is_whole_change && !may_be_the_api && attribute.setting.is_written() && !before.is_empty();
+
+    let are_short = [before, after]
+        .iter()
+        .all(|side| wording::is_short(side) && !side.is_collection() && !side.is_null());
+    let (summary, brief) = if are_short {
+        let (outside, back) = (wording::value(before), wording::value(after));
+        let summary =
+            prose!("{name} was set to {outside} outside Terraform. The plan puts {back} back{forces}.");
+        (summary, prose!("{name} was set to {outside}; the plan puts back {back}"))
+    } else if after.is_null() {
+        (
+            prose!("{name} was added outside Terraform. The plan removes it{forces}."),
+            prose!("{name} was added outside; the plan removes it"),
+        )
+    } else {
+        let summary = prose!("{name} was changed outside Terraform. The plan puts it back{forces}.");
+        (summary, prose!("{name} was changed outside; the plan puts it back"))
+    };
+    let evidence = if drift.is_whole_change {
+        prose!(
+            "The refresh read another value than the state stored, and the planned value is the stored one."
+        )
+    } else {
+        prose!("Part of this change undoes what the refresh found. The rest comes from the config.")
+    };
+    let doubt = may_be_the_api.then(|| {
+        prose!("The two differ only in form, so the API itself may rewrite the value after each apply.")
+    });
+    let keep =
+        fixes::pin(prose!("To keep the outside change, write it in the config"), attribute.path, before)
+            .note(prose!("To undo it instead, apply this plan."));
+    let finding = Finding::new(
+        Cause::DriftReverted,
+        if is_sure { Certainty::Proven } else { Certainty::Likely },
+        summary,
+    )
+    .brief(brief)
+    .topic(prose!("{} was changed outside Terraform", code(attribute.path.without_indices())))
+    .because(evidence)
+    .because(doubt);
+    Some(finding.fix(keep).fix(fixes::ignore_changes(attribute)))
+}

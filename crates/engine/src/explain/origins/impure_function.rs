@@ -1,0 +1,122 @@
+//! A function gives another result on every run, so Terraform leaves it unknown until apply.
+//!
+//! ```text
+//! config   triggers = { run = uuid() }
+//! plan     run = "6d147404-…" -> (known after apply)
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::links::Basis;
+use crate::explain::{Finding, fixes};
+use crate::plan::config::Setting;
+use crate::value::{Path, Value};
+use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let unknowns = attribute.unknowns()?;
+    let Setting::Dynamic(references) = &unknowns.setting else { return None };
+    let clue = clue(attribute.before(), attribute.path);
+    let is_dated = clue.as_ref().is_some_and(|(function, _)| *function == "timestamp()");
+    let is_traced = |certainty, basis| certainty == Certainty::Proven || basis == Basis::Value || !is_dated;
+    if unknowns.sources.iter().any(|source| is_traced(source.certainty, source.basis)) {
+        return None;
+    }
+    // In a block, unknown members that no expression names are the provider's.
+    let is_block = attribute.after().children().any(Value::is_mapping);
+    if clue.is_none() && is_block {
+        return None;
+    }
+    let has_no_other_input =
+        unknowns.trace.dead_ends.is_empty() || attribute.subject.instance.dependencies == Some(Vec::new());
+    let is_likely =
+        clue.is_some() || references.is_empty() || (has_no_other_input && !attribute.has_company());
+
+    let (function, path) = clue.clone().unwrap_or(("", attribute.path.clone()));
+    let called = if function.is_empty() {
+        format!("a function such as {}", code("timestamp()"))
+    } else {
+        code(function)
+    };
+    let (name, forces) =
+        (if path == *attribute.path { attribute.name() } else { code(&path) }, attribute.and_forces());
+    let summary = prose!(
+        "{name} seems to come from {called}, which is new on every run. So it is unknown in every plan{forces}."
+    );
+    let evidence = if references.is_empty() {
+        prose!(
+            "Its expression refers to nothing, yet is unknown. Only {}, {} and {} do that.",
+            code("timestamp()"),
+            code("uuid()"),
+            code("bcrypt()")
+        )
+    } else {
+        prose!("The config sets it, and nothing that the plan shows it to refer to is unknown.")
+    };
+    let finding = Finding::new(
+        Cause::ImpureFunction,
+        if is_likely { Certainty::Likely } else { Certainty::Possible },
+        summary,
+    )
+    .brief(prose!("{name} gets a new value on every run"))
+    .topic(prose!("{} is new on every run", code(path.without_indices())))
+    .because(evidence)
+    .because(clue.map(|_| {
+        prose!(
+            "The value that it had looks like a result of {called}. A plan does not record function names."
+        )
+    }))
+    .recurs(is_likely);
+    Some(finding.fix(keep_in_state(function)).fix(fixes::ignore_changes_at(attribute, &path)))
+}
+
+/// The function whose result the old value looks like, and where in it.
+fn clue(old: &Value, path: &Path) -> Option<(&'static str, Path)> {
+    let mut members = old.members().iter().filter_map(|(key, member)| clue(member, &path.key(key)));
+    let function = old
+        .as_str()
+        .and_then(function_behind)
+        .or_else(|| old.elements().iter().find_map(|e| Some(clue(e, path)?.0)));
+    function.map(|function| (function, path.clone())).or_else(|| members.next())
+}
+
+/// In these patterns `9` is a digit and `f` a hexadecimal one.
+pub(super) fn function_behind(text: &str) -> Option<&'static str> {
+    const FORMS: [(&str, &str); 4] = [
+        ("9999-99-99T99:99", "timestamp()"),
+        ("9999-99-99 99:99", "timestamp()"),
+        ("20999999999999", "timestamp()"),
+        ("ffffffff-ffff-ffff-ffff-ffffffffffff", "uuid()"),
+    ];
+    let fits = |(byte, wanted): (&u8, u8)| match wanted {
+        b'9' => byte.is_ascii_digit(),
+        b'f' => byte.is_ascii_hexdigit(),
+        _ => *byte == wanted,
+    };
+    let holds = |form: &str| {
+        text.as_bytes().windows(form.len()).any(|window| window.iter().zip(form.bytes()).all(fits))
+    };
+    FORMS.iter().find(|(form, _)| holds(form)).map(|(_, function)| *function)
+}
+
+fn keep_in_state(function: &str) -> Fix {
+    let snippet = match function {
+        "uuid()" => {
+            "resource \"random_uuid\" \"this\" {}\n\n# use random_uuid.this.result in place of uuid()"
+        }
+        "timestamp()" => {
+            "resource \"time_static\" \"this\" {}\n\n# use time_static.this.rfc3339 in place of timestamp()"
+        }
+        _ => {
+            let stand_ins = ["time_static", "random_uuid", "random_password"].map(code);
+            return Fix::new(prose!(
+                "Keep the value in the state, with {}, {} or {}",
+                stand_ins[0],
+                stand_ins[1],
+                stand_ins[2]
+            ));
+        }
+    };
+    Fix::new(prose!("Keep the value in the state"))
+        .code(snippet)
+        .note(prose!("It changes one last time, and then stays."))
+}

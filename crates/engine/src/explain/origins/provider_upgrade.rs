@@ -1,0 +1,41 @@
+//! The provider plans a default for an attribute that the state does not have yet.
+//!
+//! ```text
+//! config   (no force_destroy)
+//! plan     force_destroy = null -> false
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, wording};
+use crate::plan::config::Setting;
+use crate::value::Kind;
+use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let after = attribute.after();
+    let is_default = attribute.setting == Setting::Unset
+        && !after.is_null()
+        && !after.is_collection()
+        && !after.is_unknown();
+    if !is_default
+        || attribute.before().kind != Kind::Null
+        || attribute.subject.instance.importing
+        || attribute.drift.is_some()
+    {
+        return None;
+    }
+    let (name, value, forces) = (attribute.name(), wording::value(after), attribute.and_forces());
+    let summary = prose!(
+        "Neither the config nor the state has {name}, and the provider plans its default, {value}{forces}."
+    );
+    let finding = Finding::new(Cause::ProviderUpgrade, Certainty::Likely, summary)
+        .brief(prose!("{name} gets the provider's default, {value}"))
+        .topic(prose!("The provider has a new default for {}", code(attribute.path.without_indices())))
+        .because(prose!(
+            "An apply stores every default, so this one is newer than the state, or the object was imported."
+        ));
+    Some(
+        finding
+            .fix(Fix::new(prose!("Check the provider's changelog for {name}; one apply stores the default"))),
+    )
+}

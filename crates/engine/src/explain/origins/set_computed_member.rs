@@ -1,0 +1,92 @@
+//! The remote filled in a member of a set element, so the element no longer matches the configured one.
+//!
+//! ```text
+//! config     fixed_ip { subnet_id = "a" }
+//! refreshed  fixed_ip { subnet_id = "a", ip_address = "10.0.0.7" }
+//! ```
+
+use std::sync::Arc;
+
+use crate::diff::Diff;
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, fixes, wording};
+use crate::plan::config::Setting;
+use crate::value::show;
+use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let items = attribute.diff.items();
+    let is_untouched_or_edited = items.iter().all(|item| item.is_pair() || item.is_noise());
+    let edits: Vec<&Diff> = items.iter().filter(|item| item.is_edit()).map(|item| &item.diff).collect();
+    let lost = || edits.iter().flat_map(|edit| edit.real_members());
+    if !attribute.diff.is_set() || !is_untouched_or_edited || edits.is_empty() {
+        return None;
+    }
+    // Beside another change, members that turn unknown are that change's effect.
+    let is_lost =
+        |member: &Diff| member.after.is_empty() || (member.after.is_unknown() && !attribute.has_company());
+    let members = wording::edited_members(attribute.diff);
+    let settings: Vec<Setting> =
+        members.iter().map(|member| attribute.subject.setting(&attribute.path.key(member))).collect();
+    let is_written_empty = |(at, setting): (usize, &Setting)| {
+        *setting == Setting::Constant
+            && lost().any(|(key, member)| {
+                **key == *members[at] && !member.after.is_null() && !member.after.is_collection()
+            })
+    };
+    if !lost().all(|(_, member)| is_lost(member)) || settings.iter().enumerate().any(is_written_empty) {
+        return None;
+    }
+
+    // Where siblings set the member, or the config is not recorded, it may as well have been taken out.
+    let is_left_out = settings.iter().all(|setting| matches!(setting, Setting::Unset | Setting::NoBlock));
+    let certainty = if is_left_out { Certainty::Likely } else { Certainty::Possible };
+    let (name, forces, listed) =
+        (attribute.name(), attribute.and_forces(), wording::names(members.iter().copied()));
+    let summary = prose!(
+        "The config leaves {listed} out of {name}, and the remote has a value there. A set element is known by its \
+         members, so Terraform sees another element and swaps it{forces}."
+    );
+    let evidence = if attribute.drift.is_some() {
+        prose!("The state did not hold it until this refresh, and nothing else in the element differs.")
+    } else {
+        prose!(
+            "Nothing else in the element differs. If you have just taken the member out, this is that edit instead."
+        )
+    };
+    let finding = Finding::new(Cause::SetComputedMember, certainty, summary)
+        .brief(prose!("{name}: the remote filled in {listed}"))
+        .topic(prose!("The API filled in a member of {}", code(attribute.path.without_indices())))
+        .because(evidence)
+        .recurs(is_left_out);
+    Some(finding.fix(pin(attribute, edits[0])).fix(fixes::ignore_changes(attribute)))
+}
+
+fn pin(attribute: &Attribute, edit: &Diff) -> Fix {
+    let line = |(key, member): &(Arc<str>, Diff)| match member.before.elements() {
+        [block] if block.is_mapping() => {
+            let set = block.members().iter().filter(|(_, value)| !value.is_empty());
+            let body: Option<String> = set
+                .map(|(key, value)| Some(format!("  {} = {}\n", show::key(key), fixes::literal(value)?)))
+                .collect();
+            body.map(|body| {
+                if body.is_empty() {
+                    format!("{} {{}}", show::key(key))
+                } else {
+                    format!("{} {{\n{body}}}", show::key(key))
+                }
+            })
+        }
+        _ => Some(format!("{} = {}", show::key(key), fixes::literal(&member.before)?)),
+    };
+    let fix = Fix::new(prose!("Write what the remote filled in"));
+    match edit.real_members().map(line).collect::<Option<Vec<String>>>() {
+        Some(lines) => fix.code(format!(
+            "# in the {} block with {}\n{}",
+            attribute.path,
+            show::gist(&edit.after, 60),
+            lines.join("\n")
+        )),
+        None => fix,
+    }
+}

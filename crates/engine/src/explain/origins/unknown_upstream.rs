@@ -1,0 +1,58 @@
+//! It refers to something that is not known until apply.
+//!
+//! ```text
+//! aws_vpc.main     id     = "vpc-1" -> (known after apply)
+//! aws_subnet.a     vpc_id = aws_vpc.main.id
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, Role, fixes, links};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let unknowns = attribute.unknowns()?;
+    let (scene, name, forces) = (attribute.subject.scene, attribute.name(), attribute.and_forces());
+    let Some(first) = unknowns.sources.first() else { return untraced(attribute) };
+    let upstream = scene.subject(first.id);
+    let until = match upstream.instance.action {
+        Action::Replace => "is replaced",
+        Action::Create => "is created",
+        Action::Read => "is read",
+        _ => "is updated",
+    };
+    let sources = listed(unknowns.sources.iter().map(|source| source.name(scene, true)));
+    let summary = match (first.certainty, unknowns.sources.len()) {
+        (Certainty::Possible, _) => {
+            prose!("{name} is not known until apply{forces}. It may wait for any of {sources}.")
+        }
+        (_, 1) => prose!("{name} comes from {sources}, which is not known until that {until}{forces}."),
+        _ => prose!("{name} comes from {sources}, which are not known until apply{forces}."),
+    };
+    let brief = match first.certainty {
+        Certainty::Possible => prose!("{name} waits for something that it depends on"),
+        _ => prose!("{name} is unknown until {} {until}", upstream.short_name()),
+    };
+    let advice = Fix::new(prose!("Start at {}: this change goes away with that one", upstream.name()));
+    let finding = Finding::new(Cause::UnknownUpstream, first.certainty, summary)
+        .brief(brief)
+        .topic(prose!("{} waits for another resource", code(attribute.path.without_indices())))
+        .because(links::evidence(scene, first, &unknowns.trace))
+        .sources(unknowns.sources.clone())
+        .fix((first.certainty != Certainty::Possible).then_some(advice));
+    Some(finding.fix((attribute.role == Role::Forces).then(|| fixes::ignore_changes(attribute)).flatten()))
+}
+
+/// The reference ends at a local, and nothing else points to a source.
+fn untraced(attribute: &Attribute) -> Option<Finding> {
+    let local = attribute.unknowns()?.trace.dead_ends.first()?;
+    let local = code(attribute.subject.scene.redactor.address(local));
+    let (name, forces) = (attribute.name(), attribute.and_forces());
+    let finding = Finding::new(
+        Cause::UnknownUpstream,
+        Certainty::Possible,
+        prose!("{name} comes from {local}, and is not known until apply{forces}."),
+    )
+    .brief(prose!("{name} is unknown, by way of {local}"))
+    .topic(prose!("{local} is not known until apply"));
+    Some(finding.because(prose!("A plan does not record locals. The config would tell what it waits for.")))
+}

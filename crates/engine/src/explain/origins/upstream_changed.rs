@@ -1,0 +1,47 @@
+//! It refers to something that has a new value.
+//!
+//! ```text
+//! aws_vpc.main     cidr_block = "10.0.0.0/16" -> "10.8.0.0/16"
+//! aws_subnet.a     cidr_block = cidrsubnet(aws_vpc.main.cidr_block, 8, 1)
+//! ```
+
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, fixes, links, wording};
+use crate::plan::Mode;
+use crate::plan::config::Setting;
+use crate::vocabulary::{Cause, listed, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let may_refer = !matches!(attribute.setting, Setting::Unset | Setting::Constant);
+    if !may_refer || !attribute.has_known_change() || attribute.is_put_back() {
+        return None;
+    }
+    let (subject, links) = (attribute.subject, &attribute.context.links);
+    let trace = links.trace(subject, attribute.setting.references());
+    let sources = links.known_sources(subject, attribute.delta, &attribute.setting, &trace);
+    let first = sources.first()?;
+    let (upstream, short) = (subject.scene.instance(first.id), first.name(subject.scene, false));
+    let is_planned =
+        subject.scene.subject(first.id).deltas().iter().any(|delta| delta.path.overlaps(&first.attribute));
+    let (how, topic) = if upstream.address.mode() == Mode::Data {
+        ("now reads another value", prose!("{short} reads another value"))
+    } else if upstream.stored.is_some() && !is_planned {
+        ("was changed outside Terraform", prose!("{short} was changed outside Terraform"))
+    } else {
+        ("has a new value", prose!("{short} has a new value"))
+    };
+    let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
+    let from = listed(sources.iter().map(|source| source.name(subject.scene, true)));
+    let doubt = (upstream.address.mode() == Mode::Data)
+        .then(|| prose!("A plan does not hold a data source's earlier result. Its answer, or its own arguments, may be what changed."));
+    let finding = Finding::new(
+        Cause::UpstreamChanged,
+        first.certainty,
+        prose!("{name} {what}{forces}. It follows {from}, which {how}."),
+    )
+    .brief(prose!("{name} follows {short}"))
+    .topic(topic)
+    .because(links::evidence(subject.scene, first, &trace))
+    .because(doubt);
+    Some(finding.sources(sources.clone()).fix(fixes::ignore_changes(attribute)))
+}

@@ -1,0 +1,34 @@
+//! In the configuration, and not in the state.
+
+use super::in_module;
+use crate::explain::{Context, Finding, Subject};
+use crate::vocabulary::{Action, Cause, Certainty, prose};
+
+pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
+    if subject.instance.action != Action::Create || subject.instance.is_deleted_outside() {
+        return None;
+    }
+    let doubt = if !subject.scene.plan.is_modern {
+        Some(prose!(
+            "A plan this old does not record drift, so it may also have been deleted outside Terraform."
+        ))
+    } else if context.patterns.has_counterpart(subject, [Action::Delete, Action::Replace, Action::Forget]) {
+        Some(prose!(
+            "Another resource of this type goes away in this plan, but their values do not match as in a rename."
+        ))
+    } else {
+        None
+    };
+    let certainty = if doubt.is_some() { Certainty::Likely } else { Certainty::Proven };
+    let finding = Finding::new(
+        Cause::Added,
+        certainty,
+        prose!("It is in the config and not in the state, so it is created."),
+    )
+    .brief(prose!("in the config, and not yet in the state"))
+    .topic(prose!(
+        "New{}",
+        Some(in_module(subject)).filter(|place| !place.is_empty()).unwrap_or(" in the config".into())
+    ));
+    Some(finding.because(doubt))
+}

@@ -1,0 +1,105 @@
+//! A data source that cannot be read until apply, so that all of its results are unknown.
+//!
+//! ```text
+//! module "svc" { depends_on = [aws_cloudwatch_log_group.app] }   # which has any change at all
+//! module.svc.data.aws_vpc.main will be read during apply
+//! ```
+
+use crate::explain::links::{self, Basis, Source};
+use crate::explain::{Context, Finding, Subject};
+use crate::plan::Reason;
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Prose, code, listed, prose};
+
+pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
+    if subject.instance.action != Action::Read {
+        return None;
+    }
+    let finding = |summary: Prose| {
+        Finding::new(Cause::DeferredRead, Certainty::Proven, summary).topic(prose!("Read during apply"))
+    };
+    let names = |sources: &[Source]| listed(sources.iter().map(|source| source.name(subject.scene, true)));
+    let reason = subject.instance.reason;
+    if reason == Some(Reason::CheckNested) {
+        let check = code("check");
+        return Some(
+            finding(prose!("It is inside a {check} block, so it is read again during apply."))
+                .brief(prose!("read again for a {check} block")),
+        );
+    }
+    let unknown = if reason == Some(Reason::DependencyPending) {
+        Vec::new()
+    } else {
+        context.links.unknown_inputs(subject)
+    };
+    if reason == Some(Reason::ConfigUnknown) || !unknown.is_empty() {
+        let from =
+            if unknown.is_empty() { String::new() } else { format!(": it waits for {}", names(&unknown)) };
+        let brief = unknown.first().map_or(prose!("an argument is not known until apply"), |first| {
+            prose!("waits for {}", first.name(subject.scene, false))
+        });
+        return Some(
+            finding(prose!("It cannot be read until apply, because an argument is not known yet{from}."))
+                .brief(brief)
+                .sources(unknown),
+        );
+    }
+
+    let (sources, cause) = pending(subject, context);
+    let Some(first) = sources.first() else {
+        let summary =
+            prose!("It is not read until apply, because something that it depends on has a change planned.");
+        return Some(finding(summary).brief(prose!("waits for something that it depends on")));
+    };
+    let summary = prose!(
+        "It is not read until apply, because it depends on {}, where a change is planned. Until then its results are unknown.",
+        names(&sources)
+    );
+    let brief = prose!("not read until {} is applied", subject.scene.subject(first.id).short_name());
+    let (evidence, fix) = match cause {
+        Tie::DependsOn(place) => (
+            prose!(
+                "{place} has {} on it. Any change there defers the read, even that of a tag.",
+                code("depends_on")
+            ),
+            Fix::new(prose!("Drop that {}, and pass in the one value that is needed", code("depends_on")))
+                .note(prose!("A reference orders the two as well, and holds up only what uses the value.")),
+        ),
+        Tie::Reference => (
+            prose!(
+                "It refers to that resource directly, which defers the read even when the value is known."
+            ),
+            Fix::new(prose!("Refer to the value through a local"))
+                .note(prose!("The read then waits only when the value itself is unknown.")),
+        ),
+    };
+    Some(finding(summary).brief(brief).because(evidence).sources(sources).fix(fix))
+}
+
+enum Tie {
+    /// With the block that holds it, marked up.
+    DependsOn(String),
+    Reference,
+}
+
+/// The changes that hold the read up: by its own `depends_on`, an enclosing module's, or a reference.
+fn pending(subject: Subject, context: &Context) -> (Vec<Source>, Tie) {
+    let sources = |module: &str, references: &[String]| -> Vec<Source> {
+        let mut ids: Vec<usize> =
+            references.iter().flat_map(|reference| context.links.acting_at(module, reference)).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter().map(|id| Source::new(id, Basis::Reference, Certainty::Proven)).collect()
+    };
+    let (Some(root), Some(block)) = (&subject.scene.plan.config, subject.block) else {
+        return (Vec::new(), Tie::Reference);
+    };
+    let own_module = subject.instance.address.module();
+    let mut found = (sources(own_module, &block.depends_on), Tie::DependsOn("Its block".into()));
+    let mut module = own_module;
+    while let Some((parent, call)) = links::caller(root, module).filter(|_| found.0.is_empty()) {
+        let name = code(subject.scene.redactor.address(module.trim_end_matches('.')));
+        found = (sources(parent, &call.depends_on), Tie::DependsOn(format!("The call of {name}")));
+        module = parent;
+    }
+    if found.0.is_empty() { (sources(own_module, &block.body().references()), Tie::Reference) } else { found }
+}

@@ -1,0 +1,152 @@
+//! An item went into or out of a list that drives `count`, so the later ones slide to other indices.
+//!
+//! ```text
+//! svc[1]  name = "billing" -> "search"
+//! svc[2]  name = "search"  -> "worker"
+//! svc[3]  name = "worker"  -> destroyed
+//! ```
+//!
+//! It is seen by an attribute that tells the instances apart, whose values reappear at other indices.
+//! A value that is built from the index as well does not reappear, and is missed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use crate::explain::{Finding, Scene, Subject, fixes, wording};
+use crate::plan::Mode;
+use crate::value::{Kind, Path, Value};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
+
+/// The text around the index, in the addresses of one resource's instances.
+type FamilyName<'a> = (&'a str, &'a str);
+
+pub(super) fn find(scene: &Scene) -> HashMap<usize, Finding> {
+    let mut families = BTreeMap::<FamilyName, Vec<(usize, usize)>>::new();
+    for id in scene.ids() {
+        let instance = scene.instance(id);
+        if instance.address.mode() == Mode::Managed
+            && instance.deposed.is_none()
+            && instance.address.as_str().contains('[')
+        {
+            for (head, index, tail) in instance.address.indices() {
+                families.entry((head, tail)).or_default().push((index, id));
+            }
+        }
+    }
+    let mut found = HashMap::new();
+    for (name, mut members) in families {
+        let is_edited =
+            |&(_, id): &(usize, usize)| matches!(scene.instance(id).action, Action::Update | Action::Replace);
+        if members.len() > 1 && members.iter().any(is_edited) {
+            members.sort_unstable();
+            let members: Vec<_> = members.into_iter().map(|(index, id)| (index, scene.subject(id))).collect();
+            found.extend(Shift::best(name, &members).iter().flat_map(Shift::findings));
+        }
+    }
+    found
+}
+
+struct Shift<'a> {
+    name: FamilyName<'a>,
+    members: &'a [(usize, Subject<'a>)],
+    path: &'a Path,
+    /// From the place in `members` that has a value now, to the one that will.
+    moves: BTreeMap<usize, usize>,
+}
+
+impl<'a> Shift<'a> {
+    fn best(name: FamilyName<'a>, members: &'a [(usize, Subject<'a>)]) -> Option<Self> {
+        let deltas = members.iter().flat_map(|(_, subject)| subject.deltas());
+        let paths: BTreeSet<&Path> = deltas
+            .filter(|delta| is_telling(&delta.diff.before) && is_telling(&delta.diff.after))
+            .map(|delta| &delta.path)
+            .collect();
+        let shifts = paths.into_iter().rev().filter_map(|path| Self::along(name, members, path));
+        shifts.max_by_key(|shift| {
+            (shift.moves.len(), shift.path.attribute() == "name", shift.path.steps().len() == 1)
+        })
+    }
+
+    fn along(name: FamilyName<'a>, members: &'a [(usize, Subject<'a>)], path: &'a Path) -> Option<Self> {
+        let mut holders = HashMap::new();
+        for (at, (_, subject)) in members.iter().enumerate() {
+            let value = subject.refreshed().at(path);
+            if is_telling(value) && holders.insert(value, at).is_some() {
+                return None;
+            }
+        }
+        let arrivals = members
+            .iter()
+            .enumerate()
+            .filter_map(|(to, (_, subject))| Some((*holders.get(subject.planned().at(path))?, to)));
+        let moves: BTreeMap<usize, usize> =
+            arrivals.filter(|&(from, to)| from != to && members[from].1.instance.acts()).collect();
+        (!moves.is_empty()).then_some(Self { name, members, path, moves })
+    }
+
+    fn findings(&self) -> Vec<(usize, Finding)> {
+        let fix = Arc::new(self.fix());
+        let origins: HashMap<usize, usize> = self.moves.iter().map(|(&from, &to)| (to, from)).collect();
+        let (counted, path) = (self.counted(), code(self.path));
+        let place = |at: usize| code(format!("[{}]", self.members[at].0));
+        let finding = |(at, (_, subject)): (usize, &(usize, Subject))| {
+            let value = |side: &Value| wording::value(side.at(self.path));
+            let what = match (origins.get(&at), self.moves.get(&at)) {
+                (Some(&from), _) => format!("takes over {} from {}", value(subject.planned()), place(from)),
+                (None, Some(&to)) => format!("hands {} over to {}", value(subject.refreshed()), place(to)),
+                (None, None) => return None,
+            };
+            let summary = prose!(
+                "The list behind {counted} gained, lost or reordered an item, so this index {what}. Terraform goes by \
+                 index, and does not see that the item only moved."
+            );
+            let mut finding = Finding::new(Cause::IndexShift, Certainty::Likely, summary)
+                .brief(prose!("this index {what}"))
+                .topic(prose!("Indices shift in {counted}"))
+                .because(prose!("Values of {path} reappear at other indices, {} of them.", self.moves.len()));
+            finding.fixes.push(Arc::clone(&fix));
+            Some((subject.id, finding))
+        };
+        self.members.iter().enumerate().filter_map(finding).collect()
+    }
+
+    fn counted(&self) -> String {
+        code(self.members[0].1.scene.redactor.address(self.name.0))
+    }
+
+    /// Keys each instance that is to stay by its telling value.
+    fn fix(&self) -> Fix {
+        let fix =
+            Fix::new(prose!("Key the instances with {} instead of {}", code("for_each"), code("count")));
+        let address = self.members[0].1.scene.redactor.address(self.name.0);
+        let key = |value: &Value| fixes::literal(&Value::string(value.scalar_text()?));
+        let side = |subject: &Subject<'a>| {
+            if subject.instance.acts() { subject.planned() } else { subject.refreshed() }
+        };
+        let remaining = self.members.iter().filter(|(_, subject)| subject.instance.action != Action::Delete);
+        let Some(keys) =
+            remaining.map(|(_, subject)| key(side(subject).at(self.path))).collect::<Option<Vec<String>>>()
+        else {
+            return fix;
+        };
+        let staying: BTreeSet<&String> = keys.iter().collect();
+        let block = |(index, subject): &(usize, Subject)| {
+            let key = key(subject.refreshed().at(self.path)).filter(|key| staying.contains(key))?;
+            Some(fixes::moved_block(&format!("{address}[{index}]"), &format!("{address}[{key}]")))
+        };
+        let blocks: Vec<String> = self.members.iter().filter_map(block).collect();
+        let header = format!(
+            "# In place of count, with each.key for {}:\n# for_each = toset([{}])",
+            self.path,
+            keys.join(", ")
+        );
+        fix.code(format!("{header}\n\n{}", blocks.join("\n\n"))).note(prose!(
+            "The {} blocks keep the objects that exist. Any keys will do, as long as both places agree.",
+            code("moved")
+        ))
+    }
+}
+
+fn is_telling(value: &Value) -> bool {
+    !value.is_empty() && !value.has_unknown() && !matches!(value.kind, Kind::Bool(_) | Kind::Hidden)
+}

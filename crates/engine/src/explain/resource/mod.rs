@@ -1,0 +1,74 @@
+//! Causes that apply to a whole resource.
+
+mod added;
+mod deferred_read;
+mod index_shift;
+mod removed;
+mod renamed;
+mod replace_triggered;
+mod stated;
+
+use std::collections::{HashMap, HashSet};
+
+pub(super) use stated::invisible_change;
+
+use super::finding::{Finding, ranked};
+use super::{Context, Scene, Subject};
+use crate::plan::segments;
+use crate::vocabulary::{Action, code};
+
+/// Why the action is planned, the most specific first.
+const RULES: &[fn(Subject, &Context) -> Option<Finding>] = &[
+    stated::deposed,
+    stated::forgotten,
+    stated::tainted,
+    stated::replace_requested,
+    replace_triggered::find,
+    stated::deleted_outside,
+    deferred_read::find,
+    |subject, context| context.patterns.found.get(&subject.id).cloned(),
+    added::find,
+    removed::find,
+];
+
+pub(super) fn findings(subject: Subject, context: &Context) -> Vec<Finding> {
+    let mut findings = ranked(RULES.iter().filter_map(|rule| rule(subject, context)).collect(), None);
+    findings.iter_mut().for_each(|finding| finding.is_decisive = !finding.is_alternative);
+    findings.extend([stated::imported(subject), stated::moved(subject)].into_iter().flatten());
+    findings
+}
+
+/// What shows only when instances are seen together.
+pub(super) struct Patterns {
+    found: HashMap<usize, Finding>,
+    /// Each resource type with each action that it has in this plan.
+    actions: HashSet<(String, Action)>,
+}
+
+impl Patterns {
+    pub fn new(scene: &Scene) -> Self {
+        let mut found = index_shift::find(scene);
+        found.extend(renamed::find(scene, &found));
+        let acting =
+            scene.plan.instances.iter().filter(|instance| instance.acts() && instance.deposed.is_none());
+        Self {
+            found,
+            actions: acting
+                .map(|instance| (instance.address.resource_type().to_owned(), instance.action))
+                .collect(),
+        }
+    }
+
+    /// Whether another instance of the subject's type has one of `actions`, and so might be its other half.
+    fn has_counterpart(&self, subject: Subject, actions: [Action; 3]) -> bool {
+        actions.into_iter().any(|action| {
+            self.actions.contains(&(subject.instance.address.resource_type().to_owned(), action))
+        })
+    }
+}
+
+/// " in `module.app`", for the outermost module, or nothing.
+fn in_module(subject: Subject) -> String {
+    let parts = segments(subject.instance.address.module());
+    parts.get(1).map_or(String::new(), |call| format!(" in {}", code(format!("module.{}", call.name))))
+}

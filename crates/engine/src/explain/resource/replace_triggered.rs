@@ -1,0 +1,69 @@
+//! Something in the resource's `replace_triggered_by` changes.
+//!
+//! The plan does not say what. A trigger is a dependency in the same module that is updated or
+//! replaced, so those are the candidates, and first among them those that no argument refers to.
+
+use crate::explain::links::{Basis, Source};
+use crate::explain::{Context, Finding, Subject};
+use crate::plan::Reason;
+use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
+
+pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
+    if subject.instance.reason != Some(Reason::Triggered) {
+        return None;
+    }
+    let (scene, list) = (subject.scene, code("replace_triggered_by"));
+    let ids = candidates(subject, context);
+    let names = listed(ids.iter().map(|&id| code(scene.address(id))));
+    let (certainty, summary, brief) = match ids[..] {
+        [] => (
+            Certainty::Possible,
+            prose!("It is replaced because something in its {list} changes."),
+            prose!("something in {list} changes"),
+        ),
+        [only] => (
+            Certainty::Likely,
+            prose!("It is replaced because something in its {list} changes, most likely {names}."),
+            prose!("{list} fires, likely on {}", scene.subject(only).short_name()),
+        ),
+        _ => (
+            Certainty::Possible,
+            prose!("It is replaced because something in its {list} changes. The candidates are {names}."),
+            prose!("something in {list} changes"),
+        ),
+    };
+    let finding = Finding::new(Cause::ReplaceTriggered, Certainty::Proven, summary)
+        .brief(brief)
+        .topic(prose!("Triggered by {list}"))
+        .because(prose!("The plan gives this reason, but not the trigger. We infer that from the dependencies in the state."))
+        .sources(ids.into_iter().map(|id| Source::new(id, Basis::Dependency, certainty)).collect());
+    let narrow =
+        Fix::new(prose!("If this is too eager, name one attribute in {list} rather than a whole resource"));
+    Some(finding.fix(narrow))
+}
+
+fn candidates(subject: Subject, context: &Context) -> Vec<usize> {
+    let (scene, address) = (subject.scene, &subject.instance.address);
+    let mut ids = context.links.acting_dependencies(subject);
+    ids.retain(|&id| {
+        let other = scene.instance(id);
+        other.address.module() == address.module() && matches!(other.action, Action::Update | Action::Replace)
+    });
+    let references = subject
+        .block
+        .map(|block| [block.body().references(), block.depends_on.clone()].concat())
+        .unwrap_or_default();
+    let referred: Vec<usize> = references
+        .iter()
+        .flat_map(|reference| context.links.acting_at(address.module(), reference))
+        .collect();
+    let mut ids = context.links.nearest(ids);
+    for prefer in [&(|id: &usize| !referred.contains(id)) as &dyn Fn(&usize) -> bool, &|id| {
+        scene.instance(*id).address.key() == address.key()
+    }] {
+        if ids.iter().any(prefer) {
+            ids.retain(prefer);
+        }
+    }
+    ids
+}

@@ -1,0 +1,111 @@
+//! Causes that the plan states outright, and that only need putting into words.
+
+use crate::explain::{Context, Finding, Subject, fixes};
+use crate::plan::Reason;
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Prose, code, prose};
+
+fn proven(cause: Cause, summary: Prose, brief: Prose, topic: Prose) -> Finding {
+    Finding::new(cause, Certainty::Proven, summary).brief(brief).topic(topic)
+}
+
+pub(super) fn deposed(subject: Subject, _: &Context) -> Option<Finding> {
+    subject.instance.deposed.as_ref()?;
+    let summary = prose!(
+        "An earlier replacement created the new object and stopped before it destroyed this old one. The plan finishes that."
+    );
+    let finding = proven(
+        Cause::Deposed,
+        summary,
+        prose!("left over from a replacement that stopped half way"),
+        prose!("Left over from a failed replacement"),
+    );
+    Some(finding.fix(Fix::new(prose!("Check that nothing still uses the old object, then apply"))))
+}
+
+pub(super) fn forgotten(subject: Subject, _: &Context) -> Option<Finding> {
+    (subject.instance.action == Action::Forget).then(|| {
+        let summary = prose!(
+            "It is dropped from the state, as {} asks. The object itself stays, unmanaged.",
+            code("destroy = false")
+        );
+        proven(
+            Cause::Forgotten,
+            summary,
+            prose!("leaves the state, and is not destroyed"),
+            prose!("No longer managed"),
+        )
+    })
+}
+
+pub(super) fn tainted(subject: Subject, _: &Context) -> Option<Finding> {
+    (subject.instance.tainted && subject.instance.action == Action::Replace).then(|| {
+        let summary = prose!(
+            "It is marked as tainted, so it is replaced. Its creation failed part way, or someone ran {}.",
+            code("terraform taint")
+        );
+        let untaint = format!("terraform untaint {}", fixes::shell_word(&subject.scene.address(subject.id)));
+        proven(Cause::Tainted, summary, prose!("marked as tainted in the state"), prose!("Tainted"))
+            .fix(Fix::new(prose!("If the object is sound, remove the mark")).code(untaint))
+    })
+}
+
+pub(super) fn replace_requested(subject: Subject, _: &Context) -> Option<Finding> {
+    (subject.instance.reason == Some(Reason::Requested)).then(|| {
+        let flag = code("-replace");
+        proven(
+            Cause::ReplaceRequested,
+            prose!("It is replaced because the plan was run with {flag} for it."),
+            prose!("named in {flag}"),
+            prose!("Replacement requested"),
+        )
+        .fix(Fix::new(prose!("To keep the object, plan again without {flag}")))
+    })
+}
+
+pub(super) fn deleted_outside(subject: Subject, _: &Context) -> Option<Finding> {
+    (subject.instance.is_deleted_outside() && subject.instance.action == Action::Create).then(|| {
+        let summary = prose!("The refresh did not find the object that the state knows, so the plan creates it again.");
+        let check = Fix::new(prose!("If it should still exist, check the account, region and permissions of this run"))
+            .note(prose!("An object that the provider cannot see looks deleted. If it was deleted on purpose, take it out of the config."));
+        proven(Cause::DeletedOutside, summary, prose!("deleted outside Terraform, so it is created again"), prose!("Deleted outside Terraform"))
+            .because(prose!("The plan's drift lists it as deleted."))
+            .fix(check)
+    })
+}
+
+pub(super) fn imported(subject: Subject) -> Option<Finding> {
+    subject.instance.importing.then(|| {
+        let summary = prose!("An {} block takes this existing object into the state.", code("import"));
+        proven(
+            Cause::Imported,
+            summary,
+            prose!("an existing object is taken into the state"),
+            prose!("Imported"),
+        )
+    })
+}
+
+pub(super) fn moved(subject: Subject) -> Option<Finding> {
+    let from = code(subject.scene.redactor.address(subject.instance.previous_address.as_ref()?.as_str()));
+    let summary =
+        prose!("The state follows it from its old address, {from}. The move does not touch the object.");
+    Some(proven(Cause::Moved, summary, prose!("moved from {from}"), prose!("Moved to a new address")))
+}
+
+/// For an action that nothing else explains.
+pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
+    let has_values = subject.refreshed().is_mapping() && subject.planned().is_mapping();
+    let summary = match subject.instance.action {
+        Action::Unknown => prose!("The plan has an action for it that whyplan does not know."),
+        _ if !has_values => prose!("The plan does not hold both values, so it cannot show why this changes."),
+        Action::Replace => prose!("It is replaced, but no value in the plan shows why."),
+        _ => prose!("It is updated, but no value in the plan differs."),
+    };
+    let evidence = prose!(
+        "What a plan does not show can still differ: a write-only argument, or a mark inside a sensitive value."
+    );
+    Finding::new(Cause::InvisibleChange, Certainty::Possible, summary)
+        .brief(prose!("no value in the plan shows why"))
+        .topic(prose!("No visible change"))
+        .because(has_values.then_some(evidence))
+}

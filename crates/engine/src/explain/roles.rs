@@ -1,0 +1,109 @@
+//! Tells the differences that matter from those that follow from them.
+//!
+//! A replacement is planned as a new object, so computed attributes turn unknown and empty ones turn
+//! null. Those are effects. Only the replace paths name causes.
+
+use std::collections::HashSet;
+
+use super::Subject;
+use super::attribute::unknown_setting;
+use super::shapes::spelling;
+use crate::diff::{Delta, Diff};
+use crate::plan::config::Setting;
+use crate::value::{Kind, Path, Step, Value};
+use crate::vocabulary::Action;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It forces the replacement.
+    Forces,
+    Changes,
+    /// It differs only because a new object is planned.
+    Effect,
+    /// The provider's copy of another attribute that changes, as `tags_all` is of `tags`.
+    Mirror,
+}
+
+impl Role {
+    pub fn needs_explaining(self) -> bool {
+        matches!(self, Role::Forces | Role::Changes)
+    }
+}
+
+pub(super) fn assign(subject: Subject) -> Vec<Role> {
+    let deltas = subject.deltas();
+    let is_replaced = subject.instance.action == Action::Replace;
+    let is_written = |delta: &Delta| match subject.setting(&delta.path.prefix(1)) {
+        Setting::Unrecorded => !delta.path.attribute().ends_with("_all"),
+        setting => setting.is_written(),
+    };
+    let originals: HashSet<Entry> =
+        deltas.iter().filter_map(|delta| entry(delta).filter(|_| is_written(delta))).collect();
+    let role = |delta: &Delta| match entry(delta) {
+        Some(entry) if originals.contains(&entry) && !is_written(delta) => Role::Mirror,
+        _ if is_replaced && is_effect(subject, delta) => Role::Effect,
+        _ => Role::Changes,
+    };
+    let mut roles: Vec<Role> = deltas.iter().map(role).collect();
+    for path in subject.replace_paths() {
+        for at in forcing(deltas, &roles, path) {
+            roles[at] = Role::Forces;
+        }
+    }
+    roles
+}
+
+/// A changed map entry, without the name of its map.
+type Entry<'a> = (&'a [Step], &'a Value, &'a Value);
+
+fn entry(delta: &Delta) -> Option<Entry<'_>> {
+    match delta.path.steps() {
+        [_, inner @ ..] if matches!(inner, [Step::Key(_)]) => {
+            Some((inner, &delta.diff.before, &delta.diff.after))
+        }
+        _ => None,
+    }
+}
+
+/// The deltas that a replace path stands for. Terraform compares lists by index and we align them,
+/// so a path with an index may point beside the element that we show as added or removed.
+pub(super) fn forcing(deltas: &[Delta], roles: &[Role], path: &Path) -> Vec<usize> {
+    let find = |test: &dyn Fn(&Delta) -> bool, is_real: bool| -> Vec<usize> {
+        (0..deltas.len())
+            .filter(|&at| test(&deltas[at]) && (!is_real || roles[at].needs_explaining()))
+            .collect()
+    };
+    let at_path = |delta: &Delta| delta.path.overlaps(path);
+    let shifts = |delta: &Delta| {
+        let is_element = matches!(delta.path.steps().last(), Some(Step::Index(_)));
+        is_element && path.is_within(&delta.path.prefix(delta.path.steps().len() - 1))
+    };
+    let attempts = [(&at_path as &dyn Fn(&Delta) -> bool, true), (&shifts, true), (&at_path, false)];
+    attempts
+        .into_iter()
+        .map(|(test, is_real)| find(test, is_real))
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+}
+
+fn is_effect(subject: Subject, delta: &Delta) -> bool {
+    let diff = &delta.diff;
+    if matches!(unknown_setting(subject, delta), Some(Setting::Dynamic(_))) || diff.has_moves() {
+        return false;
+    }
+    // With no replace paths, an argument that was dropped may be the very cause.
+    let may_forget = subject.scene.plan.is_modern;
+    if may_forget
+        && matches!(subject.setting(&delta.path), Setting::Unset | Setting::NoBlock)
+        && diff.after.is_blank()
+    {
+        return true;
+    }
+    let is_reset = |leaf: &Diff| {
+        leaf.after.is_unknown()
+            || leaf.is_cosmetic()
+            || (may_forget
+                && (diff.is_set() && leaf.after.kind == Kind::Null || spelling::is_shorthand(leaf)))
+    };
+    diff.leaves().into_iter().all(is_reset)
+}

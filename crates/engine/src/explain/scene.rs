@@ -1,0 +1,167 @@
+//! The plan as rules see it: redacted, and diffed on demand.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::diff::{self, Delta, Hints, Nature};
+use crate::identity::order;
+use crate::plan::config::{Block, Expr, Setting};
+use crate::plan::{Instance, Plan};
+use crate::redact::{Redactor, Sides};
+use crate::value::{Path, Step, Value};
+use crate::vocabulary::{Action, code};
+
+pub(crate) struct Scene {
+    pub plan: Plan,
+    pub redactor: Redactor,
+    facts: Vec<OnceLock<Box<Facts>>>,
+}
+
+struct Facts {
+    sides: Sides,
+    replace_paths: Vec<Path>,
+    deltas: Vec<Delta>,
+    drift: Vec<Delta>,
+}
+
+/// One instance with its values.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub id: usize,
+    pub scene: &'a Scene,
+    pub instance: &'a Instance,
+    pub block: Option<&'a Block>,
+    facts: &'a Facts,
+}
+
+impl Scene {
+    pub fn new(plan: Plan) -> Self {
+        let facts = plan.instances.iter().map(|_| OnceLock::new()).collect();
+        Self { redactor: Redactor::new(&plan), plan, facts }
+    }
+
+    pub fn ids(&self) -> Range<usize> {
+        0..self.plan.instances.len()
+    }
+
+    pub fn instance(&self, id: usize) -> &Instance {
+        &self.plan.instances[id]
+    }
+
+    /// The address, fit to show.
+    pub fn address(&self, id: usize) -> String {
+        self.redactor.address(self.instance(id).address.as_str())
+    }
+
+    /// Parses the instance's values, the first time.
+    pub fn subject(&self, id: usize) -> Subject<'_> {
+        let instance = self.instance(id);
+        let block = self.plan.config.as_ref().and_then(|root| root.block(&instance.address));
+        let facts = self.facts[id].get_or_init(|| Box::new(Facts::new(instance, block, &self.redactor)));
+        Subject { id, scene: self, instance, block, facts }
+    }
+
+    /// The instances that pass `test`, with their values.
+    pub fn subjects(&self, test: impl Fn(&Instance) -> bool) -> impl Iterator<Item = Subject<'_>> {
+        self.ids().filter(move |&id| test(self.instance(id))).map(|id| self.subject(id))
+    }
+}
+
+impl Facts {
+    fn new(instance: &Instance, block: Option<&Block>, redactor: &Redactor) -> Self {
+        let sides = redactor.sides(instance);
+        let forced = instance
+            .replace_paths
+            .iter()
+            .filter(|path| instance.action == Action::Replace && !path.is_root());
+        let mut replace_paths: Vec<Path> =
+            forced.map(|path| redactor.path(path, &[&sides.refreshed, &sides.planned])).collect();
+        replace_paths.dedup();
+        let compare = |old: &Value, new: &Value, in_place: bool| {
+            let known = Box::new(|path: &Path, _: &Value| {
+                nature(path, sides.planned.at(path), &replace_paths, block)
+            });
+            let are_objects = old.is_mapping() && new.is_mapping();
+            if are_objects {
+                diff::deltas(diff::compare(old, new, &Hints { known, in_place }))
+            } else {
+                Vec::new()
+            }
+        };
+        let deltas = compare(&sides.refreshed, &sides.planned, instance.action == Action::Update);
+        let drift = compare(&sides.stored, &sides.refreshed, false);
+        Self { sides, replace_paths, deltas, drift }
+    }
+}
+
+/// A replace path never enters a set, and a list keeps its written length and order.
+fn nature(path: &Path, planned: &Value, replace_paths: &[Path], block: Option<&Block>) -> Option<Nature> {
+    let enters = |forced: &Path| {
+        forced.is_within(path) && matches!(forced.steps().get(path.steps().len()), Some(Step::Index(_)))
+    };
+    if replace_paths.iter().any(enters) {
+        return Some(Nature::List);
+    }
+    let (written, planned) = (block?.body().at(path)?.written_elements()?, planned.elements());
+    let fits = |written: &Value, planned: &Value| {
+        written.members().iter().all(|(key, member)| {
+            member.scalar_text().is_none_or(|text| planned.get(key).scalar_text() == Some(text))
+        })
+    };
+    let is_elsewhere = |at: usize| {
+        !fits(&written[at], &planned[at]) && planned.iter().any(|other| fits(&written[at], other))
+    };
+    let is_set = !planned.is_empty()
+        && !order::rules_out_set(planned)
+        && (planned.len() < written.len()
+            || (planned.len() == written.len() && (0..written.len()).take(16).any(is_elsewhere)));
+    is_set.then_some(Nature::Set)
+}
+
+impl<'a> Subject<'a> {
+    pub fn stored(&self) -> &'a Value {
+        &self.facts.sides.stored
+    }
+
+    pub fn refreshed(&self) -> &'a Value {
+        &self.facts.sides.refreshed
+    }
+
+    pub fn planned(&self) -> &'a Value {
+        &self.facts.sides.planned
+    }
+
+    pub fn replace_paths(&self) -> &'a [Path] {
+        &self.facts.replace_paths
+    }
+
+    /// From the refreshed value to the planned one.
+    pub fn deltas(&self) -> &'a [Delta] {
+        &self.facts.deltas
+    }
+
+    /// From the stored value to the refreshed one.
+    pub fn drift(&self) -> &'a [Delta] {
+        &self.facts.drift
+    }
+
+    pub fn written(&self, path: &Path) -> Option<&'a Expr> {
+        self.block?.body().at(path)
+    }
+
+    pub fn setting(&self, path: &Path) -> Setting {
+        let sides = [self.refreshed(), self.planned()];
+        self.block.map_or(Setting::Unrecorded, |block| block.body().setting(path.steps(), sides))
+    }
+
+    /// The address as a code span.
+    pub fn name(&self) -> String {
+        code(self.scene.address(self.id))
+    }
+
+    /// The address without its module, as a code span.
+    pub fn short_name(&self) -> String {
+        let address = &self.instance.address;
+        code(self.scene.redactor.address(&address.as_str()[address.module().len()..]))
+    }
+}

@@ -1,0 +1,51 @@
+//! Another spelling of what may be the same value.
+//!
+//! ```text
+//! state    domain_name = "corp.example.com"
+//! config   domain_name = "corp.example.com."
+//! ```
+
+use super::spelling::{self, Form};
+use crate::diff::Diff;
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, fixes};
+use crate::vocabulary::{Cause, Certainty, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let (form, certainty) = match &attribute.document {
+        Some((syntax, inner)) => spelling::document_form(*syntax, inner, attribute.diff)?,
+        None => form_of(attribute.diff)?,
+    };
+    let (name, forces, phrase) = (attribute.name(), attribute.and_forces(), form.phrase);
+    let is_remote = attribute.is_put_back();
+    let evidence = if is_remote {
+        prose!("The refresh returned this spelling. If the API wrote it, it will again after the next apply.")
+    } else {
+        prose!(
+            "Whether the two mean the same is up to the API. If nobody edited it, the API rewrites it, and this returns."
+        )
+    };
+    let finding =
+        Finding::new(Cause::EquivalentValue, certainty, prose!("The two values of {name} {phrase}{forces}."))
+            .brief(prose!("{name}: the two values {phrase}"))
+            .topic(prose!("{} is spelled two ways", code(attribute.path.without_indices())))
+            .because(evidence)
+            .fix(fixes::pin(
+                prose!("If the two mean the same, write it as the state has it"),
+                attribute.path,
+                attribute.before(),
+            ));
+    Some(Finding { form: Some(form.code), ..finding.fix(fixes::ignore_changes(attribute)) })
+}
+
+/// In a collection, every real difference must be one of spelling.
+fn form_of(diff: &Diff) -> Option<(Form, Certainty)> {
+    let real = diff.leaves().into_iter().filter(|leaf| !leaf.is_cosmetic());
+    let forms: Vec<Form> =
+        real.map(|leaf| spelling::form(&leaf.before, &leaf.after)).collect::<Option<_>>()?;
+    let form = *forms.first()?;
+    Some((
+        form,
+        if form.is_exact && !diff.before.is_collection() { Certainty::Proven } else { Certainty::Likely },
+    ))
+}

@@ -1,0 +1,89 @@
+//! The same elements in another order, in a list, a delimited string or a document.
+//!
+//! ```text
+//! state    servers = ["10.0.0.2", "10.0.0.3"]
+//! config   servers = ["10.0.0.3", "10.0.0.2"]
+//! ```
+
+use crate::diff::{Diff, Item};
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, fixes};
+use crate::value::Value;
+use crate::vocabulary::{Cause, Certainty, code, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let (certainty, what) =
+        match (&attribute.document, attribute.before().as_str().zip(attribute.after().as_str())) {
+            (Some((_, inner)), _) => {
+                is_reorder(inner).then_some((Certainty::Likely, "arrays, with their elements"))
+            }
+            (None, Some((old, new))) => delimited(old, new).map(|certainty| (certainty, "items")),
+            (None, None) => is_reorder(attribute.diff).then(|| {
+                (if attribute.diff.is_set() { Certainty::Likely } else { Certainty::Proven }, "elements")
+            }),
+        }?;
+    let (name, forces) = (attribute.name(), attribute.and_forces());
+    let is_remote = attribute.is_put_back();
+    let evidence = if is_remote {
+        prose!("The refresh returned this order, so the API may well return it after the next apply too.")
+    } else {
+        prose!(
+            "Order can matter, as it does for DNS servers or rules. If nobody reordered it, the API did, and this returns."
+        )
+    };
+    let finding = Finding::new(
+        Cause::ListReordered,
+        certainty,
+        prose!("{name} holds the same {what} in another order{forces}."),
+    )
+    .brief(prose!("{name}: the same items in another order"))
+    .topic(prose!("{} is in another order", code(attribute.path.without_indices())))
+    .because(evidence)
+    .recurs(is_remote)
+    .fix(fixes::pin(
+        prose!("If order does not matter here, write the order that the state has"),
+        attribute.path,
+        attribute.before(),
+    ));
+    Some(finding.fix(fixes::ignore_changes(attribute)))
+}
+
+/// Members that the provider fills in, and that turn unknown as an element moves, do not count.
+fn is_reorder(diff: &Diff) -> bool {
+    let is_incidental = |leaf: &Diff| {
+        leaf.is_cosmetic() || (leaf.after.is_unknown() && diff.after.children().any(Value::is_mapping))
+    };
+    diff.has_moves() && diff.items().iter().all(Item::is_pair) && diff.leaves().into_iter().all(is_incidental)
+}
+
+/// Words and lines in another order are less surely a list.
+fn delimited(old: &str, new: &str) -> Option<Certainty> {
+    let separators = [
+        (',', Certainty::Proven),
+        (';', Certainty::Proven),
+        ('\n', Certainty::Likely),
+        (' ', Certainty::Likely),
+    ];
+    let is_permuted = |separator: char| {
+        let [mut old, mut new] = [old, new].map(|text| {
+            text.split(separator).map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>()
+        });
+        let is_same_order = old == new;
+        old.sort_unstable();
+        new.sort_unstable();
+        !is_same_order && old == new
+    };
+    separators.into_iter().find(|(separator, _)| is_permuted(*separator)).map(|(_, certainty)| certainty)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn delimited_items_must_be_the_same_ones() {
+        assert_eq!(delimited("a,b,c", "c, a, b"), Some(Certainty::Proven));
+        assert_eq!(delimited("a,b,b", "b,a,a"), None);
+        assert_eq!(delimited("a,b", "a, b"), None);
+    }
+}

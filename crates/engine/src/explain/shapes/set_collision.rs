@@ -1,0 +1,51 @@
+//! Configured elements share an identity, and collapse into one.
+//!
+//! ```text
+//! config   ingress { port = 80, protocol = "tcp" }   ingress { port = 80, protocol = "6" }
+//! planned  ingress { port = 80, protocol = "tcp" }
+//! ```
+
+use crate::diff::{self, Hints, Nature};
+use crate::explain::attribute::Attribute;
+use crate::explain::{Finding, wording};
+use crate::value::Value;
+use crate::vocabulary::{Cause, Certainty, Fix, code, count, prose};
+
+/// Finding the closest two is quadratic.
+const MOST_COMPARED: usize = 100;
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let written = attribute.subject.written(attribute.path)?.written_elements()?;
+    let planned = attribute.after().elements().len();
+    if planned == 0 || planned >= written.len() || !attribute.diff.is_set() {
+        return None;
+    }
+    let name = attribute.name();
+    let summary = prose!(
+        "The config has {} in {name}, but the plan keeps {planned}. The provider takes some for the same element, \
+         and drops one without a warning.",
+        count(written.len(), "element")
+    );
+    let evidence = closest(&written).map(|members| match &members[..] {
+        [] => prose!("Two of them have the same constants."),
+        _ => prose!("The closest two differ only in {}.", wording::names(members.iter().map(String::as_str))),
+    });
+    let finding = Finding::new(Cause::SetCollision, Certainty::Likely, summary)
+        .brief(prose!("{name}: {} configured elements collapse into {planned}", written.len()))
+        .topic(prose!("Elements of {} collapse into one", code(attribute.path.without_indices())))
+        .because(evidence);
+    Some(finding.fix(Fix::new(prose!("Remove the duplicate, or make the two differ in another member"))))
+}
+
+/// The names of the members that part the two most similar elements.
+fn closest(elements: &[Value]) -> Option<Vec<String>> {
+    let elements = &elements[..elements.len().min(MOST_COMPARED)];
+    let pairs = elements.iter().enumerate().flat_map(|(at, a)| elements[..at].iter().map(move |b| (a, b)));
+    let differing = |(a, b)| -> Vec<String> {
+        diff::compare(a, b, &Hints::all(Nature::List))
+            .real_members()
+            .map(|(key, _)| key.to_string())
+            .collect()
+    };
+    pairs.map(differing).min_by_key(Vec::len)
+}

@@ -1,0 +1,25 @@
+//! An untouched element is shown removed and added, because another one in its set changes.
+//!
+//! ```text
+//! - ingress { port = 22, description = "" }
+//! + ingress { port = 22, description = null }
+//! ```
+
+use crate::explain::Finding;
+use crate::explain::attribute::Attribute;
+use crate::vocabulary::{Cause, Certainty, count, prose};
+
+pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    let siblings = attribute.diff.items().iter().filter(|item| item.is_noise() && item.is_pair()).count();
+    if !attribute.diff.is_set() || attribute.diff.is_cosmetic() || siblings == 0 {
+        return None;
+    }
+    let summary = prose!(
+        "Terraform's text also shows {} of {} as removed and added, where nothing but null and empty members differ.",
+        count(siblings, "untouched element"),
+        attribute.name()
+    );
+    let evidence =
+        prose!("When one element of a set changes, the provider's SDK writes all of them out again.");
+    Some(Finding::new(Cause::SetSiblingNoise, Certainty::Likely, summary).because(evidence))
+}

@@ -1,0 +1,3 @@
+//! How Terraform tells the elements of a collection apart.
+
+pub(crate) mod order;

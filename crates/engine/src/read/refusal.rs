@@ -1,0 +1,30 @@
+//! Why an input was not taken. A refusal never quotes the input, which may hold secrets.
+
+use serde::{Deserialize, Serialize};
+
+pub(super) const MAKE_PLAN: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+pub(super) const SHOW_PLAN: &str = "terraform show -json tfplan > plan.json";
+
+/// An input that could not be explained, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{problem} {advice}\n\n{command}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// What the input seems to be, and where it broke.
+    pub problem: String,
+    /// A sentence that introduces `command`.
+    pub advice: String,
+    /// Shell commands, one a line, that make an input which works.
+    pub command: String,
+}
+
+impl Refusal {
+    pub(super) fn new(problem: impl Into<String>) -> Self {
+        let advice = "whyplan reads a plan as JSON. Make one with these (or the same with tofu):";
+        Self { problem: problem.into(), advice: advice.into(), command: MAKE_PLAN.into() }
+    }
+
+    pub(super) fn instead(self, advice: &str, command: &str) -> Self {
+        Self { advice: advice.into(), command: command.into(), ..self }
+    }
+}

@@ -1,0 +1,121 @@
+//! The secrets of one plan, in each spelling that a copy might have, searched for in one pass.
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::names;
+use crate::value::{Value, embedded};
+
+/// Shorter secrets occur by chance, and hiding every chance occurrence would give them away.
+const SHORTEST_WORD: usize = 4;
+/// From this length a secret is matched inside other words too.
+const SHORTEST_PART: usize = 6;
+/// For what we only suspect: values found by name, and the parts of a marked collection or document.
+const SHORTEST_SUSPECT: usize = 8;
+/// Longer secrets are found in encoded text by decoding it.
+const LONGEST_ENCODED: usize = 256;
+/// A line of a key or certificate, which a copy may indent.
+const SHORTEST_LINE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Dictionary {
+    spellings: BTreeSet<String>,
+    searcher: Option<AhoCorasick>,
+}
+
+impl Dictionary {
+    pub fn new<'a>(marked: &[Value], guessed: impl Iterator<Item = &'a Value>) -> Self {
+        let mut dictionary = Self::default();
+        for value in marked {
+            match value.scalar_text() {
+                Some(text) => dictionary.add(text, SHORTEST_WORD),
+                None => dictionary.add_parts(value),
+            }
+        }
+        guessed.filter_map(Value::scalar_text).for_each(|text| dictionary.add(text, SHORTEST_SUSPECT));
+        if !dictionary.spellings.is_empty() {
+            let mut builder = AhoCorasick::builder();
+            dictionary.searcher = builder.match_kind(MatchKind::Standard).build(&dictionary.spellings).ok();
+        }
+        dictionary
+    }
+
+    fn add(&mut self, text: &str, shortest: usize) {
+        let text = text.trim();
+        if text.len() < shortest || names::is_setting(text) || !self.spellings.insert(text.to_owned()) {
+            return;
+        }
+        if (SHORTEST_PART..=LONGEST_ENCODED).contains(&text.len()) {
+            self.spellings.extend(encodings(text).filter(|spelling| spelling.len() >= SHORTEST_PART));
+        }
+        let lines =
+            text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_LINE && !line.contains(' '));
+        self.spellings.extend(lines.map(str::to_owned));
+        if let Some((_, document)) = embedded::document(text) {
+            self.add_parts(&document);
+        } else if let Some(decoded) = embedded::base64_text(text) {
+            self.add(&decoded, SHORTEST_SUSPECT);
+        }
+    }
+
+    /// One marked member marks a whole set or output, so many parts are plain identifiers.
+    fn add_parts(&mut self, whole: &Value) {
+        let parts = whole.leaves().into_iter().filter_map(Value::scalar_text);
+        parts.filter(|text| !is_identifier(text)).for_each(|text| self.add(text, SHORTEST_SUSPECT));
+    }
+
+    pub fn has(&self, text: &str) -> bool {
+        self.spellings.contains(text)
+    }
+
+    /// Where secrets occur in `text`. The ranges may overlap.
+    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        let Some(searcher) = &self.searcher else {
+            // The automaton failed to build. Slow is better than silent.
+            let hits = self.spellings.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+            return hits.map(|(at, secret)| at..at + secret.len()).collect();
+        };
+        let is_word = |span: &Range<usize>| {
+            !text[..span.start].ends_with(char::is_alphanumeric)
+                && !text[span.end..].starts_with(char::is_alphanumeric)
+        };
+        let hits = searcher.find_overlapping_iter(text).map(|hit| hit.range());
+        hits.filter(|span| span.len() >= SHORTEST_PART || is_word(span)).collect()
+    }
+}
+
+/// `secret` as JSON, a URL and base64 write it. Base64 has three forms, by where the secret starts.
+fn encodings(secret: &str) -> impl Iterator<Item = String> {
+    let json = serde_json::to_string(secret).unwrap_or_default();
+    let json = json.get(1..json.len().saturating_sub(1)).unwrap_or_default().to_owned();
+    let go_json = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+    let escape = |byte: u8| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let url: String = secret.bytes().map(escape).collect();
+    let base64 = (0..3).map(|skip| {
+        let whole_groups = &secret.as_bytes()[skip..skip + (secret.len() - skip) / 3 * 3];
+        STANDARD_NO_PAD.encode(whole_groups)
+    });
+    [json, go_json, url.replace("%20", "+"), url].into_iter().chain(base64)
+}
+
+/// An ARN, resource path, address range, region or id such as `vpc-0a1b2c3d`.
+fn is_identifier(text: &str) -> bool {
+    let is_lower = |part: &str| part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_id = match text.split('-').collect::<Vec<_>>()[..] {
+        [kind, id] => {
+            is_lower(kind) && matches!(id.len(), 8 | 17) && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+        }
+        [area, direction, zone] => area.len() == 2 && is_lower(direction) && zone.len() <= 2,
+        _ => false,
+    };
+    let is_range = text.split_once('/').is_some_and(|(address, _)| address.parse::<IpAddr>().is_ok());
+    is_id || is_range || !names::could_be_secret_text(text)
+}

@@ -1,0 +1,208 @@
+//! Takes secrets out of values before anything compares or explains them.
+//!
+//! ```text
+//! password = "hunter22"                 password = Secret(0)
+//! tags_all = { Auth = "hunter22" }  ─►  tags_all = { Auth = Secret(0) }
+//! url      = "pg://app:hunter22@db"     url      = "pg://app:‹0›@db"
+//! ```
+//!
+//! Equal secrets get equal numbers, so a diff still sees what changed. Nothing else about a secret
+//! survives, so no later layer can leak one. A value is withheld when a mask flags it on any side,
+//! when it copies such a value, or when its name or form says what it is. A secret that is unmarked
+//! everywhere, under an innocent name and of no known form, is not found.
+
+mod dictionary;
+mod forms;
+mod mask;
+mod names;
+mod strings;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use dictionary::Dictionary;
+use mask::Mask;
+
+use crate::plan::{Address, Instance, Plan, segments};
+use crate::value::{ABSENT, Kind, Lazy, Member, Path, Step, Value, show};
+
+/// An instance's three values, redacted. A side that it does not have is absent.
+#[derive(Clone)]
+pub(crate) struct Sides {
+    pub stored: Value,
+    pub refreshed: Value,
+    pub planned: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct Redactor {
+    dictionary: Dictionary,
+    numbers: Mutex<HashMap<Value, usize>>,
+}
+
+/// What a value's place says about it.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    mask: &'a Mask,
+    /// The marked values of the same instance. A copy of one is withheld however short it is.
+    neighbours: &'a HashSet<Value>,
+    has_secret_name: bool,
+}
+
+impl Redactor {
+    /// Gathers the secrets of the whole plan, from resources that do not change too.
+    pub fn new(plan: &Plan) -> Self {
+        // With an empty dictionary, what a redactor withholds is what names and forms give away.
+        let scout = Redactor::default();
+        let mut marked = Vec::new();
+        let mut scan = |name: &str, value: &Value, mask: &Mask| {
+            mask.select(value, &mut marked);
+            scout.withhold_named(name, value, &Mask::Clear, &HashSet::new());
+        };
+        for (name, value) in &plan.inputs {
+            scan(name, value, &Mask::of([value]));
+        }
+        for instance in plan.instances.iter().filter(|instance| may_hold_secrets(instance)) {
+            let sides = load(instance);
+            let mask = mask_of(instance, &sides);
+            sides.iter().for_each(|side| scan(name_of(instance), side, &mask));
+        }
+        let guessed = scout.numbers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Self { dictionary: Dictionary::new(&marked, guessed.keys()), numbers: Mutex::default() }
+    }
+
+    pub fn sides(&self, instance: &Instance) -> Sides {
+        let sides = load(instance);
+        let mask = mask_of(instance, &sides);
+        let mut marked = Vec::new();
+        sides.iter().for_each(|side| mask.select(side, &mut marked));
+        let copies = marked.iter().flat_map(|value| value.leaves().into_iter().chain([value]));
+        let neighbours = copies.filter(|value| !matches!(value.kind, Kind::Bool(_))).cloned().collect();
+        let [stored, refreshed, planned] = sides.map(|side| {
+            let side = self.withhold_named(name_of(instance), &side, &mask, &neighbours);
+            if instance.is_output() && side != ABSENT {
+                Value::mapping(vec![("value".into(), side)])
+            } else {
+                side
+            }
+        });
+        Sides { stored, refreshed, planned }
+    }
+
+    /// An address, or a reference, fit to show.
+    ///
+    /// A key that is one short lower-case word stays: Terraform prints it in every log, and it is far
+    /// more often an environment's name that some secret happens to equal.
+    pub fn address(&self, address: &str) -> String {
+        const LONGEST_WORD: usize = 12;
+        if !address.contains('"') {
+            return show::visible(address);
+        }
+        let parts = segments(address).into_iter().map(|segment| {
+            let key = segment.keys.trim_matches(['[', ']', '"']);
+            let is_word = key.len() <= LONGEST_WORD && key.bytes().all(|byte| byte.is_ascii_lowercase());
+            if is_word {
+                [segment.name, segment.keys].concat()
+            } else {
+                format!("{}{}", segment.name, self.key(segment.keys))
+            }
+        });
+        show::visible(&parts.collect::<Vec<_>>().join("."))
+    }
+
+    /// `path` with its keys as they are in redacted values, cut where it enters a withheld value.
+    pub fn path(&self, path: &Path, sides: &[&Value]) -> Path {
+        let step = |(at, step): (usize, &Step)| match step {
+            Step::Key(key) if at > 0 => Step::Key(self.key(key).into()),
+            _ => step.clone(),
+        };
+        let path: Path = path.steps().iter().enumerate().map(step).collect();
+        let is_withheld =
+            |outer: &Path| sides.iter().any(|side| matches!(side.at(outer).kind, Kind::Secret(_)));
+        (1..path.steps().len()).map(|length| path.prefix(length)).find(is_withheld).unwrap_or(path)
+    }
+
+    /// `name` is empty for a resource's own object, whose keys are attribute names and never secret.
+    fn withhold_named(&self, name: &str, value: &Value, mask: &Mask, neighbours: &HashSet<Value>) -> Value {
+        let place = Place { mask, neighbours, has_secret_name: names::is_secret(name) };
+        match &value.kind {
+            Kind::Mapping(_) if name.is_empty() && *mask != Mask::All => {
+                self.withhold_members(value, place, false)
+            }
+            _ => self.withhold(value, place),
+        }
+    }
+
+    fn withhold(&self, value: &Value, place: Place) -> Value {
+        let kind = match &value.kind {
+            _ if value.is_null() || value.is_unknown() || value.kind == Kind::Hidden => return value.clone(),
+            _ if value.is_empty() && !matches!(value.kind, Kind::Bool(_) | Kind::Number(_)) => {
+                return value.clone();
+            }
+            _ if place.mask.covers(value) && value.has_unknown() => Kind::Unknown,
+            _ if place.mask.covers(value) || self.is_secret(value, place) => Kind::Secret(self.number(value)),
+            Kind::String(text) => self.withhold_in_string(text),
+            Kind::Sequence(elements) => {
+                let element = |(at, element): (usize, &Value)| {
+                    let has_secret_name = place.has_secret_name && !element.is_collection();
+                    self.withhold(element, Place { mask: place.mask.element(at), has_secret_name, ..place })
+                };
+                Kind::Sequence(elements.iter().enumerate().map(element).collect())
+            }
+            Kind::Mapping(_) => self.withhold_members(value, place, true).kind,
+            other => other.clone(),
+        };
+        Value { kind, marked: value.marked }
+    }
+
+    fn withhold_members(&self, mapping: &Value, place: Place, in_keys: bool) -> Value {
+        let member = |(key, member): &Member| {
+            let has_secret_name = (place.has_secret_name && !member.is_collection())
+                || (!member.is_empty() && names::is_secret_member(mapping, key));
+            let member =
+                self.withhold(member, Place { mask: place.mask.member(key), has_secret_name, ..place });
+            let holds_secret = in_keys && !self.dictionary.spans(key).is_empty();
+            (if holds_secret { self.key(key).into() } else { key.clone() }, member)
+        };
+        Value::mapping(mapping.members().iter().map(member).collect())
+    }
+
+    fn is_secret(&self, value: &Value, place: Place) -> bool {
+        (!place.neighbours.is_empty() && !value.is_empty() && place.neighbours.contains(value))
+            || (place.has_secret_name && names::could_be_secret(value))
+            || matches!(&value.kind, Kind::Number(number) if self.dictionary.has(number.text()))
+    }
+
+    fn number(&self, secret: &Value) -> usize {
+        let mut numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = numbers.len();
+        *numbers.entry(secret.clone()).or_insert(next)
+    }
+}
+
+fn load(instance: &Instance) -> [Value; 3] {
+    [&instance.stored, &instance.refreshed, &instance.planned]
+        .map(|side| side.as_ref().map_or(ABSENT.clone(), Lazy::load))
+}
+
+fn name_of(instance: &Instance) -> &str {
+    if instance.is_output() { instance.address.local() } else { "" }
+}
+
+fn mask_of(instance: &Instance, sides: &[Value; 3]) -> Mask {
+    let mut mask = Mask::of(sides);
+    for attribute in payload(&instance.address) {
+        mask.flag_member(attribute);
+    }
+    mask
+}
+
+fn payload(address: &Address) -> &'static [&'static str] {
+    names::payload_attributes(address.resource_type())
+}
+
+fn may_hold_secrets(instance: &Instance) -> bool {
+    instance.is_output()
+        || !payload(&instance.address).is_empty()
+        || instance.sides().any(|side| side.may_have_marks() || forms::hints_at_secret(side.text()))
+}

@@ -1,0 +1,86 @@
+//! A report as one document.
+
+mod json;
+mod markdown;
+mod text;
+
+use crate::report::{Attribute, Cause, Certainty, Detail, DiffLine, Finding, Mark, Piece, Report, Tab};
+
+/// The kinds of document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Plain text.
+    Text,
+    /// Text with a terminal's colour codes.
+    Ansi,
+    /// GitHub's Markdown.
+    Markdown,
+    /// JSON, whose keys and codes stay as they are in later releases.
+    Json,
+}
+
+pub(crate) fn render(report: &Report, format: Format) -> String {
+    match format {
+        Format::Text => text::render(report, false),
+        Format::Ansi => text::render(report, true),
+        Format::Markdown => markdown::render(report),
+        Format::Json => json::render(report),
+    }
+}
+
+/// The address, with the key of a deposed object.
+fn title(detail: &Detail) -> String {
+    let deposed = detail.row.deposed.as_ref().map(|key| format!(" (deposed {key})"));
+    format!("{}{}", detail.row.address, deposed.unwrap_or_default())
+}
+
+/// What a document has room for: the answers, and the alternatives only to an answer that is unsure.
+fn told(detail: &Detail) -> impl Iterator<Item = &Finding> {
+    let is_unsure = |path: &Option<String>| {
+        let mut answers = detail.findings.iter().filter(|other| other.path == *path && !other.is_alternative);
+        answers.any(|answer| answer.certainty == Certainty::Possible)
+    };
+    let is_folded = |finding: &Finding| {
+        finding.cause == Cause::ComputedUnknown
+            && detail.effects.iter().any(|effect| finding.path.as_ref() == Some(&effect.path))
+    };
+    detail.findings.iter().filter(move |finding| {
+        if finding.is_alternative { is_unsure(&finding.path) } else { !is_folded(finding) }
+    })
+}
+
+/// An attribute as the lines of a diff, from its refreshed value to its planned one.
+fn diff_lines(attribute: &Attribute) -> Vec<DiffLine> {
+    let line = |mark, text| DiffLine { mark, indent: 0, pieces: vec![Piece { text, differs: false }] };
+    let (path, forces) = (&attribute.path, if attribute.forces { "  # forces replacement" } else { "" });
+    if let Some(breakdown) = &attribute.breakdown {
+        let head = line(Mark::Context, format!("{path}:{forces}"));
+        let body = breakdown.lines.iter().map(|line| DiffLine { indent: line.indent + 1, ..line.clone() });
+        return [head].into_iter().chain(body).collect();
+    }
+    let stored = attribute
+        .stored
+        .as_ref()
+        .map(|stored| format!("  # the state had {}", stored.text()))
+        .unwrap_or_default();
+    let old = line(Mark::Removed, format!("{path} = {}{stored}", attribute.refreshed.text()));
+    let new = attribute
+        .planned
+        .as_ref()
+        .map(|planned| line(Mark::Added, format!("{path} = {}{forces}", planned.text())));
+    [old].into_iter().chain(new).collect()
+}
+
+fn line_text(line: &DiffLine) -> String {
+    let text: String = line.pieces.iter().map(|piece| piece.text.as_str()).collect();
+    let remark = if line.mark == Mark::Remark { "# " } else { "" };
+    format!("{} {}{remark}{text}", line.mark.symbol(), "  ".repeat(line.indent))
+}
+
+/// The details of the instances with real drift, and the number that have nothing but noise.
+fn drifted(report: &Report) -> (Vec<Detail>, usize) {
+    let ids = report.sections(Tab::Drift).into_iter().flat_map(|(_, rows)| rows).map(|(id, _)| id);
+    let real = report.overview().drifted;
+    (ids.take(real).filter_map(|id| report.detail(id)).collect(), report.explanation.drift.len() - real)
+}

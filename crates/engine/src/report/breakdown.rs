@@ -1,0 +1,71 @@
+//! A difference, line by line, as the page and the renderers show it.
+
+use serde::{Deserialize, Serialize};
+
+/// A difference, line by line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// How the two sides were compared.
+    pub caption: String,
+    /// The differences, with a little context.
+    pub lines: Vec<DiffLine>,
+    /// The set elements that Terraform shows as removed and added, though nothing in them changes.
+    pub untouched: Vec<String>,
+}
+
+/// One line of a [`Breakdown`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DiffLine {
+    /// What happens to it.
+    pub mark: Mark,
+    /// Its level of nesting.
+    pub indent: usize,
+    /// Its text.
+    pub pieces: Vec<Piece>,
+}
+
+/// What happens to a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Nothing.
+    Context,
+    /// It is only in the old value.
+    Removed,
+    /// It is only in the new value.
+    Added,
+    /// It changes places.
+    Moved,
+    /// It is our remark, and no part of the value.
+    Remark,
+}
+
+impl Mark {
+    /// The character that a diff puts before such a line.
+    pub fn symbol(self) -> char {
+        match self {
+            Mark::Context | Mark::Remark => ' ',
+            Mark::Removed => '-',
+            Mark::Added => '+',
+            Mark::Moved => '↕',
+        }
+    }
+}
+
+/// A stretch of text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The text, with invisible characters written out.
+    pub text: String,
+    /// Whether this is the part that differs.
+    pub differs: bool,
+}
+
+impl Piece {
+    pub(super) fn plain(text: String) -> Self {
+        Self { text, differs: false }
+    }
+}

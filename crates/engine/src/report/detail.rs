@@ -1,0 +1,157 @@
+//! All that is known of one row. It is worked out only when asked for.
+
+use serde::{Deserialize, Serialize};
+
+use super::attribute::{self, Attribute, Cell, DriftEntry};
+use super::{Action, Cause, Certainty, Fix, Prose, Recurs, Report, Row, Tab};
+use crate::explain::{self, Change, Subject, replacement};
+
+/// A longer chain is cut at its far end.
+const LONGEST_CHAIN: usize = 32;
+const MOST_FOLLOWERS: usize = 50;
+const MOST_FIXES: usize = 4;
+
+/// One instance or output, explained.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Detail {
+    /// Its line in the list.
+    pub row: Row,
+    /// The verdict first. Empty for an instance that has no change.
+    pub findings: Vec<Finding>,
+    /// Whether the change will be planned again after an apply.
+    pub recurs: Recurs,
+    /// Why it is replaced, if it is.
+    pub replacement: Option<Replacement>,
+    /// The instances that lead to this one, from the root. Empty when it is its own root.
+    pub chain: Vec<Row>,
+    /// The addresses at which all of its chains start.
+    pub roots: Vec<String>,
+    /// The first of the changes that follow directly from this one.
+    pub followers: Vec<Row>,
+    /// How many follow directly from it in all.
+    pub follower_count: usize,
+    /// The differences that matter, those that force replacement first.
+    pub attributes: Vec<Attribute>,
+    /// The differences that only follow from those, or from planning a new object.
+    pub effects: Vec<Attribute>,
+    /// The attributes that do not differ. For a create or destroy, all of them.
+    pub others: Vec<(String, Cell)>,
+    /// What the refresh changed.
+    pub drift: Vec<DriftEntry>,
+    /// What to do, the best first.
+    pub fixes: Vec<Fix>,
+}
+
+/// One answer to why something changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// `None` for the whole resource.
+    pub path: Option<String>,
+    /// The kind of answer.
+    pub cause: Cause,
+    /// How far the input supports it.
+    pub certainty: Certainty,
+    /// The answer in plain words.
+    pub summary: Prose,
+    /// What supports it, and what would decide it.
+    pub evidence: Vec<Prose>,
+    /// Whether it is another reading of a path that an earlier finding answers.
+    pub is_alternative: bool,
+}
+
+/// Why an instance is replaced rather than updated.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Replacement {
+    /// The reason that the plan gives, or that it gives none.
+    pub reason: Prose,
+    /// A sentence for each attribute that forces it.
+    pub forcing: Vec<Prose>,
+    /// What becomes of the old object, and when.
+    pub order: Prose,
+}
+
+impl Report {
+    pub(crate) fn detail(&self, id: usize) -> Option<Detail> {
+        let scene = &self.explanation.scene;
+        let subject = scene.ids().contains(&id).then(|| scene.subject(id))?;
+        let change = self.explanation.change(id);
+        let findings = change.map_or(&[][..], |change| &change.findings);
+        let (roots, followers) =
+            change.map_or((&[][..], &[][..]), |change| (&change.chain.roots, &change.chain.children));
+        let (attributes, effects) =
+            change.map(|change| attribute::changed(subject, change)).unwrap_or_default();
+        Some(Detail {
+            row: self.row(id, Tab::Changes),
+            findings: findings.iter().map(Finding::new).collect(),
+            recurs: change.map_or(Recurs::No, |change| change.recurs),
+            replacement: change
+                .filter(|_| subject.instance.action == Action::Replace)
+                .map(|change| Replacement::new(subject, change)),
+            chain: self.chain(id),
+            roots: roots.iter().map(|&root| scene.address(root)).collect(),
+            followers: followers
+                .iter()
+                .take(MOST_FOLLOWERS)
+                .map(|&follower| self.row(follower, Tab::Changes))
+                .collect(),
+            follower_count: followers.len(),
+            attributes,
+            effects,
+            others: attribute::others(subject),
+            drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
+            fixes: fixes(findings),
+        })
+    }
+
+    fn chain(&self, id: usize) -> Vec<Row> {
+        let parent = |id: &usize| self.explanation.change(*id)?.chain.parent;
+        let ancestors = std::iter::successors(parent(&id), parent).take(LONGEST_CHAIN);
+        let mut chain: Vec<Row> = ancestors.map(|ancestor| self.row(ancestor, Tab::Changes)).collect();
+        chain.reverse();
+        chain
+    }
+}
+
+impl Finding {
+    fn new(finding: &explain::Finding) -> Self {
+        Self {
+            path: finding.path.as_ref().map(ToString::to_string),
+            cause: finding.cause,
+            certainty: finding.certainty,
+            summary: finding.summary.clone(),
+            evidence: finding.evidence.clone(),
+            is_alternative: finding.is_alternative,
+        }
+    }
+}
+
+impl Replacement {
+    fn new(subject: Subject, change: &Change) -> Self {
+        let mut forcing: Vec<Prose> = subject
+            .replace_paths()
+            .iter()
+            .flat_map(|path| replacement::forcing(subject, change, path))
+            .collect();
+        forcing.dedup();
+        Self { reason: replacement::reason(subject, change), forcing, order: replacement::order(subject) }
+    }
+}
+
+/// The fixes of what decides the change. Where an answer has the same fix as another, it stands once.
+fn fixes(findings: &[explain::Finding]) -> Vec<Fix> {
+    let mut fixes: Vec<Fix> = Vec::new();
+    let is_open = |finding: &&explain::Finding| {
+        finding.is_decisive || (finding.is_alternative && finding.path.is_none())
+    };
+    for fix in findings.iter().filter(is_open).flat_map(|finding| &finding.fixes) {
+        let is_repeat =
+            |known: &Fix| known.title == fix.title || (known.code.is_some() && known.code == fix.code);
+        if fixes.len() < MOST_FIXES && !fixes.iter().any(is_repeat) {
+            fixes.push(Fix::clone(fix));
+        }
+    }
+    fixes
+}

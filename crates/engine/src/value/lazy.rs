@@ -1,0 +1,131 @@
+//! Values that stay JSON text until someone needs them. Most of a large plan is never parsed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use super::{ABSENT, Kind, Member, Value, json};
+
+/// One well-formed JSON document inside an input.
+#[derive(Clone)]
+pub(crate) struct Snippet {
+    source: Arc<String>,
+    range: Range<usize>,
+}
+
+impl Snippet {
+    /// `raw` must borrow from `source`.
+    pub fn new(source: &Arc<String>, raw: &RawValue) -> Self {
+        let start = raw.get().as_ptr().addr() - source.as_ptr().addr();
+        Self { source: Arc::clone(source), range: start..start + raw.get().len() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source[self.range.clone()]
+    }
+
+    pub fn parse(&self) -> Value {
+        json::from_checked(self.text())
+    }
+}
+
+/// A value with the two masks that Terraform writes beside it.
+#[derive(Clone, Default)]
+pub(crate) struct Lazy {
+    /// `None` when the input leaves the value out.
+    pub value: Option<Snippet>,
+    pub unknown: Option<Snippet>,
+    pub sensitive: Option<Snippet>,
+}
+
+impl Lazy {
+    pub fn load(&self) -> Value {
+        let mut value = self.value.as_ref().map_or_else(|| Kind::Hidden.into(), Snippet::parse);
+        if let Some(mask) = flagging(&self.unknown) {
+            value = with_unknowns(&value, &mask.parse());
+        }
+        if let Some(mask) = flagging(&self.sensitive) {
+            value = with_marks(&value, &mask.parse());
+        }
+        value
+    }
+
+    /// False only when nothing is marked. Needs no parsing.
+    pub fn may_have_marks(&self) -> bool {
+        flagging(&self.sensitive).is_some()
+    }
+
+    /// The unparsed text, for ruling a value out by a search.
+    pub fn text(&self) -> &str {
+        self.value.as_ref().map_or("", Snippet::text)
+    }
+}
+
+fn flagging(mask: &Option<Snippet>) -> Option<&Snippet> {
+    mask.as_ref().filter(|mask| mask.text().contains("true"))
+}
+
+fn is_true(mask: &Value) -> bool {
+    mask.kind == Kind::Bool(true)
+}
+
+/// Terraform drops the key of an unknown, so the mask can have keys that the value lacks.
+fn with_unknowns(value: &Value, mask: &Value) -> Value {
+    if is_true(mask) {
+        return Kind::Unknown.into();
+    }
+    if !mask.any(&is_true) {
+        return value.clone();
+    }
+    if mask.is_sequence() {
+        let length = value.elements().len().max(mask.elements().len());
+        let element = |at| with_unknowns(nth(value, at), nth(mask, at));
+        return Value::sequence((0..length).map(element).collect());
+    }
+    let kept =
+        value.members().iter().map(|(key, member)| (key.clone(), with_unknowns(member, mask.get(key))));
+    let dropped = mask.members().iter().filter(|(key, mask)| *value.get(key) == ABSENT && mask.any(&is_true));
+    let restored = dropped.map(|(key, mask)| (key.clone(), with_unknowns(&ABSENT, mask)));
+    Value::mapping(kept.chain(restored).collect())
+}
+
+/// A mask that flags something, but does not fit the value's shape, marks all of it.
+fn with_marks(value: &Value, mask: &Value) -> Value {
+    if !mask.any(&is_true) {
+        return value.clone();
+    }
+    match (&value.kind, &mask.kind) {
+        (Kind::Sequence(elements), Kind::Sequence(_)) => {
+            Value::sequence(elements.iter().enumerate().map(|(at, e)| with_marks(e, nth(mask, at))).collect())
+        }
+        (Kind::Mapping(members), Kind::Mapping(_)) => {
+            let member = |(key, member): &Member| (key.clone(), with_marks(member, mask.get(key)));
+            Value::mapping(members.iter().map(member).collect())
+        }
+        _ => Value { marked: true, ..value.clone() },
+    }
+}
+
+fn nth(sequence: &Value, at: usize) -> &Value {
+    sequence.elements().get(at).unwrap_or(&ABSENT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::json::literal;
+
+    #[test]
+    fn dropped_keys_and_null_slots_become_unknown() {
+        let mask = literal(r#"{"id": true, "l": [false, true], "empty": {}}"#);
+        let value = with_unknowns(&literal(r#"{"l": ["a", null], "n": 1}"#), &mask);
+        assert_eq!(value, literal(r#"{"id": "?", "l": ["a", "?"], "n": 1}"#));
+    }
+
+    #[test]
+    fn a_mask_of_another_shape_marks_the_whole_value() {
+        let value = with_marks(&literal(r#"{"a": "x", "b": "y"}"#), &literal(r#"{"a": [true], "b": false}"#));
+        assert!(value.get("a").marked && !value.get("b").marked);
+    }
+}

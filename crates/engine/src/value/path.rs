@@ -1,0 +1,107 @@
+//! Paths into a value, written `disk[0].source_image`, `tags.Owner` or `tags["a.b"]`.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::show;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Step {
+    /// An attribute name or a map key. Plan JSON does not tell them apart.
+    Key(Arc<str>),
+    Index(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Path(Vec<Step>);
+
+impl Path {
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn join(&self, step: Step) -> Self {
+        self.0.iter().cloned().chain([step]).collect()
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.join(Step::Key(key.into()))
+    }
+
+    /// The first `length` steps.
+    pub fn prefix(&self, length: usize) -> Self {
+        self.0.iter().take(length).cloned().collect()
+    }
+
+    /// The top-level attribute that the path starts at.
+    pub fn attribute(&self) -> &str {
+        match self.0.first() {
+            Some(Step::Key(key)) => key,
+            _ => "",
+        }
+    }
+
+    pub fn is_within(&self, outer: &Path) -> bool {
+        self.0.starts_with(&outer.0)
+    }
+
+    pub fn overlaps(&self, other: &Path) -> bool {
+        self.is_within(other) || other.is_within(self)
+    }
+
+    /// The path as a schema would name it.
+    pub fn without_indices(&self) -> Self {
+        self.0.iter().filter(|step| matches!(step, Step::Key(_))).cloned().collect()
+    }
+
+    /// The path as `ignore_changes` takes it. Below an attribute that is not a block, a key is
+    /// written as an index, which is valid for maps and objects alike.
+    pub fn to_hcl(&self) -> String {
+        let mut text = String::new();
+        for (at, step) in self.0.iter().enumerate() {
+            let in_block = at == 0 || matches!(self.0[at - 1], Step::Index(_));
+            text += &match step {
+                Step::Index(index) => format!("[{index}]"),
+                Step::Key(key) if in_block && show::is_identifier(key) => {
+                    format!("{}{key}", if at == 0 { "" } else { "." })
+                }
+                Step::Key(key) => format!("[{}]", show::hcl_string(key)),
+            };
+        }
+        text
+    }
+}
+
+impl FromIterator<Step> for Path {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self(steps.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(at, step)| match step {
+            Step::Index(index) => write!(f, "[{index}]"),
+            Step::Key(key) if !show::is_identifier(key) => write!(f, "[{}]", show::quoted(key)),
+            Step::Key(key) if at == 0 => f.write_str(key),
+            Step::Key(key) => write!(f, ".{key}"),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_keys_are_quoted() {
+        let disk = Path::default().key("disk").join(Step::Index(0)).key("labels");
+        assert_eq!(disk.key("Owner").to_string(), "disk[0].labels.Owner");
+        assert_eq!(disk.key("a.b").to_string(), r#"disk[0].labels["a.b"]"#);
+        assert_eq!(disk.key("${x}").to_hcl(), r#"disk[0].labels["$${x}"]"#);
+    }
+}

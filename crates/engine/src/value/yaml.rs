@@ -1,0 +1,124 @@
+//! YAML text to a [`Value`], read as Terraform's `yamldecode` and Helm read it: `yes` is true.
+
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+
+use super::{Kind, MAX_DEPTH, Number, Value};
+
+/// Aliases can multiply a small text into an enormous value. Past this many nodes we stop.
+const MAX_NODES: usize = 500_000;
+
+/// A collection whose end has not been read yet.
+struct Open {
+    children: Vec<Value>,
+    anchor: usize,
+    tag: Option<String>,
+    nodes_before: usize,
+}
+
+/// Several documents in one text give a sequence of them.
+pub(super) fn parse(text: &str) -> Option<Value> {
+    let (mut documents, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
+    let mut anchors = HashMap::<usize, (Value, usize)>::new();
+    for event in Parser::new_from_str(text) {
+        let (value, anchor, size) = match event.ok()?.0 {
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+                open.push(Open {
+                    children: Vec::new(),
+                    anchor,
+                    tag: name(tag.as_deref()),
+                    nodes_before: nodes,
+                });
+                if open.len() > MAX_DEPTH {
+                    return None;
+                }
+                continue;
+            }
+            end @ (Event::SequenceEnd | Event::MappingEnd) => {
+                let Open { children, anchor, tag, nodes_before } = open.pop()?;
+                let value =
+                    if end == Event::MappingEnd { mapping(&children)? } else { Value::sequence(children) };
+                (tagged(value, tag), anchor, nodes - nodes_before)
+            }
+            Event::Scalar(text, style, anchor, tag) => {
+                let value = if style == ScalarStyle::Plain { plain(&text) } else { Value::string(&text) };
+                (tagged(value, name(tag.as_deref())), anchor, 0)
+            }
+            Event::Alias(anchor) => {
+                let (value, size) = anchors.get(&anchor)?.clone();
+                nodes += size;
+                (value, 0, size)
+            }
+            _ => continue,
+        };
+        nodes += 1;
+        if nodes > MAX_NODES {
+            return None;
+        }
+        if anchor != 0 {
+            anchors.insert(anchor, (value.clone(), size));
+        }
+        open.last_mut().map_or(&mut documents, |parent| &mut parent.children).push(value);
+    }
+    if !documents.iter().all(Value::is_collection) {
+        return None;
+    }
+    if documents.len() > 1 { Some(Value::sequence(documents)) } else { documents.pop() }
+}
+
+fn name(tag: Option<&Tag>) -> Option<String> {
+    tag.map(|tag| format!("{}{}", tag.handle, tag.suffix))
+}
+
+/// `!Ref a` must differ from `a`, so a tag becomes a key around its value.
+fn tagged(value: Value, tag: Option<String>) -> Value {
+    match tag {
+        Some(tag) => Value::mapping(vec![(tag.into(), value)]),
+        None => value,
+    }
+}
+
+/// `None` when a key repeats or is not a scalar: reading on would lose part of the text.
+fn mapping(children: &[Value]) -> Option<Value> {
+    let key = |value: &Value| match &value.kind {
+        Kind::Bool(flag) => Some(flag.to_string().into()),
+        _ => value.scalar_text().map(Into::into),
+    };
+    let members = children.chunks_exact(2).map(|pair| Some((key(&pair[0])?, pair[1].clone())));
+    let value = Value::mapping(members.collect::<Option<_>>()?);
+    (value.members().len() * 2 == children.len()).then_some(value)
+}
+
+fn plain(text: &str) -> Value {
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Kind::Null.into(),
+        "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Kind::Bool(true).into(),
+        "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Kind::Bool(false).into(),
+        _ => Number::parse(text).map_or_else(|| Value::string(text), |number| Kind::Number(number).into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::json::literal;
+
+    #[test]
+    fn scalars_are_typed_unless_quoted() {
+        let value = parse("a: 1\nb: '1'\nc: [yes, 'yes', ~]\nd: &x {k: v}\ne: *x\n").unwrap();
+        let want = r#"{"a": 1, "b": "1", "c": [true, "yes", null], "d": {"k": "v"}, "e": {"k": "v"}}"#;
+        assert_eq!(value, literal(want));
+    }
+
+    #[test]
+    fn a_tag_counts() {
+        assert_ne!(parse("a: !Ref b\n"), parse("a: b\n"));
+    }
+
+    #[test]
+    fn an_alias_bomb_is_refused() {
+        let levels = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1));
+        assert!(parse(&format!("a0: &a0 [x]\n{}", levels.collect::<String>())).is_none());
+    }
+}
