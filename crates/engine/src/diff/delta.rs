@@ -31,7 +31,7 @@ fn cut(delta: Delta, found: &mut Vec<Delta>) {
         Inner::Members(members) => {
             members.into_iter().for_each(|(key, diff)| descend(Step::Key(key.clone()), Step::Key(key), diff));
         }
-        Inner::Elements(Nature::List, items) if items.iter().all(|item| !item.moved) => {
+        Inner::Elements(Nature::List | Nature::Lone, items) if items.iter().all(|item| !item.moved) => {
             for item in items {
                 let old = item.before.or(item.after).unwrap_or_default();
                 descend(Step::Index(old), Step::Index(item.after.unwrap_or(old)), item.diff);

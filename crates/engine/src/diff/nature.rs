@@ -4,7 +4,9 @@
 //! Several objects in that order are read as a set, and a lone object as a nested block. Either guess
 //! changes how a difference is laid out and named, never whether it is shown.
 
-use super::alike;
+use std::collections::HashMap;
+
+use super::{alike, essence};
 use crate::identity::order;
 use crate::value::{Member, Path, Value};
 
@@ -12,6 +14,8 @@ use crate::value::{Member, Path, Value};
 pub(crate) enum Nature {
     /// Objects that are told apart by position.
     List,
+    /// One object on each side, which is nearly always a single nested block.
+    Lone,
     /// Not objects, so list or set makes no difference to the diff.
     Plain,
     /// Something besides its order points to a set.
@@ -26,11 +30,11 @@ impl Nature {
     }
 }
 
-type Known<'a> = dyn Fn(&Path, &Value) -> Option<Nature> + 'a;
+type Known<'a> = dyn Fn(&Path) -> Option<Nature> + 'a;
 
 /// What the caller knows beyond the two values.
 pub(crate) struct Hints<'a> {
-    /// The nature of the array at a path, given its new value.
+    /// The nature of the array at a path.
     pub known: Box<Known<'a>>,
     /// Whether the new value is a provider's plan for an update. The SDK then rewrites every element
     /// of a set that changes, and turns its `""` members into nulls, while it leaves lists alone.
@@ -39,7 +43,7 @@ pub(crate) struct Hints<'a> {
 
 impl Hints<'_> {
     pub fn all(nature: Nature) -> Self {
-        Self { known: Box::new(move |_, _| Some(nature)), in_place: false }
+        Self { known: Box::new(move |_| Some(nature)), in_place: false }
     }
 }
 
@@ -48,7 +52,7 @@ pub(super) fn of(before: &Value, after: &Value, path: &Path, hints: &Hints) -> N
     if !old.iter().chain(new).any(Value::is_mapping) {
         return Nature::Plain;
     }
-    if let Some(known) = (hints.known)(path, after) {
+    if let Some(known) = (hints.known)(path) {
         return known;
     }
     if order::rules_out_set(old) || order::rules_out_set(new) {
@@ -57,7 +61,8 @@ pub(super) fn of(before: &Value, after: &Value, path: &Path, hints: &Hints) -> N
     let has_empty_string = |element: &Value| element.children().any(|member| member.as_str() == Some(""));
     match (old, new) {
         ([old], [new]) if hints.in_place && is_rewritten(old, new) => Nature::Set,
-        ([_], [_]) => Nature::List,
+        ([_], [_]) => Nature::Lone,
+        _ if hints.in_place && old.len() == new.len() && has_rewritten_sibling(old, new) => Nature::Set,
         _ if hints.in_place
             && old.len() == new.len()
             && old.iter().zip(new).any(|(a, b)| a == b && has_empty_string(a)) =>
@@ -73,4 +78,12 @@ fn is_rewritten(old: &Value, new: &Value) -> bool {
     let flips =
         |(key, member): &Member| member.is_empty() && new.get(key).is_empty() && member != new.get(key);
     old.members().iter().any(flips) && !alike(old, new)
+}
+
+/// Whether an element stays, but for its empty members. A list that keeps its length has none such.
+fn has_rewritten_sibling(old: &[Value], new: &[Value]) -> bool {
+    let by_essence: HashMap<Value, &Value> = old.iter().map(|element| (essence(element), element)).collect();
+    let (rewritten, edited): (Vec<&Value>, Vec<&Value>) =
+        new.iter().partition(|element| by_essence.contains_key(&essence(element)));
+    !edited.is_empty() && rewritten.iter().any(|element| by_essence.get(&essence(element)) != Some(element))
 }

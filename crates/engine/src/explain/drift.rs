@@ -11,9 +11,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::links::Source;
 use super::{Change, Role, Scene, Subject};
-use crate::diff::{self, Delta, Diff, Hints, Nature, alike, essence};
+use crate::diff::{self, Delta, Diff, Hints, Item, Nature, alike, essence};
 use crate::plan::config::Setting;
-use crate::value::{Path, Value};
+use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Effect, Prose, code, prose};
 
 /// An instance whose stored and refreshed states differ.
@@ -46,14 +46,18 @@ pub(super) fn bearing<'a>(subject: Subject<'a>, delta: &Delta) -> Option<Bearing
     let stored =
         if drift.path == delta.old_path { &drift.diff.before } else { subject.stored().at(&delta.old_path) };
     let is_whole_change = restores(stored, &delta.diff);
-    Some(Bearing { stored, is_whole_change, is_restoring: is_whole_change || has_membership(&delta.diff) })
+    Some(Bearing {
+        stored,
+        is_whole_change,
+        is_restoring: is_whole_change || restores_element(&drift.diff, &delta.diff),
+    })
 }
 
 fn restores(stored: &Value, diff: &Diff) -> bool {
     if diff.is_cosmetic() {
         return *stored == diff.after;
     }
-    let real = |items: &[diff::Item]| items.iter().all(|item| item.is_noise() || item.diff.is_same());
+    let real = |items: &[Item]| items.iter().all(|item| item.is_noise() || item.diff.is_same());
     alike(stored, &diff.after)
         || (diff.is_set() && real(diff::compare(stored, &diff.after, &Hints::all(Nature::Set)).items()))
 }
@@ -64,7 +68,10 @@ fn has_membership(diff: &Diff) -> bool {
 
 /// Whether the planned `delta` takes away something that `drift` brought.
 fn undoes(subject: Subject, delta: &Delta, drift: &Delta) -> bool {
-    if !drift.path.overlaps(&delta.old_path) || delta.diff.after.is_unknown() {
+    if !drift.path.overlaps(&delta.old_path)
+        || delta.diff.after.is_unknown()
+        || already_in(subject, drift).is_some()
+    {
         return false;
     }
     if drift.diff.is_cosmetic() {
@@ -81,17 +88,22 @@ fn undoes(subject: Subject, delta: &Delta, drift: &Delta) -> bool {
         return true;
     }
     // In a collection the plan may keep what the drift brought, and change other elements.
-    let changed = |diff: &Diff, side: fn(&Diff) -> &Value| -> Vec<Value> {
-        let items =
-            diff.items().iter().filter(|item| !item.diff.is_cosmetic() && !side(&item.diff).is_null());
+    reverses(&drift.diff, &delta.diff, |item| !item.diff.is_cosmetic())
+}
+
+fn restores_element(drift: &Diff, planned: &Diff) -> bool {
+    reverses(drift, planned, |item| !item.is_pair())
+}
+
+/// Whether an element that one diff brings is one that the other takes away, among those that count.
+fn reverses(drift: &Diff, planned: &Diff, counts: fn(&Item) -> bool) -> bool {
+    let elements = |diff: &Diff, side: fn(&Diff) -> &Value| -> HashSet<Value> {
+        let items = diff.items().iter().filter(|item| counts(item) && !side(&item.diff).is_null());
         items.map(|item| essence(side(&item.diff))).collect()
     };
-    let meets = |a: Vec<Value>, b: Vec<Value>| {
-        let a: HashSet<Value> = a.into_iter().collect();
-        b.iter().any(|element| a.contains(element))
-    };
-    meets(changed(&drift.diff, |diff| &diff.after), changed(&delta.diff, |diff| &diff.before))
-        || meets(changed(&drift.diff, |diff| &diff.before), changed(&delta.diff, |diff| &diff.after))
+    [(drift, planned), (planned, drift)].iter().any(|(brings, takes)| {
+        !elements(brings, |diff| &diff.after).is_disjoint(&elements(takes, |diff| &diff.before))
+    })
 }
 
 pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> {
@@ -150,6 +162,13 @@ fn judge(
     followers: &[(usize, &Source)],
 ) -> (Effect, Prose) {
     let name = code(&drift.path);
+    if let Some(map) = already_in(subject, drift) {
+        let reason = prose!(
+            "The state already had this entry in {}. The provider only files it under {name} now.",
+            code(map)
+        );
+        return (Effect::Harmless, reason);
+    }
     let roles = change.map_or(&[][..], |change| &change.roles);
     let mut planned = subject.deltas().iter().zip(roles).filter(|(_, role)| **role != Role::Effect);
     if let Some((delta, _)) = planned.find(|(delta, _)| undoes(subject, delta, drift)) {
@@ -207,4 +226,16 @@ fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
             code("ignore_changes")
         ),
     }
+}
+
+/// The map in which the state already held the entry that `drift` adds to another one.
+///
+/// A provider sorts what it reads into the resource's own entries and its defaults. When a default is
+/// edited, the old value lands among the resource's own, though nobody touched the object.
+pub(super) fn already_in<'a>(subject: Subject<'a>, drift: &Delta) -> Option<&'a str> {
+    let [Step::Key(map), Step::Key(key)] = drift.path.steps() else { return None };
+    let mut others =
+        subject.stored().members().iter().filter(|(name, _)| name != map && drift.diff.before.is_null());
+    let found = others.find(|(_, other)| !drift.diff.after.is_null() && *other.get(key) == drift.diff.after);
+    found.map(|(name, _)| &**name)
 }

@@ -84,8 +84,10 @@ pub(super) fn ranked(mut findings: Vec<Finding>, path: Option<&Path>) -> Vec<Fin
     if findings.first().is_some_and(|first| first.certainty == Certainty::Proven) {
         findings.retain(|finding| finding.certainty == Certainty::Proven);
     }
+    // The answer may know a member of the path to be the cause. Its alternatives stand beside it.
+    let path = findings.first().and_then(|first| first.path.clone()).or_else(|| path.cloned());
     for (at, finding) in findings.iter_mut().enumerate() {
-        finding.path = path.cloned();
+        finding.path = path.clone();
         finding.is_alternative = at > 0;
         if at > 0 {
             finding.certainty = Certainty::Possible;

@@ -8,10 +8,7 @@ use crate::vocabulary::{Fix, Prose, code, prose};
 const LONGEST_LITERAL: usize = 2000;
 
 pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
-    ignore_changes_at(attribute, attribute.path)
-}
-
-pub(super) fn ignore_changes_at(attribute: &Attribute, path: &Path) -> Option<Fix> {
+    let path = attribute.path;
     if attribute.subject.instance.is_output() {
         return None;
     }

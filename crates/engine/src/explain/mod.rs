@@ -8,6 +8,7 @@ mod chains;
 pub(crate) mod drift;
 mod finding;
 mod fixes;
+mod hints;
 mod links;
 mod origins;
 pub(crate) mod replacement;
@@ -105,7 +106,10 @@ fn explain(subject: Subject, context: &Context) -> Change {
     }
     by_attribute
         .extend(shapes::sensitivity_only(subject).into_iter().map(|finding| (Role::Changes, vec![finding])));
-    by_attribute.sort_by_key(|(role, findings)| (*role != Role::Forces, rank(&findings[0])));
+    by_attribute.sort_by_key(|(role, findings)| {
+        let is_empties = findings.iter().any(|finding| finding.cause == Cause::NullVsEmpty);
+        (*role != Role::Forces, rank(&findings[0]).max(if is_empties { 4 } else { 0 }))
+    });
 
     let mut findings = leading;
     findings.extend(by_attribute.into_iter().flat_map(|(_, findings)| findings));
@@ -113,6 +117,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
         findings.push(resource::invisible_change(subject));
     }
     findings.extend(trailing);
+    findings.extend(shapes::in_lone_blocks(subject, &findings));
     Change { recurs: recurs(subject, &findings), findings, roles, chain: Chain::default() }
 }
 
@@ -126,7 +131,8 @@ fn explain_attribute(attribute: &Attribute) -> Vec<Finding> {
     let (mut origins, mut shapes) = (origins::findings(attribute), shapes::findings(attribute));
     let says_little =
         |origin: &Finding| origin.cause == Cause::ConfigChanged || origin.certainty == Certainty::Possible;
-    let says_much = |shape: &Finding| shape.cause != Cause::SetSiblingNoise;
+    let says_much =
+        |shape: &Finding| shape.cause != Cause::SetSiblingNoise && shape.certainty != Certainty::Possible;
     if origins.first().is_none_or(says_little) && shapes.first().is_some_and(says_much) {
         std::mem::swap(&mut origins, &mut shapes);
     }
@@ -140,7 +146,7 @@ fn explain_attribute(attribute: &Attribute) -> Vec<Finding> {
 fn rank(finding: &Finding) -> u8 {
     match finding.cause {
         Cause::ComputedUnknown => 5,
-        Cause::NullVsEmpty | Cause::SensitivityOnly | Cause::ProviderUpgrade => 4,
+        Cause::SensitivityOnly | Cause::ProviderUpgrade => 4,
         _ if finding.recurs => 0,
         Cause::UnknownUpstream => 1,
         _ if finding.certainty == Certainty::Possible => 3,

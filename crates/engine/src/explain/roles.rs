@@ -5,10 +5,10 @@
 
 use std::collections::HashSet;
 
-use super::Subject;
 use super::attribute::unknown_setting;
 use super::shapes::spelling;
-use crate::diff::{Delta, Diff};
+use super::{Subject, drift};
+use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
 use crate::value::{Kind, Path, Step, Value};
 use crate::vocabulary::Action;
@@ -41,6 +41,7 @@ pub(super) fn assign(subject: Subject) -> Vec<Role> {
         deltas.iter().filter_map(|delta| entry(delta).filter(|_| is_written(delta))).collect();
     let role = |delta: &Delta| match entry(delta) {
         Some(entry) if originals.contains(&entry) && !is_written(delta) => Role::Mirror,
+        _ if is_refiled(subject, delta) => Role::Mirror,
         _ if is_replaced && is_effect(subject, delta) => Role::Effect,
         _ => Role::Changes,
     };
@@ -51,6 +52,11 @@ pub(super) fn assign(subject: Subject) -> Vec<Role> {
         }
     }
     roles
+}
+
+fn is_refiled(subject: Subject, delta: &Delta) -> bool {
+    let is_source = |drift: &Delta| drift.path == delta.path && drift::already_in(subject, drift).is_some();
+    delta.diff.after.is_null() && subject.drift().iter().any(is_source)
 }
 
 /// A changed map entry, without the name of its map.
@@ -100,8 +106,15 @@ fn is_effect(subject: Subject, delta: &Delta) -> bool {
         return true;
     }
     let is_reset = |leaf: &Diff| {
+        let documents = || {
+            leaf.before
+                .as_str()
+                .zip(leaf.after.as_str())
+                .and_then(|(old, new)| diff::compare_documents(old, new))
+        };
         leaf.after.is_unknown()
             || leaf.is_cosmetic()
+            || (may_forget && documents().is_some_and(|(_, inner)| inner.is_cosmetic()))
             || (may_forget
                 && (diff.is_set() && leaf.after.kind == Kind::Null || spelling::is_shorthand(leaf)))
     };

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::diff::{self, Delta, Hints, Nature};
-use crate::identity::order;
+use super::hints;
+use crate::diff::{self, Delta, Hints};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
-use crate::value::{Path, Step, Value};
+use crate::value::{Path, Value};
 use crate::vocabulary::{Action, code};
 
 pub(crate) struct Scene {
@@ -78,9 +78,7 @@ impl Facts {
             forced.map(|path| redactor.path(path, &[&sides.refreshed, &sides.planned])).collect();
         replace_paths.dedup();
         let compare = |old: &Value, new: &Value, in_place: bool| {
-            let known = Box::new(|path: &Path, _: &Value| {
-                nature(path, sides.planned.at(path), &replace_paths, block)
-            });
+            let known = Box::new(|path: &Path| hints::nature(path, &sides, &replace_paths, block));
             let are_objects = old.is_mapping() && new.is_mapping();
             if are_objects {
                 diff::deltas(diff::compare(old, new, &Hints { known, in_place }))
@@ -92,30 +90,6 @@ impl Facts {
         let drift = compare(&sides.stored, &sides.refreshed, false);
         Self { sides, replace_paths, deltas, drift }
     }
-}
-
-/// A replace path never enters a set, and a list keeps its written length and order.
-fn nature(path: &Path, planned: &Value, replace_paths: &[Path], block: Option<&Block>) -> Option<Nature> {
-    let enters = |forced: &Path| {
-        forced.is_within(path) && matches!(forced.steps().get(path.steps().len()), Some(Step::Index(_)))
-    };
-    if replace_paths.iter().any(enters) {
-        return Some(Nature::List);
-    }
-    let (written, planned) = (block?.body().at(path)?.written_elements()?, planned.elements());
-    let fits = |written: &Value, planned: &Value| {
-        written.members().iter().all(|(key, member)| {
-            member.scalar_text().is_none_or(|text| planned.get(key).scalar_text() == Some(text))
-        })
-    };
-    let is_elsewhere = |at: usize| {
-        !fits(&written[at], &planned[at]) && planned.iter().any(|other| fits(&written[at], other))
-    };
-    let is_set = !planned.is_empty()
-        && !order::rules_out_set(planned)
-        && (planned.len() < written.len()
-            || (planned.len() == written.len() && (0..written.len()).take(16).any(is_elsewhere)));
-    is_set.then_some(Nature::Set)
 }
 
 impl<'a> Subject<'a> {

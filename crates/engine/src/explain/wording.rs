@@ -1,7 +1,7 @@
 //! Phrases that several findings share. Each is marked up for use inside `prose!`.
 
-use super::attribute::Attribute;
-use crate::diff::{self, Diff, Item};
+use super::attribute::{Attribute, has_known_change};
+use crate::diff::{self, Delta, Diff, Item};
 use crate::value::{Kind, Value, show};
 use crate::vocabulary::{code, count, listed};
 
@@ -14,18 +14,25 @@ pub(super) fn value(value: &Value) -> String {
 
 /// Whether a sentence can quote all of `value`.
 pub(super) fn is_short(value: &Value) -> bool {
-    !value.any(&|part| matches!(part.kind, Kind::Secret(_) | Kind::Hidden))
-        && !show::line(value, QUOTED).ends_with('…')
+    let is_withheld = |part: &Value| {
+        matches!(part.kind, Kind::Secret(_) | Kind::Hidden)
+            || part.as_str().is_some_and(|text| text.contains(show::HOLE_OPEN))
+    };
+    let has_lines = value.as_str().is_some_and(|text| text.trim_end().contains('\n'));
+    !has_lines && !value.any(&is_withheld) && !show::line(value, QUOTED).ends_with('…')
 }
 
 /// A verb phrase for what happens to an attribute, such as "changes from `1` to `2`".
 pub(super) fn what_happens(attribute: &Attribute) -> String {
     match &attribute.document {
         Some((syntax, inner)) if !inner.is_same() => {
-            let paths = diff::deltas(inner.clone()).into_iter().filter(|delta| !delta.path.is_root());
-            let places = listed(paths.map(|delta| code(delta.path)));
-            let at = if places.is_empty() { String::new() } else { format!(", at {places}") };
-            format!("changes inside its {}{at}", syntax.name())
+            let deltas = diff::deltas(inner.clone());
+            let is_real =
+                |delta: &&Delta| !delta.path.is_root() && (inner.is_cosmetic() || !delta.diff.is_cosmetic());
+            match listed(deltas.iter().filter(is_real).map(|delta| code(&delta.path))) {
+                places if places.is_empty() => format!("changes inside its {}", syntax.name()),
+                places => format!("changes at {places} inside its {}", syntax.name()),
+            }
         }
         _ => change(attribute.diff),
     }
@@ -46,6 +53,10 @@ pub(super) fn change(diff: &Diff) -> String {
         format!("changes from {} to {}", value(before), value(after))
     } else if is_secret(before) || is_secret(after) {
         "gets another sensitive value".into()
+    } else if before.as_str().is_some()
+        && before.as_str().map(show::visible) == after.as_str().map(show::visible)
+    {
+        "changes only in its sensitive part".into()
     } else {
         "changes".into()
     }
@@ -68,11 +79,21 @@ fn membership(items: &[Item]) -> Option<String> {
     Some(listed(phrases.into_iter().flatten())).filter(|phrase| !phrase.is_empty())
 }
 
-/// The names of the members that differ in the edited elements of a collection.
+/// The edited elements of a collection. Beside a known change, those that only turn unknown do not count.
+pub(super) fn edits(diff: &Diff) -> Vec<&Diff> {
+    let is_known = has_known_change(diff);
+    let edits = diff.items().iter().filter(|item| item.is_edit()).map(|item| &item.diff);
+    edits.filter(|edit| !is_known || has_known_change(edit)).collect()
+}
+
+/// The names of the members that differ in those.
 pub(super) fn edited_members(diff: &Diff) -> Vec<&str> {
-    let edits = diff.items().iter().filter(|item| item.is_edit());
-    let mut names: Vec<&str> =
-        edits.flat_map(|item| item.diff.real_members()).map(|(name, _)| &**name).collect();
+    let is_known = has_known_change(diff);
+    let members = edits(diff).into_iter().flat_map(Diff::real_members);
+    let mut names: Vec<&str> = members
+        .filter(|(_, member)| !is_known || has_known_change(member))
+        .map(|(name, _)| &**name)
+        .collect();
     names.sort_unstable();
     names.dedup();
     names

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drifted, line_text, title, told};
-use crate::report::{Detail, Fix, Prose, Recurs, Report, Tab};
+use super::{diff_lines, drift_lines, drifted, line_text, main_fix, title, told};
+use crate::report::{Detail, DiffLine, Fix, Prose, Recurs, Report, Tab};
 use crate::vocabulary::count;
 
 pub(super) fn render(report: &Report) -> String {
@@ -17,7 +17,7 @@ pub(super) fn render(report: &Report) -> String {
         blocks.push(format!("### {} ({})", sentence(&topic), count(rows.len(), "change")));
         for detail in rows.iter().filter_map(|&(id, _)| report.detail(id)) {
             blocks.extend(change(&detail));
-            let fix = detail.fixes.first().filter(|_| detail.chain.is_empty()).map(fix);
+            let fix = main_fix(&detail).map(fix);
             blocks.extend(fix.filter(|fix| printed_fixes.insert(fix.clone())));
         }
     }
@@ -49,13 +49,8 @@ fn change(detail: &Detail) -> [String; 3] {
         ));
     }
     points.extend((detail.recurs == Recurs::Likely).then(|| format!("**{}.**", detail.recurs.label())));
-    let diff: Vec<String> =
-        detail.attributes.iter().flat_map(diff_lines).map(|line| line_text(&line)).collect();
-    [
-        format!("#### {} {}", detail.row.action.label(), span(&title(detail))),
-        points.iter().map(|point| format!("- {point}")).collect::<Vec<_>>().join("\n"),
-        if diff.is_empty() { String::new() } else { fenced("diff", &diff.join("\n")) },
-    ]
+    let heading = format!("#### {} {}", detail.row.action.label(), span(&title(detail)));
+    [heading, bullets(points.into_iter()), diff(detail.attributes.iter().flat_map(diff_lines))]
 }
 
 fn fix(fix: &Fix) -> String {
@@ -67,28 +62,29 @@ fn fix(fix: &Fix) -> String {
 
 fn drift(report: &Report) -> Vec<String> {
     let (details, noisy) = drifted(report);
-    let mut points = Vec::new();
+    let mut blocks = vec!["### Drift".to_owned()];
     for detail in &details {
-        for entry in detail.drift.iter().filter(|entry| !entry.is_noise) {
-            let values = entry.attribute.as_ref().and_then(|attribute| {
-                Some(format!(
-                    " Stored {}, refreshed {}.",
-                    span(&attribute.stored.as_ref()?.text()),
-                    span(&attribute.refreshed.text())
-                ))
-            });
-            let (name, effect) = (span(&title(detail)), entry.effect.label());
-            points.push(format!(
-                "- {name}, **{effect}**: {}{}",
-                sentence(&entry.reason),
-                values.unwrap_or_default()
-            ));
-        }
+        let entries = || detail.drift.iter().filter(|entry| !entry.is_noise);
+        let points =
+            entries().map(|entry| format!("**{}:** {}", entry.effect.label(), sentence(&entry.reason)));
+        let lines = entries().flat_map(|entry| &entry.attribute).flat_map(drift_lines);
+        blocks.extend([format!("#### {}", span(&title(detail))), bullets(points), diff(lines)]);
     }
-    points.extend((noisy > 0).then(|| {
-        format!("- In {} the refresh only swaps null and an empty value.", count(noisy, "resource"))
-    }));
-    if points.is_empty() { Vec::new() } else { vec!["### Drift".into(), points.join("\n")] }
+    blocks.extend(
+        (noisy > 0).then(|| {
+            format!("In {} the refresh only swaps null and an empty value.", count(noisy, "resource"))
+        }),
+    );
+    if blocks.len() > 1 { blocks } else { Vec::new() }
+}
+
+fn bullets(points: impl Iterator<Item = String>) -> String {
+    points.map(|point| format!("- {point}")).collect::<Vec<_>>().join("\n")
+}
+
+fn diff(lines: impl Iterator<Item = DiffLine>) -> String {
+    let lines: Vec<String> = lines.map(|line| line_text(&line)).collect();
+    if lines.is_empty() { String::new() } else { fenced("diff", &lines.join("\n")) }
 }
 
 fn sentence(prose: &Prose) -> String {

@@ -4,7 +4,7 @@ mod json;
 mod markdown;
 mod text;
 
-use crate::report::{Attribute, Cause, Certainty, Detail, DiffLine, Finding, Mark, Piece, Report, Tab};
+use crate::report::{Attribute, Cause, Certainty, Detail, DiffLine, Finding, Fix, Mark, Piece, Report, Tab};
 
 /// The kinds of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,19 +35,22 @@ fn title(detail: &Detail) -> String {
     format!("{}{}", detail.row.address, deposed.unwrap_or_default())
 }
 
-/// What a document has room for: the answers, and the alternatives only to an answer that is unsure.
+/// What a document has room for: what the page shows unfolded, and the alternatives to an unsure answer.
 fn told(detail: &Detail) -> impl Iterator<Item = &Finding> {
-    let is_unsure = |path: &Option<String>| {
-        let mut answers = detail.findings.iter().filter(|other| other.path == *path && !other.is_alternative);
-        answers.any(|answer| answer.certainty == Certainty::Possible)
-    };
-    let is_folded = |finding: &Finding| {
-        finding.cause == Cause::ComputedUnknown
-            && detail.effects.iter().any(|effect| finding.path.as_ref() == Some(&effect.path))
+    let answers = || detail.findings.iter().filter(|finding| !finding.is_alternative);
+    let is_unsure = move |path: &Option<String>| {
+        answers().any(|answer| answer.path == *path && answer.certainty == Certainty::Possible)
     };
     detail.findings.iter().filter(move |finding| {
-        if finding.is_alternative { is_unsure(&finding.path) } else { !is_folded(finding) }
+        if finding.is_alternative { is_unsure(&finding.path) } else { !finding.is_minor }
     })
+}
+
+/// The fix to print. A plain edit that is applied in place needs none, and neither does an effect.
+fn main_fix(detail: &Detail) -> Option<&Fix> {
+    let is_plain_edit =
+        detail.findings.first()?.cause == Cause::ConfigChanged && detail.replacement.is_none();
+    detail.fixes.first().filter(|_| detail.chain.is_empty() && !is_plain_edit)
 }
 
 /// An attribute as the lines of a diff, from its refreshed value to its planned one.
@@ -70,6 +73,17 @@ fn diff_lines(attribute: &Attribute) -> Vec<DiffLine> {
         .as_ref()
         .map(|planned| line(Mark::Added, format!("{path} = {}{forces}", planned.text())));
     [old].into_iter().chain(new).collect()
+}
+
+/// A drifted attribute as the lines of a diff, from its stored value to its refreshed one.
+fn drift_lines(attribute: &Attribute) -> Vec<DiffLine> {
+    let refreshed = attribute.stored.clone().unwrap_or_else(|| attribute.refreshed.clone());
+    diff_lines(&Attribute {
+        stored: None,
+        refreshed,
+        planned: Some(attribute.refreshed.clone()),
+        ..attribute.clone()
+    })
 }
 
 fn line_text(line: &DiffLine) -> String {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drifted, line_text, title, told};
-use crate::report::{Action, Detail, Effect, Fix, Mark, Recurs, Report, Tab};
+use super::{diff_lines, drift_lines, drifted, line_text, main_fix, title, told};
+use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Recurs, Report, Tab};
 use crate::vocabulary::count;
 
 /// A terminal's codes for a style.
@@ -91,7 +91,17 @@ impl Page {
         if detail.recurs == Recurs::Likely {
             self.line(2, YELLOW, &format!("{}.", detail.recurs.label()));
         }
-        for line in detail.attributes.iter().flat_map(diff_lines) {
+        self.diff(detail.attributes.iter().flat_map(diff_lines));
+        if !detail.effects.is_empty() {
+            self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
+        }
+        if let Some(fix) = main_fix(detail) {
+            self.fix(fix);
+        }
+    }
+
+    fn diff(&mut self, lines: impl Iterator<Item = DiffLine>) {
+        for line in lines {
             let style = match line.mark {
                 Mark::Removed => RED,
                 Mark::Added => GREEN,
@@ -99,12 +109,6 @@ impl Page {
                 _ => PLAIN,
             };
             self.line(4, style, &line_text(&line));
-        }
-        if !detail.effects.is_empty() {
-            self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
-        }
-        if let Some(fix) = detail.fixes.first().filter(|_| detail.chain.is_empty()) {
-            self.fix(fix);
         }
     }
 
@@ -129,15 +133,7 @@ impl Page {
             for entry in detail.drift.iter().filter(|entry| !entry.is_noise) {
                 let style = if entry.effect == Effect::CausesChange { YELLOW } else { PLAIN };
                 self.line(2, style, &format!("[{}] {}", entry.effect.label(), entry.reason));
-                if let Some((attribute, stored)) =
-                    entry.attribute.as_ref().and_then(|a| Some((a, a.stored.as_ref()?)))
-                {
-                    self.line(
-                        4,
-                        DIM,
-                        &format!("stored {}, refreshed {}", stored.text(), attribute.refreshed.text()),
-                    );
-                }
+                self.diff(entry.attribute.iter().flat_map(drift_lines));
             }
         }
         if noisy > 0 {

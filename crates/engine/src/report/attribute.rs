@@ -1,6 +1,6 @@
 //! An attribute's stored, refreshed and planned values, side by side.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -100,13 +100,14 @@ fn cells(diff: &Diff) -> ([Cell; 2], Option<Breakdown>, MakeCell) {
 
 /// The differences that matter, and those that are effects.
 pub(super) fn changed(subject: Subject, change: &Change) -> (Vec<Attribute>, Vec<Attribute>) {
-    let mut causes = HashMap::<&Path, Vec<Cause>>::new();
+    let mut causes = BTreeMap::<Path, Vec<Cause>>::new();
     for finding in change.findings.iter().filter(|finding| !finding.is_alternative) {
-        finding.path.iter().for_each(|path| causes.entry(path).or_default().push(finding.cause));
+        finding.path.iter().for_each(|path| causes.entry(path.clone()).or_default().push(finding.cause));
     }
     let (mut attributes, mut effects) = (Vec::new(), Vec::new());
     for (delta, role) in subject.deltas().iter().zip(&change.roles) {
-        let causes = causes.remove(&delta.path).unwrap_or_default();
+        let inside = causes.range(&delta.path..).take_while(|(path, _)| path.is_within(&delta.path));
+        let causes: Vec<Cause> = inside.flat_map(|(_, causes)| causes).copied().collect();
         let is_recomputed = *role == Role::Changes
             && causes == [Cause::ComputedUnknown]
             && change.verdict().cause != Cause::ComputedUnknown;

@@ -59,6 +59,8 @@ pub struct Finding {
     pub evidence: Vec<Prose>,
     /// Whether it is another reading of a path that an earlier finding answers.
     pub is_alternative: bool,
+    /// Whether it adds little to the findings before it.
+    pub is_minor: bool,
 }
 
 /// Why an instance is replaced rather than updated.
@@ -85,7 +87,9 @@ impl Report {
             change.map(|change| attribute::changed(subject, change)).unwrap_or_default();
         Some(Detail {
             row: self.row(id, Tab::Changes),
-            findings: findings.iter().map(Finding::new).collect(),
+            findings: (0..findings.len())
+                .map(|at| Finding::new(&findings[at], findings[..at].last()))
+                .collect(),
             recurs: change.map_or(Recurs::No, |change| change.recurs),
             replacement: change
                 .filter(|_| subject.instance.action == Action::Replace)
@@ -116,7 +120,12 @@ impl Report {
 }
 
 impl Finding {
-    fn new(finding: &explain::Finding) -> Self {
+    fn new(finding: &explain::Finding, previous: Option<&explain::Finding>) -> Self {
+        let is_minor = previous.is_some_and(|previous| match finding.cause {
+            Cause::ConfigChanged => previous.path == finding.path,
+            Cause::ComputedUnknown => !finding.is_decisive || finding.certainty == Certainty::Proven,
+            _ => false,
+        });
         Self {
             path: finding.path.as_ref().map(ToString::to_string),
             cause: finding.cause,
@@ -124,6 +133,7 @@ impl Finding {
             summary: finding.summary.clone(),
             evidence: finding.evidence.clone(),
             is_alternative: finding.is_alternative,
+            is_minor,
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::vocabulary::count;
 
 /// Shorter strings on one line are compared in their cells.
 const LONG_STRING: usize = 60;
+/// Shorter words decode as base64 by chance.
+const SHORTEST_BASE64: usize = 16;
 const MOST_LINES: usize = 1000;
 const LONGEST_PIECE: usize = 1000;
 /// How much unchanged text is kept on each side of a change: in lines, and in characters of a line.
@@ -25,7 +27,7 @@ pub(super) fn breakdown(diff: &Diff) -> Option<Breakdown> {
             match nature {
                 Nature::Set => "A set: elements are paired by their members",
                 Nature::MaybeSet => "Read as a set: elements are paired by their members",
-                Nature::List | Nature::Plain => "Element by element",
+                Nature::List | Nature::Lone | Nature::Plain => "Element by element",
             }
             .to_owned()
         }
@@ -159,12 +161,15 @@ impl Layout {
         let text_of = |side| Value::as_str(side).or(side.is_null().then_some(""));
         let (old, new) = (text_of(&diff.before)?, text_of(&diff.after)?);
         let documents = diff::compare_documents(old, new);
-        if documents.is_none()
-            && [old, new].iter().all(|text| text.len() <= LONG_STRING && !text.trim_end().contains('\n'))
-        {
+        let is_encoded = |text: &str| text.len() >= SHORTEST_BASE64;
+        let decoded = (is_encoded(old) && is_encoded(new))
+            .then(|| embedded::base64_text(old).zip(embedded::base64_text(new)))
+            .flatten();
+        let is_short = |text: &&str| text.len() <= LONG_STRING && !text.trim_end().contains('\n');
+        if documents.is_none() && decoded.is_none() && [old, new].iter().all(is_short) {
             return None;
         }
-        Some(match (documents, embedded::base64_text(old).zip(embedded::base64_text(new))) {
+        Some(match (documents, decoded) {
             (Some((syntax, inner)), _) if !inner.is_same() => {
                 self.nested("", &inner, indent);
                 format!("Inside the {}", syntax.name())

@@ -61,6 +61,8 @@ pub(super) struct Links<'a> {
     /// From `module.a[0].module.b` to its instances, each with a closing dot.
     module_instances: HashMap<&'a str, BTreeSet<&'a str>>,
     holders: Holders<'a>,
+    /// For a block with no entry in the state, what all that depend on it also depend on.
+    inferred: HashMap<&'a str, Vec<&'a String>>,
     has_relevant_attributes: bool,
 }
 
@@ -73,6 +75,7 @@ impl<'a> Links<'a> {
             by_config: HashMap::new(),
             module_instances: HashMap::new(),
             holders: Holders::new(scene),
+            inferred: HashMap::new(),
             has_relevant_attributes: scene
                 .plan
                 .instances
@@ -92,7 +95,26 @@ impl<'a> Links<'a> {
                 links.by_config.entry(address.config()).or_default().push(id);
             }
         }
+        links.infer_dependencies();
         links
+    }
+
+    /// The state's dependencies are transitive, so a deferred data source's are among its users'.
+    fn infer_dependencies(&mut self) {
+        for names in self.scene.plan.instances.iter().filter_map(|instance| instance.dependencies.as_ref()) {
+            let is_deferred = |name: &&String| {
+                self.by_config
+                    .get(*name)
+                    .is_some_and(|ids| self.scene.instance(ids[0]).action == Action::Read)
+            };
+            for deferred in names.iter().filter(|name| name.contains("data.")).filter(is_deferred) {
+                let shared = self
+                    .inferred
+                    .entry(deferred)
+                    .or_insert_with(|| names.iter().filter(|name| *name != deferred).collect());
+                shared.retain(|name| names.contains(name));
+            }
+        }
     }
 
     fn add_modules(&mut self, path: &'a str) {
@@ -109,8 +131,11 @@ impl<'a> Links<'a> {
     /// The state names dependencies without keys, so those in another instance of the subject's own
     /// modules are left out.
     pub fn acting_dependencies(&self, subject: Subject) -> Vec<usize> {
-        let names = subject.instance.dependencies.iter().flatten();
-        let ids = names.filter_map(|name| self.by_config.get(name)).flatten().copied();
+        let names: Vec<&String> = match &subject.instance.dependencies {
+            Some(names) => names.iter().collect(),
+            None => self.inferred.get(&*subject.instance.address.config()).cloned().unwrap_or_default(),
+        };
+        let ids = names.into_iter().filter_map(|name| self.by_config.get(name)).flatten().copied();
         let module = subject.instance.address.module();
         let is_near = |instance: &Instance| {
             let (ours, theirs) = (segments(module), segments(instance.address.module()));

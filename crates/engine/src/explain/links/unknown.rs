@@ -155,7 +155,10 @@ impl<'a> Links<'a> {
         let has_match = ids.iter().any(is_spelled_out);
         ids.retain(|id| !has_match || is_spelled_out(id));
         let ids = self.nearest(ids);
-        let certainty = if has_match || ids.len() == 1 { Certainty::Likely } else { Certainty::Possible };
+        let is_one_block = ids.windows(2).all(|pair| {
+            self.scene.instance(pair[0]).address.config() == self.scene.instance(pair[1]).address.config()
+        });
+        let certainty = if has_match || is_one_block { Certainty::Likely } else { Certainty::Possible };
         let source = |id| Source {
             attribute: unknown_attribute(id).unwrap_or_default(),
             ..Source::new(id, Basis::Dependency, certainty)

@@ -93,7 +93,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 
     let (name, others) = (attribute.name(), listed(rivals.iter().map(|&id| code(subject.scene.address(id)))));
     let summary = prose!(
-        "The plan takes out of {name} what {others} put there. Both manage it, so each apply undoes the other."
+        "The plan undoes what {others} wrote to {name}. Both manage it, so each apply undoes the other."
     );
     let choose = Fix::new(prose!("Manage {name} in one place: here, or in {}", first.name())).note(prose!(
         "Where it is not managed, leave the argument out altogether. An empty value still claims it."

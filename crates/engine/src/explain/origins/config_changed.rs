@@ -8,23 +8,26 @@
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, Role, fixes, wording};
 use crate::plan::config::Setting;
-use crate::vocabulary::{Cause, Certainty, Prose, code, prose};
+use crate::vocabulary::{Cause, Certainty, Fix, Prose, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     if !attribute.has_known_change() || attribute.is_put_back() {
         return None;
     }
     let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
-    let is_dropped = attribute.setting == Setting::Unset && attribute.path.steps().len() == 1;
+    let is_dropped = attribute.setting == Setting::Unset && attribute.after().is_empty();
+    // An API's defaults are codes and numbers. Words with spaces between them were written by a person.
+    let is_worded = attribute.before().as_str().is_some_and(|text| text.contains(' '));
     let (certainty, summary) = match &attribute.setting {
         Setting::Unset if is_dropped => {
-            (Certainty::Possible, prose!("{name} {what}{forces}. It may have been taken out of the config."))
+            let certainty = if is_worded { Certainty::Likely } else { Certainty::Possible };
+            (certainty, prose!("{name} {what}{forces}. It may have been taken out of the config."))
         }
         Setting::Unset => (
             Certainty::Likely,
-            prose!("{name} {what}, as the config does not ask for what the state holds{forces}."),
+            prose!("{name} {what}{forces}. The resource does not set it, so that is a default."),
         ),
-        _ => (Certainty::Likely, prose!("{name} {what} because the config asks for it{forces}.")),
+        _ => (Certainty::Likely, prose!("In the config, {name} {what}{forces}.")),
     };
     let brief = match attribute.role {
         Role::Forces => prose!("{name} changes and cannot be updated in place"),
@@ -52,7 +55,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             "One plan cannot tell an edit from a diff that returns after each apply. The previous plan would."
         ))
         .fix(keep);
-    Some(finding.fix(fixes::ignore_changes(attribute)))
+    let title = prose!("If nobody edited it and it keeps returning, ignore {name}");
+    Some(finding.fix(fixes::ignore_changes(attribute).map(|fix| Fix { title, ..fix })))
 }
 
 /// The same new value in many resources is one edit.

@@ -33,7 +33,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 
     let (function, path) = clue.clone().unwrap_or(("", attribute.path.clone()));
     let called = if function.is_empty() {
-        format!("a function such as {}", code("timestamp()"))
+        format!("{}, {} or {}", code("timestamp()"), code("uuid()"), code("bcrypt()"))
     } else {
         code(function)
     };
@@ -66,7 +66,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         )
     }))
     .recurs(is_likely);
-    Some(finding.fix(keep_in_state(function)).fix(fixes::ignore_changes_at(attribute, &path)))
+    let finding = finding.fix(keep_in_state(function)).fix(fixes::ignore_changes(attribute));
+    Some(Finding { path: Some(path), ..finding })
 }
 
 /// The function whose result the old value looks like, and where in it.

@@ -25,7 +25,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     // Beside another change, members that turn unknown are that change's effect.
     let is_lost =
         |member: &Diff| member.after.is_empty() || (member.after.is_unknown() && !attribute.has_company());
-    let members = wording::edited_members(attribute.diff);
+    let mut members: Vec<&str> = lost().map(|(key, _)| &**key).collect();
+    members.sort_unstable();
+    members.dedup();
     let settings: Vec<Setting> =
         members.iter().map(|member| attribute.subject.setting(&attribute.path.key(member))).collect();
     let is_written_empty = |(at, setting): (usize, &Setting)| {

@@ -20,13 +20,14 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         Action::Read => "is read",
         _ => "is updated",
     };
+    let so = if attribute.role == Role::Forces { " An unknown here forces replacement." } else { "" };
     let sources = listed(unknowns.sources.iter().map(|source| source.name(scene, true)));
     let summary = match (first.certainty, unknowns.sources.len()) {
         (Certainty::Possible, _) => {
             prose!("{name} is not known until apply{forces}. It may wait for any of {sources}.")
         }
-        (_, 1) => prose!("{name} comes from {sources}, which is not known until that {until}{forces}."),
-        _ => prose!("{name} comes from {sources}, which are not known until apply{forces}."),
+        (_, 1) => prose!("{name} waits for {sources}, which is not known until that one {until}.{so}"),
+        _ => prose!("{name} waits for {sources}, which are not known until apply.{so}"),
     };
     let brief = match first.certainty {
         Certainty::Possible => prose!("{name} waits for something that it depends on"),

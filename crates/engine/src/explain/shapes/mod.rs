@@ -13,6 +13,8 @@ pub(super) mod spelling;
 
 pub(super) use sensitivity_only::{find as sensitivity_only, has_mark_change};
 
+pub(super) use set_element_changed::in_lone_blocks;
+
 use super::attribute::Attribute;
 use super::finding::Finding;
 

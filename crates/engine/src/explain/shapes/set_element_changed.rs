@@ -5,53 +5,86 @@
 //! + ingress { port = 443, cidr_blocks = ["10.1.0.0/16", "10.2.0.0/16"] }
 //! ```
 
-use crate::diff::{Inner, Item, Nature};
+use crate::diff::{Diff, Inner, Nature};
 use crate::explain::attribute::{Attribute, has_known_change};
-use crate::explain::{Finding, wording};
+use crate::explain::{Finding, Subject, wording};
+use crate::value::{Path, Step};
 use crate::vocabulary::{Cause, Certainty, code, count, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
-    let Inner::Elements(nature @ (Nature::Set | Nature::MaybeSet), items) = &attribute.diff.inner else {
+    let Inner::Elements(nature @ (Nature::Set | Nature::MaybeSet), _) = &attribute.diff.inner else {
         return None;
     };
-    let edits: Vec<&Item> = items.iter().filter(|item| item.is_edit()).collect();
-    let members: Vec<_> = edits.first()?.diff.real_members().collect();
-    let known: Vec<_> = members.iter().filter(|(_, member)| has_known_change(member)).collect();
-    let (name, forces) = (attribute.name(), attribute.and_forces());
-    let listed = wording::names(wording::edited_members(attribute.diff));
-    let (what, changed) = match (&edits[..], &known[..]) {
-        ([_], [(key, member)]) => {
-            (format!("In one element of {name}, {} {}", code(key), wording::change(member)), code(key))
+    let edits = wording::edits(attribute.diff);
+    let (name, forces, members) =
+        (attribute.name(), attribute.and_forces(), wording::edited_members(attribute.diff));
+    let what = match (&edits[..], &members[..]) {
+        ([], _) => return None,
+        ([edit], [key]) => {
+            let (_, member): &(_, Diff) = edit.real_members().find(|(other, _)| **other == **key)?;
+            format!("In one element of {name}, {} {}", code(key), wording::change(member))
         }
-        _ => (
-            format!(
-                "{} of {name} {} in {listed}",
-                count(edits.len(), "element"),
-                if edits.len() == 1 { "differs" } else { "differ" }
-            ),
-            listed,
+        ([_], _) => format!("In one element of {name}, {} change", wording::names(members.iter().copied())),
+        _ => format!(
+            "{} elements of {name} change, in {}",
+            edits.len(),
+            wording::names(members.iter().copied())
         ),
     };
-    let swap = "Terraform cannot edit a set element, so it removes the whole element and adds another";
     let (summary, evidence) = if *nature == Nature::Set {
         (
-            prose!("{what}. {swap}{forces}."),
             prose!(
-                "The way it was planned shows a set. Pairing the two is our reading: Terraform records no such link."
+                "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and adds another."
+            ),
+            prose!(
+                "The way that it was planned shows a set. The pairing is ours: Terraform records no such link."
             ),
         )
     } else {
         (
-            prose!("{what}{forces}. If this is a set, the whole element is removed and added."),
-            prose!("Plan JSON writes sets and lists alike. These elements are in the order that a set has."),
+            prose!("{what}{forces}. If this is a set, Terraform removes the whole element and adds another."),
+            prose!("Plan JSON writes sets and lists alike. Nothing here rules a set out."),
         )
     };
-    let finding = Finding::new(Cause::SetElementChanged, Certainty::Likely, summary)
-        .brief(prose!("{name}: {changed} changes in {}", count(edits.len(), "element")))
-        .topic(prose!(
-            "{} changes in {}",
-            code(attribute.path.without_indices()),
-            code(attribute.subject.instance.address.local())
-        ));
+    let is_known = edits.iter().any(|edit| has_known_change(edit));
+    let finding = Finding::new(
+        Cause::SetElementChanged,
+        if is_known { Certainty::Likely } else { Certainty::Possible },
+        summary,
+    )
+    .brief(prose!("{name}: {} differs in {}", code(members.first()?), count(edits.len(), "element")))
+    .topic(prose!(
+        "{} changes in {}",
+        code(attribute.path.without_indices()),
+        code(attribute.subject.instance.address.local())
+    ));
     Some(finding.because(evidence))
+}
+
+/// A lone block is shown as edited in place, but it may be the only element of a set.
+pub(in crate::explain) fn in_lone_blocks(subject: Subject, findings: &[Finding]) -> Vec<Finding> {
+    let is_lone = |path: &Path| {
+        matches!(path.steps(), [_, Step::Index(0), _, ..])
+            && [subject.refreshed(), subject.planned()]
+                .iter()
+                .all(|side| side.get(path.attribute()).elements().len() == 1)
+            && !subject.replace_paths().iter().any(|forced| forced.is_within(&path.prefix(2)))
+    };
+    let edited = findings
+        .iter()
+        .filter(|finding| finding.cause != Cause::ComputedUnknown)
+        .filter_map(|finding| finding.path.as_ref());
+    let mut blocks: Vec<Path> = edited.filter(|path| is_lone(path)).map(|path| path.prefix(1)).collect();
+    blocks.sort();
+    blocks.dedup();
+    let finding = |path: Path| {
+        let summary = prose!(
+            "If {} is a set and not a single block, Terraform removes its element and adds another.",
+            code(&path)
+        );
+        let finding = Finding::new(Cause::SetElementChanged, Certainty::Possible, summary)
+            .because(prose!("With one element on each side, plan JSON writes the two alike."));
+        Finding { path: Some(path), is_alternative: true, is_decisive: false, ..finding }
+    };
+    blocks.into_iter().map(finding).collect()
 }

@@ -15,7 +15,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let summary = prose!(
-        "Terraform's text also shows {} of {} as removed and added, where nothing but null and empty members differ.",
+        "In {} of {}, nothing but null and empty members differ. Terraform shows such an element of a set as removed and added too.",
         count(siblings, "untouched element"),
         attribute.name()
     );

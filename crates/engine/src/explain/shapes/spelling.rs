@@ -47,6 +47,7 @@ const FORMS: &[Form] = &[
     }),
     read("version-prefix", "are a version and a fuller form of it", is_fuller_version),
     QUALIFIED,
+    exact("base64", "are the same text in base64, encoded differently", is_same_base64),
     exact("base64", "are the same text, once plain and once in base64", |a, b| {
         embedded::base64_text(a).as_deref() == Some(b)
     }),
@@ -135,6 +136,10 @@ fn network(text: &str) -> Option<(u128, u32, u32)> {
     Some((bits.checked_shr(width.checked_sub(length)?).unwrap_or(0), length, width))
 }
 
+fn is_same_base64(a: &str, b: &str) -> bool {
+    embedded::base64_text(a).is_some_and(|text| Some(text) == embedded::base64_text(b))
+}
+
 fn is_fuller_version(long: &str, short: &str) -> bool {
     let [bare_long, bare_short] = [long, short].map(|text| text.strip_prefix('v').unwrap_or(text));
     let is_version = !bare_short.is_empty() && bare_short.split('.').all(|part| part.parse::<u32>().is_ok());
@@ -203,6 +208,7 @@ mod tests {
                 "https://g.test/beta/projects/p/maps/m",
                 "https://g.test/v1/projects/q/maps/m",
             ),
+            ("base64", "aGVsbG8g\nd29ybGQ=", "aGVsbG8gd29ybGQ", "aGVsbG8gd29ybGQh"),
             ("base64", "hello world", "aGVsbG8gd29ybGQ=", "aGVsbG8gd29ybGQh"),
         ] {
             assert_eq!((code(old, same), code(same, old)), (Some(want), Some(want)), "{old} {same}");

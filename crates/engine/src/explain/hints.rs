@@ -1,0 +1,55 @@
+//! What the replace paths and the configuration say about an array being a list or a set.
+
+use crate::diff::Nature;
+use crate::identity::order;
+use crate::plan::config::Block;
+use crate::redact::Sides;
+use crate::value::{Kind, Path, Step, Value};
+
+/// A reordered set shows in its first few elements.
+const MOST_COMPARED: usize = 16;
+
+pub(super) fn nature(
+    path: &Path,
+    sides: &Sides,
+    replace_paths: &[Path],
+    block: Option<&Block>,
+) -> Option<Nature> {
+    let planned = sides.planned.at(path).elements();
+    // A replace path never enters a set, and nearly always enters a list whose length stays.
+    let enters = |forced: &Path| {
+        forced.is_within(path) && matches!(forced.steps().get(path.steps().len()), Some(Step::Index(_)))
+    };
+    if replace_paths.iter().any(enters) {
+        return Some(Nature::List);
+    }
+    let written = block.and_then(|block| block.body().at(path)?.written_elements()).unwrap_or_default();
+    if planned.is_empty() || order::rules_out_set(planned) {
+        return None;
+    }
+    if planned.len() < written.len() || is_reordered(&written, planned) {
+        return Some(Nature::Set);
+    }
+    // Blocks that a plan records as one constant, with a null for each member that is left out, are the
+    // SDK's "attributes as blocks". Providers use those for sets of rules.
+    let is_attribute_mode = || {
+        written
+            .iter()
+            .any(|element| element.children().filter(|member| member.kind == Kind::Null).count() > 1)
+    };
+    let is_lone = planned.len() == 1 && sides.refreshed.at(path).elements().len() == 1;
+    (is_lone && (replace_paths.contains(path) || is_attribute_mode())).then_some(Nature::MaybeSet)
+}
+
+/// A list keeps the order that it was written in.
+fn is_reordered(written: &[Value], planned: &[Value]) -> bool {
+    let fits = |written: &Value, planned: &Value| {
+        let mut constants =
+            written.members().iter().filter_map(|(key, member)| Some((key, member.scalar_text()?)));
+        constants.all(|(key, text)| planned.get(key).scalar_text() == Some(text))
+    };
+    let is_elsewhere = |(written, there): (&Value, &Value)| {
+        !fits(written, there) && planned.iter().any(|other| fits(written, other))
+    };
+    written.len() == planned.len() && written.iter().zip(planned).take(MOST_COMPARED).any(is_elsewhere)
+}
