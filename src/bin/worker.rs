@@ -1,1 +1,69 @@
-fn main() {}
+//! Runs the engine in a Web Worker. A plan's bytes come in here, and only rows and details go out.
+
+use gloo::events::EventListener;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use whyplan_engine::Analysis;
+use whyplan_web::{CRASHED, Loaded, READY, Request, Response};
+
+/// A file is copied in pieces of this size, so that it is never in memory twice.
+const CHUNK: usize = 8 << 20;
+
+fn main() {
+    std::panic::set_hook(Box::new(|_| send(CRASHED)));
+    let mut analysis = Analysis::new();
+    EventListener::new(&scope(), "message", move |event| {
+        let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        let request = message.get(0).as_string().and_then(|json| serde_json::from_str(&json).ok());
+        let response = request.map(|request| answer(&mut analysis, request, message.get(1)));
+        send(
+            response.and_then(|response| serde_json::to_string(&response).ok()).as_deref().unwrap_or(CRASHED),
+        );
+    })
+    .forget();
+    send(READY);
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send(message: &str) {
+    // Posting a string cannot fail.
+    _ = scope().post_message(&message.into());
+}
+
+fn answer(analysis: &mut Analysis, request: Request, attachment: JsValue) -> Response {
+    match request {
+        Request::List(query) => return Response::Listing(analysis.list(&query)),
+        Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Box::new)),
+        Request::Remove { id } => analysis.remove(id),
+        Request::Add { name } => {
+            match read(attachment.unchecked_ref()).map(|bytes| analysis.add(&name, bytes)) {
+                None => return Response::Unreadable,
+                Some(Err(refusal)) => return Response::Refused(refusal),
+                Some(Ok(_)) => {}
+            }
+        }
+    }
+    Response::Loaded(Loaded { inputs: analysis.inputs(), overview: analysis.overview() })
+}
+
+fn read(blob: &Blob) -> Option<Vec<u8>> {
+    let (reader, size) = (FileReaderSync::new().ok()?, blob.size() as usize);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size).ok()?;
+    // A dropped folder has a size of 0 on some systems, and fails only when it is read.
+    for start in (0..size.max(1)).step_by(CHUNK) {
+        let piece = if size == 0 {
+            blob.clone()
+        } else {
+            blob.slice_with_f64_and_f64(start as f64, (start + CHUNK) as f64).ok()?
+        };
+        let piece = Uint8Array::new(&reader.read_as_array_buffer(&piece).ok()?.into());
+        bytes.resize(start + piece.length() as usize, 0);
+        piece.copy_to(&mut bytes[start..]);
+    }
+    Some(bytes)
+}

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Finds or installs the tools that ./dev needs. Only Chromium and rustup's parts go outside .tools.
+
+readonly TOOLS="$PWD/.tools"
+readonly WASM_TARGET=wasm32-unknown-unknown
+readonly OLDEST_RUST=1.95.0
+readonly CONDA_RUST=1.96.0
+readonly TRUNK_VERSION=0.21.14
+readonly BINARYEN_VERSION=121
+readonly OLDEST_NODE=20.19.0
+
+export PATH="$TOOLS/cargo/bin:$TOOLS/conda/bin:$PATH"
+export TRUNK_SKIP_VERSION_CHECK=true
+# Trunk reads this as true or false, and stops at the usual 1.
+if [[ -n "${NO_COLOR:-}" ]]; then export NO_COLOR=true; fi
+
+has() { command -v "$1" >/dev/null; }
+
+# at_least VERSION OLDEST
+at_least() { [[ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" == "$2" ]]; }
+
+# give_up WHAT COMMAND
+give_up() {
+  printf 'dev: %s is missing, and could not be installed. This would install it:\n  %s\n' "$1" "$2" >&2
+  exit 1
+}
+
+from_conda() {
+  has micromamba || return 1
+  local verb=create
+  if [[ -d "$TOOLS/conda/conda-meta" ]]; then verb=install; fi
+  echo "dev: installing $* from conda-forge" >&2
+  micromamba "$verb" --yes --quiet --prefix "$TOOLS/conda" --channel conda-forge "$@" >&2 && hash -r
+}
+
+from_cargo() {
+  echo "dev: building $1, which takes a few minutes" >&2
+  cargo install --quiet --force --root "$TOOLS/cargo" "$@" && hash -r
+}
+
+from_debian() {
+  has apt-get || return 1
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [[ "$(id -u)" != 0 ]]; then as_root=(sudo --non-interactive "${as_root[@]}"); fi
+  echo "dev: installing $* with apt-get" >&2
+  "${as_root[@]}" apt-get update -qq && "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
+}
+
+has_recent_rust() { has cargo && at_least "$(rustc --version 2>/dev/null | cut -d ' ' -f 2)" "$OLDEST_RUST"; }
+
+need_rust() {
+  if has_recent_rust; then
+    if [[ -d "$(rustc --print target-libdir --target "$WASM_TARGET")" ]]; then return; fi
+    if has rustup && rustup target add "$WASM_TARGET" 2>/dev/null; then return; fi
+  fi
+  from_conda "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" ||
+    give_up "Rust $OLDEST_RUST or later with the $WASM_TARGET target" "rustup update && rustup target add $WASM_TARGET"
+}
+
+# The tool must be of exactly the version of the library.
+need_wasm_bindgen() {
+  local version
+  version="$(grep -A 1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')"
+  if [[ "$(wasm-bindgen --version 2>/dev/null)" == "wasm-bindgen $version"* ]]; then return; fi
+  from_cargo wasm-bindgen-cli --version "$version" --bin wasm-bindgen ||
+    give_up "wasm-bindgen $version" "cargo install wasm-bindgen-cli --version $version"
+}
+
+need_site_tools() {
+  need_rust
+  need_wasm_bindgen
+  has trunk || from_conda "trunk=$TRUNK_VERSION" || from_cargo trunk --version "$TRUNK_VERSION" --locked ||
+    give_up Trunk "cargo install trunk --version $TRUNK_VERSION --locked"
+  if has wasm-opt && at_least "$(wasm-opt --version | cut -d ' ' -f 3)" "$BINARYEN_VERSION"; then return; fi
+  from_conda "binaryen=$BINARYEN_VERSION" ||
+    echo "dev: wasm-opt $BINARYEN_VERSION is missing, so Trunk will try to download one. If that fails, install it with:
+  micromamba install -c conda-forge binaryen" >&2
+}
+
+need_chromium() {
+  if [[ -n "${CHROMIUM:-}" ]]; then return; fi
+  has chromium || has chromium-browser || has google-chrome || from_debian chromium ||
+    give_up Chromium "sudo apt-get install chromium   # or set CHROMIUM to the path of a Chrome"
+  CHROMIUM="$(command -v chromium || command -v chromium-browser || command -v google-chrome)"
+  export CHROMIUM
+}
+
+need_test_tools() {
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
+    give_up "clippy or rustfmt" "rustup component add clippy rustfmt"
+  has shellcheck || from_conda shellcheck || from_debian shellcheck || give_up ShellCheck "sudo apt-get install shellcheck"
+  { has npm && at_least "$(node --version | tr -d v)" "$OLDEST_NODE"; } || from_conda nodejs=22 ||
+    give_up "Node.js $OLDEST_NODE or later" "micromamba install -c conda-forge nodejs=22"
+  need_chromium
+  npm --prefix tests/browser ls >/dev/null 2>&1 || npm --prefix tests/browser install --no-package-lock --no-audit --no-fund ||
+    give_up "playwright-core or ESLint" "npm --prefix tests/browser install"
+}

@@ -1,0 +1,25 @@
+//! Refusals and failures. They stand above whatever is loaded, and leave it as it is.
+
+use leptos::prelude::*;
+
+use super::parts;
+use crate::state::{Page, Problem};
+
+#[component]
+pub fn Alerts() -> impl IntoView {
+    let page = Page::get();
+    let alert = move |(at, problem): (usize, Problem)| {
+        let dismiss = move |_| page.problems.update(|problems| drop(problems.remove(at)));
+        view! {
+            <div class="alert" role="alert">
+                <div>
+                    <strong>{problem.title}</strong>
+                    <p>{problem.text}</p>
+                    {problem.command.map(parts::snippet)}
+                </div>
+                <button class="button" on:click=dismiss>"Dismiss"</button>
+            </div>
+        }
+    };
+    view! { <div class="alerts">{move || page.problems.get().into_iter().enumerate().map(alert).collect_view()}</div> }
+}

@@ -1,0 +1,48 @@
+//! Where a change comes from, and what it drags along.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Detail, Row, Tab};
+
+use super::parts;
+use crate::route;
+
+pub fn upstream(detail: &Detail) -> Option<AnyView> {
+    let top = detail.chain.first().map(|row| &row.address);
+    let other_roots: Vec<&str> =
+        detail.roots.iter().filter(|root| Some(*root) != top).map(String::as_str).collect();
+    if top.is_none() && other_roots.is_empty() {
+        return None;
+    }
+    let hops = detail.chain.iter().map(|row| hop(row, true)).chain([hop(&detail.row, false)]).collect_view();
+    let note = (!other_roots.is_empty()).then(
+        || view! { <p class="card-note">"It also goes back to " <code>{other_roots.join(", ")}</code></p> },
+    );
+    Some(parts::section(
+        "From the root cause",
+        view! { <div class="card"><ol class="hops chain">{hops}</ol>{note}</div> },
+    ))
+}
+
+pub fn followers(detail: &Detail) -> Option<AnyView> {
+    let hops = detail.followers.iter().map(|row| hop(row, true)).collect_view();
+    let rest = detail.follower_count - detail.followers.len();
+    let note =
+        (rest > 0).then(|| view! { <p class="card-note">{format!("and {rest} more in the list")}</p> });
+    (detail.follower_count > 0).then(|| {
+        parts::section(
+            "Follows directly from this",
+            view! { <div class="card"><ul class="hops">{hops}</ul>{note}</div> },
+        )
+    })
+}
+
+fn hop(row: &Row, is_link: bool) -> AnyView {
+    view! {
+        <li>
+            {parts::symbol(row.action)}
+            <a class="address" href=is_link.then(|| route::link(Tab::Changes, row.id))>{parts::address(row)}</a>
+            <span class="reason">{parts::prose(&row.reason)}</span>
+        </li>
+    }
+    .into_any()
+}

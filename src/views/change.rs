@@ -1,0 +1,45 @@
+//! One change: the answer first, then the evidence, then what to do.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Detail, Replacement, Tab};
+
+use super::{chain, findings, fixes, parts, values};
+use crate::route;
+
+pub fn view(detail: &Detail) -> AnyView {
+    [
+        Some(findings::verdict(detail)),
+        findings::others(detail),
+        chain::upstream(detail),
+        detail.replacement.as_ref().map(replacement),
+        values::changed(detail),
+        drift_link(detail),
+        fixes::view(&detail.fixes),
+        chain::followers(detail),
+    ]
+    .into_iter()
+    .flatten()
+    .collect_view()
+    .into_any()
+}
+
+fn replacement(replacement: &Replacement) -> AnyView {
+    let forcing =
+        replacement.forcing.iter().map(|sentence| view! { <li>{parts::prose(sentence)}</li> }).collect_view();
+    let card = view! {
+        <div class="card replacement">
+            <p>{parts::prose(&replacement.reason)}</p>
+            <ul>{forcing}</ul>
+            <p class="card-note">{parts::prose(&replacement.order)}</p>
+        </div>
+    };
+    parts::section("Why it is replaced", card)
+}
+
+fn drift_link(detail: &Detail) -> Option<AnyView> {
+    let real = detail.drift.iter().filter(|entry| !entry.is_noise).count();
+    (real > 0).then(|| {
+        let text = format!("See the {} that the refresh found", parts::counted(real, "outside change"));
+        view! { <p class="aside"><a href=route::link(Tab::Drift, detail.row.id)>{text}</a></p> }.into_any()
+    })
+}

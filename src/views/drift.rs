@@ -1,0 +1,55 @@
+//! What the refresh changed in one instance, and whether it matters.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Detail, DriftEntry, Effect, Tab};
+
+use super::{parts, values};
+use crate::route;
+
+pub fn view(detail: &Detail) -> AnyView {
+    let Some(first) = detail.drift.first() else {
+        return view! { <p class="verdict">"The refresh found this as the state had it."</p> }.into_any();
+    };
+    let link = (!detail.findings.is_empty())
+        .then(|| view! { <a href=route::link(Tab::Changes, detail.row.id)>"See the planned change"</a> });
+    let (noise, real): (Vec<&DriftEntry>, Vec<&DriftEntry>) =
+        detail.drift.iter().filter(|entry| entry.attribute.is_some()).partition(|entry| entry.is_noise);
+    let noise = (!noise.is_empty()).then(|| {
+        let summary =
+            format!("{} where only null and empty differ", parts::counted(noise.len(), "attribute"));
+        parts::fold(summary, real.is_empty(), table(&noise, first))
+    });
+    let card = (!real.is_empty() || noise.is_some()).then(|| {
+        parts::section(
+            "Attributes",
+            view! { <div class="card">{(!real.is_empty()).then(|| table(&real, first))} {noise}</div> },
+        )
+    });
+    view! {
+        <p class="verdict">{parts::prose(&first.reason)}</p>
+        <div class="standing">{effect(first.effect)} {link}</div>
+        {card}
+    }
+    .into_any()
+}
+
+/// The reason of the entry that is the `verdict` is not repeated.
+fn table(entries: &[&DriftEntry], verdict: &DriftEntry) -> AnyView {
+    let row = |entry: &&DriftEntry| {
+        (*entry != verdict && !entry.is_noise)
+            .then(|| view! { <p class="evidence">{parts::prose(&entry.reason)}</p> }.into_any())
+    };
+    let rows: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| Some((entry.attribute.as_ref()?, effect(entry.effect), row(entry))))
+        .collect();
+    values::table("Effect", rows.into_iter())
+}
+
+fn effect(effect: Effect) -> AnyView {
+    if effect == Effect::CausesChange {
+        parts::chip("update", format!("! {}", effect.label()))
+    } else {
+        parts::chip("", effect.label())
+    }
+}

@@ -1,0 +1,95 @@
+//! The head of the sidebar: the headline, the filters and the search box.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use whyplan_engine::report::{Action, Overview, Tab};
+
+use super::list::is_typing;
+use super::parts;
+use crate::state::{Filter, Page};
+
+#[component]
+pub fn Filters() -> impl IntoView {
+    let page = Page::get();
+    let search = NodeRef::<html::Input>::new();
+    let keys = window_event_listener(ev::keydown, move |event| {
+        if let Some(search) = search.get_untracked().filter(|_| event.key() == "/" && !is_typing(&event)) {
+            event.prevent_default();
+            _ = search.focus();
+        }
+    });
+    on_cleanup(move || keys.remove());
+    let tab = Memo::new(move |_| page.route.get().tab);
+    let summary = move || page.loaded.get().overview.map(|overview| summary(page, tab.get(), &overview));
+    view! {
+        <div class="filters">
+            {summary}
+            <div class="search">
+                <input
+                    type="search"
+                    node_ref=search
+                    aria-label="Search"
+                    placeholder="Search addresses, attributes, causes"
+                    spellcheck="false"
+                    autocomplete="off"
+                    prop:value=move || page.filter.with(|filter| filter.search.clone())
+                    on:input=move |event| page.filter.update(|filter| filter.search = event_target_value(&event))
+                />
+                <kbd aria-hidden="true">"/"</kbd>
+            </div>
+        </div>
+    }
+}
+
+fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
+    let mut toggles = Vec::new();
+    let headline = if tab == Tab::Drift {
+        if overview.drifted == 0 {
+            "No real drift".into()
+        } else {
+            format!("{} drifted", parts::counted(overview.drifted, "resource"))
+        }
+    } else {
+        toggles.extend(overview.actions.iter().map(|&(action, number)| by_action(page, action, number)));
+        toggles.extend((overview.returning > 0).then(|| {
+            let text = format!("↻ {} likely to return", overview.returning);
+            toggle(
+                page,
+                "returning",
+                text,
+                |filter| filter.only_returning,
+                |filter| filter.only_returning ^= true,
+            )
+        }));
+        overview.headline.clone()
+    };
+    view! {
+        <div class="headline"><h2>{headline}</h2><span>{overview.tool.clone()}</span></div>
+        <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
+        {overview.notices.iter().map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> }).collect_view()}
+    }
+}
+
+fn by_action(page: Page, action: Action, number: usize) -> AnyView {
+    let flip = move |filter: &mut Filter| match filter.actions.iter().position(|other| *other == action) {
+        Some(at) => drop(filter.actions.remove(at)),
+        None => filter.actions.push(action),
+    };
+    let text = format!("{} {number} {}", action.symbol(), action.label());
+    toggle(page, action.code(), text, move |filter| filter.actions.contains(&action), flip)
+}
+
+fn toggle(
+    page: Page,
+    tone: &str,
+    text: String,
+    is_on: impl Fn(&Filter) -> bool + Send + 'static,
+    flip: impl Fn(&mut Filter) + 'static,
+) -> AnyView {
+    view! {
+        <button class=format!("chip {tone}") aria-pressed=move || page.filter.with(&is_on).to_string() on:click=move |_| page.filter.update(&flip)>
+            {text}
+        </button>
+    }
+    .into_any()
+}

@@ -1,0 +1,59 @@
+//! The verdict, and the findings beside it.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Certainty, Detail, Finding, Recurs};
+
+use super::parts;
+
+pub fn verdict(detail: &Detail) -> AnyView {
+    let Some(first) = detail.findings.first() else {
+        return view! { <p class="verdict">"The plan does not change this."</p> }.into_any();
+    };
+    let returning = (detail.recurs == Recurs::Likely)
+        .then(|| parts::chip("returning", format!("↻ {}", detail.recurs.label())));
+    view! {
+        <p class="verdict">{parts::prose(&first.summary)}</p>
+        <div class="standing">{certainty(first.certainty)} {returning} {evidence(first)}</div>
+    }
+    .into_any()
+}
+
+/// What else is true, then what else could be. The latter is open when the verdict is unsure.
+pub fn others(detail: &Detail) -> Option<AnyView> {
+    let (first, rest) = detail.findings.split_first()?;
+    let items = |wanted: fn(&Finding) -> bool| -> Vec<AnyView> {
+        rest.iter().filter(|finding| wanted(finding)).map(item).collect()
+    };
+    let (also, instead) = (
+        items(|finding| !finding.is_alternative && !finding.is_minor),
+        items(|finding| finding.is_alternative),
+    );
+    let instead = (!instead.is_empty()).then(|| {
+        let summary =
+            format!("{} that this plan cannot rule out", parts::counted(instead.len(), "other reading"));
+        parts::fold(
+            summary,
+            first.certainty == Certainty::Possible,
+            view! { <ul class="findings">{instead}</ul> },
+        )
+    });
+    Some(view! { <div class="more-findings"><ul class="findings">{also}</ul>{instead}</div> }.into_any())
+}
+
+fn item(finding: &Finding) -> AnyView {
+    view! { <li>{certainty(finding.certainty)}<div><p>{parts::prose(&finding.summary)}</p>{evidence(finding)}</div></li> }.into_any()
+}
+
+fn certainty(certainty: Certainty) -> AnyView {
+    let symbol = match certainty {
+        Certainty::Proven => '✓',
+        Certainty::Likely => '≈',
+        _ => '?',
+    };
+    parts::chip(certainty.code(), format!("{symbol} {}", certainty.label()))
+}
+
+fn evidence(finding: &Finding) -> AnyView {
+    let sentences = finding.evidence.iter().map(|sentence| (parts::prose(sentence), " ")).collect_view();
+    view! { <p class="evidence">{sentences}</p> }.into_any()
+}

@@ -1,0 +1,180 @@
+//! The list of changes or of drift. Only the lines near the viewport exist, here and in the DOM.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+use whyplan_engine::report::{Heading, Line, Listing, Prose, Query, Row, Tab};
+
+use super::parts;
+use crate::route::{self, Route};
+use crate::state::{Filter, Page};
+
+/// Every line has this height in pixels, as in `list.css`.
+const LINE_HEIGHT: usize = 50;
+/// Lines are fetched in stretches of this many, with one to spare on each side.
+const STRETCH: usize = 16;
+/// Deeper rows are not indented further.
+const DEEPEST: usize = 5;
+
+#[component]
+pub fn List() -> impl IntoView {
+    let page = Page::get();
+    let scroller = NodeRef::<html::Div>::new();
+    let listing = RwSignal::new(None::<Listing>);
+    let stretch = RwSignal::new(0_usize);
+    let tab = Memo::new(move |_| page.route.get().tab);
+
+    // Another plan, tab or filter is another list, which is read from the top.
+    Effect::new(move || {
+        _ = (tab.get(), page.filter.track(), page.loaded.track());
+        scroller.get_untracked().inspect(|scroller| scroller.set_scroll_top(0));
+        stretch.set(0);
+    });
+    Effect::new(move || {
+        let start = stretch.get().saturating_sub(1) * STRETCH;
+        let visible = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
+            as usize
+            / LINE_HEIGHT;
+        page.list(query(page, start..start + visible + 3 * STRETCH), move |answer| {
+            if answer.start == 0 {
+                page.first_row.set(rows(&answer).next());
+            }
+            listing.try_set(Some(answer));
+        });
+    });
+    Effect::new(move || {
+        if let Some(row) = page.route.get().row {
+            reveal(page, scroller, row);
+        }
+    });
+    let keys = window_event_listener(ev::keydown, move |event| step(page, listing, &event));
+    on_cleanup(move || keys.remove());
+
+    let on_scroll = move |_| {
+        let now = scroller
+            .get_untracked()
+            .map_or(0, |scroller| scroller.scroll_top().max(0) as usize / LINE_HEIGHT / STRETCH);
+        if now != stretch.get_untracked() {
+            stretch.set(now);
+        }
+    };
+    let total = Memo::new(move |_| listing.with(|listing| listing.as_ref().map(|listing| listing.total)));
+    let lines =
+        move || listing.get().map_or(Vec::new(), |listing| (listing.start..).zip(listing.lines).collect());
+    let is_filtered = move || page.filter.with(|filter| *filter != Filter::default());
+    view! {
+        <div class="list" node_ref=scroller on:scroll=on_scroll>
+            <div style:height=move || format!("{}px", total.get().unwrap_or(0) * LINE_HEIGHT)>
+                <For each=lines key=identity children=move |(at, line)| positioned(page, tab.get_untracked(), at, &line) />
+            </div>
+            <p class="empty" hidden=move || total.get() != Some(0) || !is_filtered()>
+                "Nothing matches. " <button class="button" on:click=move |_| page.filter.set(Filter::default())>"Clear the filters"</button>
+            </p>
+        </div>
+    }
+}
+
+fn query(page: Page, lines: Range<usize>) -> Query {
+    let Filter { search, actions, only_returning } = page.filter.get_untracked();
+    let mut query = Query::default();
+    (query.tab, query.lines) = (page.route.get_untracked().tab, Some(lines));
+    (query.search, query.actions, query.only_returning) = (search, actions, only_returning);
+    query
+}
+
+fn rows(listing: &Listing) -> impl DoubleEndedIterator<Item = usize> {
+    listing.lines.iter().filter_map(|line| if let Line::Row(row) = line { Some(row.id) } else { None })
+}
+
+/// Differs whenever the line looks different.
+fn identity((at, line): &(usize, Line)) -> (usize, usize, String, Prose) {
+    match line {
+        Line::Row(row) => {
+            (*at, row.id, format!("{} {} {}", row.address, row.action.code(), row.depth), row.reason.clone())
+        }
+        Line::Heading(heading) => {
+            (*at, heading.rows, heading.is_returning.to_string(), heading.topic.clone())
+        }
+        _ => (*at, 0, String::new(), Prose::default()),
+    }
+}
+
+/// Scrolls as little as it takes to show a row and the line above it.
+fn reveal(page: Page, scroller: NodeRef<html::Div>, row: usize) {
+    let mut query = query(page, 0..0);
+    query.locate = Some(row);
+    page.list(query, move |answer| {
+        let Some((at, scroller)) = answer.located.zip(scroller.try_get_untracked().flatten()) else { return };
+        let (top, height) = ((at * LINE_HEIGHT) as i32, LINE_HEIGHT as i32);
+        scroller.set_scroll_top(
+            scroller.scroll_top().max(top + height - scroller.client_height()).min(top - height),
+        );
+    });
+}
+
+pub fn is_typing(event: &KeyboardEvent) -> bool {
+    let is_in_field = event.target().is_some_and(|target| {
+        target.dyn_ref::<HtmlInputElement>().is_some_and(|input| input.type_() != "file")
+    });
+    is_in_field || event.ctrl_key() || event.meta_key() || event.alt_key()
+}
+
+/// `j` selects the next row and `k` the one before.
+fn step(page: Page, listing: RwSignal<Option<Listing>>, event: &KeyboardEvent) {
+    let mut rows: Vec<usize> = listing.with_untracked(|listing| listing.iter().flat_map(rows).collect());
+    match event.key().as_str() {
+        _ if is_typing(event) => return,
+        "j" => {}
+        "k" => rows.reverse(),
+        _ => return,
+    }
+    let selected = untrack(|| page.selected());
+    let next = rows.iter().position(|row| Some(*row) == selected).map_or(0, |at| at + 1);
+    if let Some(&row) = rows.get(next) {
+        page.jump(Route { row: Some(row), ..page.route.get_untracked() });
+    }
+}
+
+fn positioned(page: Page, tab: Tab, at: usize, line: &Line) -> impl IntoView + use<> {
+    let content = match line {
+        Line::Heading(line) => heading(tab, line),
+        Line::Row(line) => row(page, tab, line),
+        _ => ().into_any(),
+    };
+    view! { <div class="line" style:top=format!("{}px", at * LINE_HEIGHT)>{content}</div> }
+}
+
+fn heading(tab: Tab, heading: &Heading) -> AnyView {
+    let size = parts::counted(heading.rows, if tab == Tab::Drift { "resource" } else { "change" });
+    view! {
+        <div class="heading" title=heading.topic.to_string()>
+            <h3>{parts::prose(&heading.topic)}</h3>
+            <span>{if heading.is_returning { "↻ likely to return".into() } else { size }}</span>
+        </div>
+    }
+    .into_any()
+}
+
+fn row(page: Page, tab: Tab, row: &Row) -> AnyView {
+    let (id, hook) = (row.id, |is_kind: bool| is_kind.then(|| row.address.clone()));
+    view! {
+        <a
+            class="row"
+            href=route::link(tab, id)
+            title=format!("{}\n{}", parts::address(row), row.reason)
+            aria-current=move || (page.selected() == Some(id)).then_some("true")
+            data-change=hook(tab == Tab::Changes && !row.is_output)
+            data-output=hook(row.is_output)
+            data-drift=hook(tab == Tab::Drift)
+            style=("--depth", row.depth.min(DEEPEST).to_string())
+        >
+            {parts::symbol(row.action)}
+            <span class="address"><bdi>{parts::address(row)}</bdi></span>
+            <span class="reason">{parts::prose(&row.reason)}</span>
+        </a>
+    }
+    .into_any()
+}

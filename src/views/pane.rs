@@ -1,0 +1,72 @@
+//! The right-hand side: the selected row, as its tab shows it.
+
+use leptos::html;
+use leptos::prelude::*;
+use whyplan_engine::report::{Action, Detail, Tab};
+
+use super::{change, drift, parts};
+use crate::route::Route;
+use crate::state::{Filter, Page};
+
+#[component]
+pub fn Pane() -> impl IntoView {
+    let page = Page::get();
+    let element = NodeRef::<html::Article>::new();
+    let shown = RwSignal::new(None::<(Tab, Option<Detail>)>);
+    let wanted = Memo::new(move |_| (page.route.get().tab, page.selected()));
+    Effect::new(move || {
+        page.loaded.track();
+        let (tab, row) = wanted.get();
+        // Even with no row the engine is asked, so that the answer comes after the list's.
+        page.detail(row.unwrap_or(usize::MAX), move |detail| {
+            if wanted.try_get_untracked() == Some((tab, row)) {
+                shown.set(Some((tab, detail)));
+                element.get_untracked().inspect(|element| element.set_scroll_top(0));
+            }
+        });
+    });
+    let content = move || {
+        shown.get().map(|(tab, detail)| match detail {
+            Some(detail) => {
+                let body = if tab == Tab::Drift { drift::view(&detail) } else { change::view(&detail) };
+                view! { {title(tab, &detail)} {body} }.into_any()
+            }
+            None => nothing(page, tab),
+        })
+    };
+    view! { <article class="pane" node_ref=element tabindex="0" aria-label="Explanation">{content}</article> }
+}
+
+fn title(tab: Tab, detail: &Detail) -> impl IntoView + use<> {
+    let action = detail.row.action;
+    let label =
+        if action == Action::NoOp && detail.findings.is_empty() { "no change" } else { action.label() };
+    view! {
+        <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        <div class="title">
+            {parts::chip(action.code(), format!("{} {label}", action.symbol()))}
+            <h2>{parts::address(&detail.row)}</h2>
+        </div>
+    }
+}
+
+fn nothing(page: Page, tab: Tab) -> AnyView {
+    let has_drift = page
+        .loaded
+        .with_untracked(|loaded| loaded.overview.as_ref().is_some_and(|overview| overview.drifted > 0));
+    let message = match tab {
+        _ if page.route.get_untracked().row.is_some() => "This plan has no such row.",
+        _ if page.filter.with_untracked(|filter| *filter != Filter::default()) => {
+            "Nothing matches the search and the filters."
+        }
+        Tab::Drift => "This plan records no drift.",
+        _ => "This plan changes nothing.",
+    };
+    let drift = (tab == Tab::Changes && has_drift)
+        .then(|| view! { <a href=Route { tab: Tab::Drift, row: None }.href()>"See what drifted"</a> });
+    view! {
+        <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        <p class="empty">{message} " " {drift}</p>
+    }
+    .into_any()
+}

@@ -1,0 +1,77 @@
+//! Small pieces that several views use.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use whyplan_engine::report::{Action, Piece, Prose, Row};
+
+/// How long a copy button shows its outcome, in milliseconds.
+const OUTCOME_SHOWN: u32 = 1500;
+
+pub fn prose(sentence: &Prose) -> AnyView {
+    let span = |(text, is_code): (&str, bool)| {
+        let text = text.to_owned();
+        if is_code { view! { <code>{text}</code> }.into_any() } else { text.into_any() }
+    };
+    sentence.spans().map(span).collect_view().into_any()
+}
+
+pub fn pieces(pieces: &[Piece]) -> AnyView {
+    let piece = |piece: &Piece| {
+        let text = piece.text.clone();
+        if piece.differs { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() }
+    };
+    pieces.iter().map(piece).collect_view().into_any()
+}
+
+pub fn chip(tone: &str, text: impl Into<String>) -> AnyView {
+    view! { <span class=format!("chip {tone}")>{text.into()}</span> }.into_any()
+}
+
+pub fn symbol(action: Action) -> AnyView {
+    let class = format!("symbol {}", action.code());
+    view! { <span class=class role="img" aria-label=action.label() title=action.label()>{action.symbol()}</span> }.into_any()
+}
+
+pub fn address(row: &Row) -> String {
+    format!(
+        "{}{}",
+        row.address,
+        row.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default()
+    )
+}
+
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn section(title: impl Into<String>, body: impl IntoView + 'static) -> AnyView {
+    view! { <section><h3>{title.into()}</h3>{body.into_any()}</section> }.into_any()
+}
+
+pub fn fold(summary: impl IntoView + 'static, is_open: bool, body: impl IntoView + 'static) -> AnyView {
+    view! { <details class="fold" open=is_open><summary>{summary.into_any()}</summary>{body.into_any()}</details> }.into_any()
+}
+
+/// Code with a button that copies it.
+pub fn snippet(code: String) -> AnyView {
+    let (label, text) = (RwSignal::new("Copy"), code.clone());
+    let copy = move |_| {
+        // A page that is not served securely has no clipboard.
+        let written = window()
+            .is_secure_context()
+            .then(|| JsFuture::from(window().navigator().clipboard().write_text(&text)));
+        leptos::task::spawn_local(async move {
+            let is_copied = if let Some(written) = written { written.await.is_ok() } else { false };
+            label.try_set(if is_copied { "Copied" } else { "Select it to copy" });
+            Timeout::new(OUTCOME_SHOWN, move || _ = label.try_set("Copy")).forget();
+        });
+    };
+    view! {
+        <div class="snippet">
+            <pre tabindex="0">{code}</pre>
+            <button class="button" aria-live="polite" on:click=copy>{label}</button>
+        </div>
+    }
+    .into_any()
+}

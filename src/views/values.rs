@@ -1,0 +1,96 @@
+//! Tables of stored, refreshed and planned values.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Attribute, Cell, Detail};
+
+use super::{breakdown, parts};
+
+/// A table with more rows than this would freeze the page while it is built.
+const MOST_ROWS: usize = 300;
+
+pub fn changed(detail: &Detail) -> Option<AnyView> {
+    let Detail { attributes, effects, others, .. } = detail;
+    let is_compared = !attributes.is_empty() || !effects.is_empty();
+    let main = (!attributes.is_empty())
+        .then(|| table("Why", attributes.iter().map(|attribute| (attribute, why(attribute), None))));
+    let effects = (!effects.is_empty()).then(|| {
+        let of = if detail.replacement.is_some() { "planning a new object" } else { "the change" };
+        let summary = format!("{} of {of}", parts::counted(effects.len(), "side effect"));
+        parts::fold(
+            summary,
+            false,
+            table("Why", effects.iter().map(|attribute| (attribute, why(attribute), None))),
+        )
+    });
+    let others = (!others.is_empty()).then(|| {
+        let rows = others
+            .iter()
+            .take(MOST_ROWS)
+            .map(|(name, value)| view! { <dt>{name.clone()}</dt><dd>{cell(value)}</dd> });
+        let summary =
+            parts::counted(others.len(), if is_compared { "unchanged attribute" } else { "attribute" });
+        parts::fold(
+            summary,
+            !is_compared && detail.fixes.is_empty(),
+            view! { <dl class="others">{rows.collect_view()}</dl> },
+        )
+    });
+    (is_compared || others.is_some())
+        .then(|| parts::section("Attributes", view! { <div class="card">{main} {effects} {others}</div> }))
+}
+
+fn why(attribute: &Attribute) -> AnyView {
+    let forces = attribute.forces.then(|| parts::chip("replace", "forces replacement"));
+    forces
+        .into_iter()
+        .chain(attribute.causes.iter().map(|cause| parts::chip("", cause.label())))
+        .collect_view()
+        .into_any()
+}
+
+/// Each row is an attribute, what goes in the last column, and a remark to put under it.
+pub fn table<'a>(
+    last: &'static str,
+    rows: impl ExactSizeIterator<Item = (&'a Attribute, AnyView, Option<AnyView>)>,
+) -> AnyView {
+    let rest = rows.len().saturating_sub(MOST_ROWS);
+    view! {
+        <table class="values">
+            <thead><tr><th>"Path"</th><th>"Stored"</th><th>"Refreshed"</th><th>"Planned"</th><th>{last}</th></tr></thead>
+            {rows.take(MOST_ROWS).map(row).collect_view()}
+        </table>
+        {(rest > 0).then(|| view! { <p class="card-note">{format!("and {rest} more, which the command line prints")}</p> })}
+    }
+    .into_any()
+}
+
+/// A value stands in the first column that has it, and the next says "same".
+fn row((attribute, last, remark): (&Attribute, AnyView, Option<AnyView>)) -> AnyView {
+    let same = || view! { <span class="same">"same"</span> }.into_any();
+    let (stored, refreshed) = match &attribute.stored {
+        Some(stored) => (cell(stored), cell(&attribute.refreshed)),
+        None => (cell(&attribute.refreshed), same()),
+    };
+    let below = [remark, attribute.breakdown.as_ref().map(breakdown::view)].into_iter().flatten();
+    view! {
+        <tbody>
+            <tr>
+                <th scope="row">{attribute.path.clone()}</th>
+                <td class="old" data-label="Stored">{stored}</td>
+                <td class="old" data-label="Refreshed">{refreshed}</td>
+                <td class="new" data-label="Planned">{attribute.planned.as_ref().map_or_else(same, cell)}</td>
+                <td class="why">{last}</td>
+            </tr>
+            {below.map(|content| view! { <tr class="below"><td colspan="5">{content}</td></tr> }).collect_view()}
+        </tbody>
+    }
+    .into_any()
+}
+
+fn cell(cell: &Cell) -> AnyView {
+    if cell.is_description {
+        view! { <em>{cell.text().trim_matches(['(', ')']).to_owned()}</em> }.into_any()
+    } else {
+        view! { <span class="value">{parts::pieces(&cell.pieces)}</span> }.into_any()
+    }
+}
