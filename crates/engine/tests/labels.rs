@@ -1,0 +1,128 @@
+//! Holds the explanations of `tests/cases` against their labels.
+//!
+//! The labels that an input does not meet are kept in a snapshot, so a new miss fails and a mended one
+//! shows in review. A proven finding that contradicts a label is never accepted.
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+use std::path::Path;
+
+use serde_json::Value;
+use support::{cases, everything, list, name, open, report};
+use whyplan_engine::Format;
+
+const SHAPES: [&str; 6] = [
+    "list-reordered",
+    "set-element-changed",
+    "set-collision",
+    "null-vs-empty",
+    "equivalent-value",
+    "sensitivity-only",
+];
+
+fn within(path: &Value, outer: &Value) -> bool {
+    let dotted = |path: &str| path.replace(['"', ']'], "").replace('[', ".") + ".";
+    match (path.as_str(), outer.as_str()) {
+        (Some(path), Some(outer)) => dotted(path).starts_with(&dotted(outer)),
+        _ => path == outer,
+    }
+}
+
+fn is_shape(cause: &Value) -> bool {
+    SHAPES.iter().any(|shape| cause == shape)
+}
+
+/// At each path within `path`, the first shape or the first of the other causes.
+fn answers<'a>(change: &'a Value, path: &Value, wants_shape: bool) -> Vec<&'a Value> {
+    let mut found: Vec<&Value> = Vec::new();
+    for finding in list(&change["findings"]) {
+        let is_on_axis =
+            finding["cause"] != "set-sibling-noise" && is_shape(&finding["cause"]) == wants_shape;
+        let is_first = found.iter().all(|earlier| earlier["path"] != finding["path"]);
+        found.extend((is_on_axis && is_first && within(&finding["path"], path)).then_some(finding));
+    }
+    found
+}
+
+fn misses_of_change(got: &Value, want: &Value) -> Vec<String> {
+    let mut misses = Vec::new();
+    let is_unproven = |given: &[&Value]| given.iter().all(|finding| finding["certainty"] != "proven");
+    assert_eq!(got["action"], want["action"], "{want}");
+    let covers = |these: &Value, those: &Value| {
+        list(these).iter().all(|a| list(those).iter().any(|b| within(a, b) || within(b, a)))
+    };
+    if !covers(&got["forced_by"], &want["forced_by"]) || !covers(&want["forced_by"], &got["forced_by"]) {
+        misses.push(format!("forced by {}, not {}", want["forced_by"], got["forced_by"]));
+    }
+    if !want["root"].is_null() && list(&got["roots"]) != [want["root"].clone()] {
+        misses.push(format!("starts at {}, not {}", want["root"], got["roots"]));
+    }
+    if let Some(recurs) = want["recurs"].as_bool() {
+        assert_ne!(got["recurs"], if recurs { "no" } else { "yes" }, "{want}");
+    }
+    if want["undecidable"] == true {
+        assert!(is_unproven(&answers(got, &want["undecidable_path"], false)), "{want}");
+    }
+    for label in list(&want["causes"]) {
+        let right: Vec<&Value> = list(&label["accept"]).iter().chain([&label["cause"]]).collect();
+        let given: Vec<&Value> =
+            right.iter().flat_map(|cause| answers(got, &label["path"], is_shape(cause))).collect();
+        if !given.iter().any(|finding| right.contains(&&finding["cause"])) {
+            assert!(is_unproven(&given), "{label} is contradicted by {given:?}");
+            misses.push(format!("{} is {}", label["path"], label["cause"]));
+        }
+    }
+    misses
+}
+
+fn misses_of_case(folder: &Path, file: &str) -> Vec<String> {
+    let expect: Value = serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
+    let analysis = open(&folder.join(file));
+    let (report, shown) = (report(&analysis), everything(&analysis));
+    for secret in list(&expect["secrets"]) {
+        assert!(!shown.contains(secret.as_str().unwrap()), "{folder:?} shows {secret}");
+    }
+    assert_eq!(list(&report["changes"]).len(), list(&expect["changes"]).len(), "{folder:?}");
+
+    let mut misses = Vec::new();
+    for want in list(&expect["changes"]) {
+        let is_same = |got: &&Value| ["unit", "address", "deposed"].iter().all(|key| got[key] == want[key]);
+        let got = list(&report["changes"])
+            .iter()
+            .find(is_same)
+            .unwrap_or_else(|| panic!("{folder:?} lacks {want}"));
+        let address = want["address"].as_str().unwrap_or("(no address)");
+        misses.extend(misses_of_change(got, want).iter().map(|miss| format!("{address}: {miss}")));
+    }
+    for want in list(&expect["drift"]).iter().filter(|want| want["incidental"] != true) {
+        let entries = list(&report["drift"]).iter();
+        let entries =
+            entries.filter(|got| got["address"] == want["address"] && within(&got["path"], &want["path"]));
+        if entries.filter_map(|got| got["effect"].as_str()).min() != want["effect"].as_str() {
+            misses.push(format!(
+                "{}: drift in {} is {}",
+                want["address"].as_str().unwrap(),
+                want["path"],
+                want["effect"]
+            ));
+        }
+    }
+    misses.iter().map(|miss| format!("{} {miss}\n", name(folder))).collect()
+}
+
+fn misses(group: &str, file: &str) -> String {
+    cases(group, file).iter().flat_map(|folder| misses_of_case(folder, file)).collect()
+}
+
+#[test]
+fn plan_json() {
+    insta::assert_snapshot!(misses("recorded", "plan.json"));
+}
+
+#[test]
+fn sentences() {
+    for folder in cases("recorded", "plan.json") {
+        insta::assert_snapshot!(name(&folder), open(&folder.join("plan.json")).render(Format::Text));
+    }
+}

@@ -1,0 +1,104 @@
+// Serves the built site from a sub-path, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { basename, extname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+
+const DIST = join(import.meta.dirname, "../../dist");
+const SUB_PATH = "/some/sub-path/";
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+
+let server, browser;
+
+async function serve(request, response) {
+  const file = request.url.startsWith(SUB_PATH) ? request.url.slice(SUB_PATH.length) || "index.html" : "missing";
+  const body = await readFile(join(DIST, file)).catch(() => null);
+  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
+}
+
+before(async () => {
+  server = createServer(serve).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  server.close();
+});
+
+/** A test of a new page. Each also holds that the page only fetched its own files, and threw nothing. */
+export function pageTest(name, body, options = {}) {
+  test(name, async (context) => {
+    const home = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
+    const session = await browser.newContext({ viewport: { width: 1440, height: 880 }, ...options });
+    context.after(() => session.close());
+    const [requests, faults] = [[], []];
+    session.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
+    session.on("response", (response) => response.ok() || faults.push(response.url()));
+    const page = await session.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("websocket", (socket) => faults.push(socket.url()));
+    await page.goto(home);
+    await page.locator(".drop-area").waitFor();
+    await body(page);
+    assert.ok(requests.some((request) => request.endsWith(".wasm")));
+    assert.deepEqual(requests.filter((request) => !request.startsWith(`GET ${home}`) || request.includes("?")), []);
+    assert.deepEqual(faults, []);
+  });
+}
+
+export function fixture(path) {
+  return file(basename(path), readFileSync(join(import.meta.dirname, "../cases", path)));
+}
+
+export function file(name, contents) {
+  return { name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) };
+}
+
+export function choose(page, ...files) {
+  return page.locator("input[type=file]").first().setInputFiles(files);
+}
+
+export function drop(page, ...files) {
+  const plain = files.map(({ name, buffer }) => ({ name, base64: buffer.toString("base64") }));
+  return page.evaluate((files) => {
+    const dataTransfer = new DataTransfer();
+    for (const { name, base64 } of files) {
+      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+    }
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, plain);
+}
+
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
+}
+
+export function row(page, address) {
+  return page.locator(`[data-change=${JSON.stringify(address)}]`);
+}
+
+/** Waits until the element holds each of the texts. */
+export async function shows(locator, ...texts) {
+  for (const text of texts) {
+    const isShown = await locator.filter({ hasText: text }).first().waitFor({ timeout: 15_000 }).then(() => true, () => false);
+    assert.ok(isShown, `${text} is not in: ${await locator.allInnerTexts()}`);
+  }
+}
+
+/** Waits until the list has exactly these changes. */
+export async function lists(page, addresses) {
+  const read = () => page.locator("[data-change]").evaluateAll((rows) => rows.map((row) => row.dataset.change));
+  for (let tries = 0; tries < 300 && String(await read()) !== String(addresses); tries++) await page.waitForTimeout(50);
+  assert.deepEqual(await read(), addresses);
+}
