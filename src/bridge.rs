@@ -62,9 +62,10 @@ impl Bridge {
     }
 
     /// Answers come in the order of the questions, so a later one always wins.
-    pub fn ask(&self, request: &Request, attachment: Option<&Blob>, callback: Callback) {
+    pub fn ask(&self, request: &Request, blobs: &[Blob], callback: Callback) {
         let json = serde_json::to_string(request).unwrap_or_default();
-        let message = Array::of2(&json.into(), attachment.map_or(&JsValue::NULL, AsRef::as_ref));
+        let message: Array =
+            [JsValue::from(json)].into_iter().chain(blobs.iter().map(JsValue::from)).collect();
         let mut queue = self.queue.borrow_mut();
         queue.waiting.push_back(callback);
         match &mut queue.unsent {

@@ -1,13 +1,15 @@
-//! The ways in: a drop anywhere, a paste anywhere, the file picker and the examples.
+//! The ways in: a drop anywhere, a paste anywhere, the pickers and the examples.
 
 use gloo::net::http::Request;
-use js_sys::Array;
+use js_sys::{Array, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, DataTransfer, FileList, HtmlInputElement};
+use web_sys::{Blob, DataTransfer, File, FileList, HtmlInputElement};
+use whyplan_engine::Analysis;
 
-use crate::state::Page;
+use crate::folder;
+use crate::state::{Batch, Page};
 
 /// Takes drops and pastes for the whole window. The signal tells whether files are being dragged over it.
 pub fn listen(page: Page) -> RwSignal<bool> {
@@ -23,7 +25,7 @@ pub fn listen(page: Page) -> RwSignal<bool> {
     });
     window_event_listener(ev::drop, move |event| {
         is_dragging.set(false);
-        if add_files(page, event.data_transfer().and_then(|data| data.files())) {
+        if event.data_transfer().is_some_and(|data| dropped(page, &data)) {
             event.prevent_default();
         }
     });
@@ -39,26 +41,62 @@ pub fn listen(page: Page) -> RwSignal<bool> {
 
 fn paste(page: Page, data: &DataTransfer) {
     match data.get_data("text/plain") {
-        _ if add_files(page, data.files()) => {}
+        _ if add_files(page, data.files(), false) => {}
         Ok(text) if !text.is_empty() => add_text(page, "Pasted text", &text),
         _ => {}
     }
 }
 
+/// Whether there was any file or folder. The browser lets go of them when the event ends.
+fn dropped(page: Page, data: &DataTransfer) -> bool {
+    let items = data.items();
+    let entries: Vec<_> =
+        (0..items.length()).filter_map(|at| items.get(at)?.webkit_get_as_entry().ok()?).collect();
+    if !entries.iter().any(|entry| entry.is_directory()) {
+        return add_files(page, data.files(), false);
+    }
+    leptos::task::spawn_local(async move { add_found(page, folder::files(entries).await) });
+    true
+}
+
+fn listed(files: Option<FileList>) -> impl Iterator<Item = File> {
+    files.into_iter().flat_map(|files| (0..files.length()).filter_map(move |at| files.get(at)))
+}
+
 /// Whether there was any file.
-pub fn add_files(page: Page, files: Option<FileList>) -> bool {
-    let files = files.iter().flat_map(|files| (0..files.length()).filter_map(|at| files.get(at)));
-    let inputs: Vec<(String, Blob)> = files.map(|file| (file.name(), file.into())).collect();
-    let has_files = !inputs.is_empty();
+pub fn add_files(page: Page, files: Option<FileList>, is_previous: bool) -> bool {
+    let files: Vec<(String, Blob)> = listed(files).map(|file| (file.name(), file.into())).collect();
+    let has_files = !files.is_empty();
     if has_files {
-        page.add(inputs);
+        page.add(Batch { files, is_previous, is_found: false });
     }
     has_files
 }
 
+/// The files of a folder that was chosen. The browser lists all of them, however deep.
+pub fn add_folder(page: Page, files: Option<FileList>) {
+    let path = |file: &File| Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string();
+    let mut files: Vec<(String, Blob)> =
+        listed(files).filter_map(|file| Some((path(&file)?, file.into()))).collect();
+    files.retain(|(path, _)| {
+        path.rsplit_once('/')
+            .is_none_or(|(folders, _)| folders.split('/').skip(1).all(Analysis::reads_folder))
+    });
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    add_found(page, files);
+}
+
+fn add_found(page: Page, files: Vec<(String, Blob)>) {
+    if files.is_empty() {
+        page.report("The folder is empty".into(), "Subfolders whose names start with a dot are not read.");
+    } else {
+        page.add(Batch { files, is_previous: false, is_found: true });
+    }
+}
+
 pub fn add_text(page: Page, name: &str, text: &str) {
     match Blob::new_with_str_sequence(&Array::of1(&text.into())) {
-        Ok(blob) => page.add(vec![(name.to_owned(), blob)]),
+        Ok(blob) => page.add(Batch { files: vec![(name.to_owned(), blob)], ..Batch::default() }),
         Err(_) => page.report(
             format!("{name} was not loaded"),
             "The browser could not hold it. Save it as a file, and drop that.",

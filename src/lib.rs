@@ -1,11 +1,11 @@
 //! What the page and its worker say to each other. Both are of one build, so none of this is stable.
 //!
-//! A message to the worker is an array of a [`Request`] in JSON and, for [`Request::Add`], a blob. The
+//! A message to the worker is an array of a [`Request`] in JSON and, for [`Request::Add`], its blobs. The
 //! worker answers each with one [`Response`] in JSON, in order.
 
 use serde::{Deserialize, Serialize};
 use whyplan_engine::Refusal;
-use whyplan_engine::report::{Detail, Input, Listing, Overview, Query};
+use whyplan_engine::report::{Detail, Input, Listing, Overview, Query, UnreadLine};
 
 /// The worker's first message. It hears nothing before it has sent this.
 pub const READY: &str = "ready";
@@ -14,20 +14,38 @@ pub const CRASHED: &str = "crashed";
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    Add { name: String },
-    Remove { id: usize },
+    /// The inputs come together. With `is_previous`, the last is the previous plan.
+    Add {
+        names: Vec<String>,
+        is_previous: bool,
+    },
+    Remove {
+        id: usize,
+    },
+    SetPrevious {
+        id: Option<usize>,
+    },
+    Unread,
     List(Query),
-    Detail { row: usize },
+    Detail {
+        row: usize,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Response {
-    Loaded(Loaded),
+    /// With the outcome for each input that was to be added.
+    Loaded(Loaded, Vec<Result<usize, Failure>>),
+    Unread(Vec<UnreadLine>),
+    Listing(Listing),
+    Detail(Option<Box<Detail>>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Failure {
     Refused(Refusal),
     /// The browser would not hand over the file's bytes.
     Unreadable,
-    Listing(Listing),
-    Detail(Option<Box<Detail>>),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,8 @@
 use gloo::utils::window;
 use whyplan_engine::report::Tab;
 
+const TABS: [(Tab, &str); 3] = [(Tab::Changes, "changes"), (Tab::Drift, "drift"), (Tab::State, "state")];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     pub tab: Tab,
@@ -18,12 +20,13 @@ impl Route {
 
     fn parse(fragment: &str) -> Self {
         let value = |key: &str| fragment.split(['#', '&']).find_map(|part| part.strip_prefix(key));
-        let tab = if value("tab=") == Some("drift") { Tab::Drift } else { Tab::Changes };
+        let tab =
+            TABS.iter().find(|(_, name)| value("tab=") == Some(name)).map_or(Tab::Changes, |(tab, _)| *tab);
         Self { tab, row: value("row=").and_then(|row| row.parse().ok()) }
     }
 
     pub fn href(self) -> String {
-        let tab = if self.tab == Tab::Drift { "drift" } else { "changes" };
+        let tab = TABS.iter().find(|(tab, _)| *tab == self.tab).map_or("", |(_, name)| name);
         format!("#tab={tab}{}", self.row.map(|row| format!("&row={row}")).unwrap_or_default())
     }
 

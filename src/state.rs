@@ -2,19 +2,12 @@
 
 use leptos::prelude::*;
 use web_sys::Blob;
-use whyplan_engine::report::{Action, Detail, Listing, Query};
+use whyplan_engine::report::{Action, Detail, Listing, Query, UnreadLine, Usage};
 use whyplan_web::{Loaded, Request, Response};
 
 use crate::bridge::Bridge;
+use crate::problem::{self, Problem};
 use crate::route::Route;
-
-/// Something that went wrong, to be shown as an alert.
-#[derive(Clone, Default, PartialEq)]
-pub struct Problem {
-    pub title: String,
-    pub text: String,
-    pub command: Option<String>,
-}
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
@@ -23,13 +16,17 @@ pub struct Filter {
     pub only_returning: bool,
 }
 
-/// A loaded input, kept so that it can be given to a new worker. A file's blob is only a handle.
-#[derive(Clone)]
-struct Kept {
-    id: usize,
-    name: String,
-    blob: Blob,
+/// Inputs that come together. A file's blob is only a handle.
+#[derive(Clone, Default)]
+pub struct Batch {
+    pub files: Vec<(String, Blob)>,
+    pub is_previous: bool,
+    /// Whether they were found in a folder, which holds much that is not for us.
+    pub is_found: bool,
 }
+
+/// What is loaded, with its ids, kept so that it can be given to a new worker.
+type Kept = Vec<(usize, String, Blob)>;
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -76,54 +73,69 @@ impl Page {
     }
 
     pub fn report(self, title: String, text: &str) {
-        self.problems.update(|problems| problems.push(Problem { title, text: text.into(), command: None }));
+        self.problems
+            .update(|problems| problems.push(Problem { title, text: text.into(), ..Problem::default() }));
     }
 
-    pub fn add(self, inputs: Vec<(String, Blob)>) {
+    pub fn add(self, batch: Batch) {
         self.problems.set(Vec::new());
         if self.bridge.with_value(Option::is_none) {
             self.start_engine();
         }
-        inputs.into_iter().for_each(|(name, blob)| self.add_one(name, blob));
+        self.send(batch);
     }
 
-    fn add_one(self, name: String, blob: Blob) {
-        self.reading.update(|names| names.push(name.clone()));
-        self.ask(&Request::Add { name: name.clone() }, Some(&blob.clone()), move |response| {
-            self.reading.update(|names| drop(names.drain(..names.len().min(1))));
-            let title = format!("{name} was not loaded");
-            match response {
-                Response::Loaded(loaded) => {
-                    self.kept.update_value(|kept| {
-                        kept.extend(loaded.inputs.last().map(|input| Kept { id: input.id, name, blob }))
-                    });
-                    self.show(loaded);
+    fn send(self, batch: Batch) {
+        let (names, blobs): (Vec<String>, Vec<Blob>) = batch.files.iter().cloned().unzip();
+        let label = if let [only] = &names[..] { only.clone() } else { format!("{} files", names.len()) };
+        self.reading.update(|labels| labels.push(label));
+        self.ask(&Request::Add { names, is_previous: batch.is_previous }, &blobs, move |response| {
+            self.reading.update(|labels| drop(labels.drain(..labels.len().min(1))));
+            let Response::Loaded(loaded, outcomes) = response else { return };
+            let (mut kept, mut failed) = (Kept::new(), Vec::new());
+            for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
+                match outcome {
+                    Ok(id) => kept.push((id, name, blob)),
+                    Err(failure) => failed.push((name, failure)),
                 }
-                Response::Refused(refusal) => {
-                    let text = format!("{} {}", refusal.problem, refusal.advice);
-                    self.problems.update(|problems| {
-                        problems.push(Problem { title, text, command: Some(refusal.command) })
-                    });
-                }
-                _ => self.report(
-                    title,
-                    "The browser could not read it. It may be a folder, be too large, or have just changed.",
-                ),
             }
-        });
-    }
-
-    pub fn remove(self, id: usize) {
-        self.kept.update_value(|kept| kept.retain(|input| input.id != id));
-        self.ask(&Request::Remove { id }, None, move |response| {
-            if let Response::Loaded(loaded) = response {
+            self.problems.update(|problems| {
+                problems.extend(problem::of_failures(failed, batch.is_found, kept.is_empty()))
+            });
+            if !kept.is_empty() {
+                self.kept.update_value(|all| all.push(kept));
                 self.show(loaded);
             }
         });
     }
 
+    pub fn remove(self, id: usize) {
+        self.kept.update_value(|all| all.iter_mut().for_each(|kept| kept.retain(|input| input.0 != id)));
+        self.change(&Request::Remove { id });
+    }
+
+    pub fn set_previous(self, id: Option<usize>) {
+        self.change(&Request::SetPrevious { id });
+    }
+
+    fn change(self, request: &Request) {
+        self.ask(request, &[], move |response| {
+            if let Response::Loaded(loaded, _) = response {
+                self.show(loaded);
+            }
+        });
+    }
+
+    pub fn unread(self, then: impl FnOnce(Vec<UnreadLine>) + 'static) {
+        self.ask(&Request::Unread, &[], move |response| {
+            if let Response::Unread(lines) = response {
+                then(lines);
+            }
+        });
+    }
+
     pub fn list(self, query: Query, then: impl FnOnce(Listing) + 'static) {
-        self.ask(&Request::List(query), None, move |response| {
+        self.ask(&Request::List(query), &[], move |response| {
             if let Response::Listing(listing) = response {
                 then(listing);
             }
@@ -131,7 +143,7 @@ impl Page {
     }
 
     pub fn detail(self, row: usize, then: impl FnOnce(Option<Detail>) + 'static) {
-        self.ask(&Request::Detail { row }, None, move |response| {
+        self.ask(&Request::Detail { row }, &[], move |response| {
             if let Response::Detail(detail) = response {
                 then(detail.map(|detail| *detail));
             }
@@ -140,18 +152,25 @@ impl Page {
 
     /// Rows and filters belong to one plan, so they start afresh when another is shown.
     fn show(self, loaded: Loaded) {
-        let shown = |loaded: &Loaded| loaded.inputs.iter().find(|input| input.is_used).map(|input| input.id);
+        let shown = |loaded: &Loaded| {
+            let used = || loaded.inputs.iter().filter(|input| input.usage == Usage::Used);
+            let has_plan = used().any(|input| input.kind.is_plan());
+            used().filter(|input| input.kind.is_plan() || !has_plan).map(|input| input.id).collect::<Vec<_>>()
+        };
         if shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
-            self.jump(Route::default());
+            self.jump(Route {
+                tab: loaded.overview.as_ref().map(|overview| overview.first_tab).unwrap_or_default(),
+                row: None,
+            });
         }
         self.loaded.set(loaded);
     }
 
-    fn ask(self, request: &Request, attachment: Option<&Blob>, then: impl FnOnce(Response) + 'static) {
+    fn ask(self, request: &Request, blobs: &[Blob], then: impl FnOnce(Response) + 'static) {
         if let Some(bridge) = &*self.bridge.read_value() {
-            bridge.ask(request, attachment, Box::new(then));
+            bridge.ask(request, blobs, Box::new(then));
         }
     }
 
@@ -187,8 +206,21 @@ impl Page {
         if reading.is_empty() {
             kept.pop();
         }
+        let previous = self
+            .loaded
+            .get_untracked()
+            .inputs
+            .iter()
+            .find(|input| input.usage == Usage::Previous)
+            .map(|input| input.id);
         self.loaded.set(Loaded::default());
         self.start_engine();
-        kept.into_iter().for_each(|input| self.add_one(input.name, input.blob));
+        for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
+            let wanted = kept.iter().filter(|input| (Some(input.0) == previous) == is_previous);
+            let files: Vec<_> = wanted.map(|(_, name, blob)| (name.clone(), blob.clone())).collect();
+            if !files.is_empty() {
+                self.send(Batch { files, is_previous, is_found: false });
+            }
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 use gloo::events::EventListener;
 use js_sys::{Array, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 use whyplan_engine::Analysis;
-use whyplan_web::{CRASHED, Loaded, READY, Request, Response};
+use whyplan_web::{CRASHED, Failure, Loaded, READY, Request, Response};
 
 /// A file is copied in pieces of this size, so that it is never in memory twice.
 const CHUNK: usize = 8 << 20;
+/// More lines than this would freeze the page while it lists them.
+const MOST_UNREAD: usize = 500;
 
 fn main() {
     std::panic::set_hook(Box::new(|_| send(CRASHED)));
@@ -16,7 +18,8 @@ fn main() {
     EventListener::new(&scope(), "message", move |event| {
         let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
         let request = message.get(0).as_string().and_then(|json| serde_json::from_str(&json).ok());
-        let response = request.map(|request| answer(&mut analysis, request, message.get(1)));
+        let response =
+            request.map(|request| answer(&mut analysis, request, &message.slice(1, message.length())));
         send(
             response.and_then(|response| serde_json::to_string(&response).ok()).as_deref().unwrap_or(CRASHED),
         );
@@ -34,20 +37,37 @@ fn send(message: &str) {
     _ = scope().post_message(&message.into());
 }
 
-fn answer(analysis: &mut Analysis, request: Request, attachment: JsValue) -> Response {
+fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response {
+    let mut outcomes = Vec::new();
     match request {
         Request::List(query) => return Response::Listing(analysis.list(&query)),
         Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Box::new)),
+        Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
         Request::Remove { id } => analysis.remove(id),
-        Request::Add { name } => {
-            match read(attachment.unchecked_ref()).map(|bytes| analysis.add(&name, bytes)) {
-                None => return Response::Unreadable,
-                Some(Err(refusal)) => return Response::Refused(refusal),
-                Some(Ok(_)) => {}
+        Request::SetPrevious { id } => analysis.set_previous(id),
+        Request::Add { names, is_previous } => {
+            let mut ids = Vec::new();
+            for (name, blob) in names.iter().zip(blobs.iter()) {
+                let outcome = add(analysis, ids.first().copied(), name, blob.unchecked_ref());
+                ids.extend(outcome.as_ref().ok());
+                outcomes.push(outcome);
+            }
+            if is_previous && !ids.is_empty() {
+                analysis.set_previous(ids.pop());
             }
         }
     }
-    Response::Loaded(Loaded { inputs: analysis.inputs(), overview: analysis.overview() })
+    Response::Loaded(Loaded { inputs: analysis.inputs(), overview: analysis.overview() }, outcomes)
+}
+
+fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -> Result<usize, Failure> {
+    Analysis::check_size(blob.size() as u64).map_err(Failure::Refused)?;
+    let bytes = read(blob).ok_or(Failure::Unreadable)?;
+    let added = match first {
+        Some(first) => analysis.add_beside(first, name, bytes),
+        None => analysis.add(name, bytes),
+    };
+    added.map_err(Failure::Refused)
 }
 
 fn read(blob: &Blob) -> Option<Vec<u8>> {

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use super::parts;
-use crate::state::{Page, Problem};
+use crate::problem::Problem;
+use crate::state::Page;
 
 #[component]
 pub fn Alerts() -> impl IntoView {
@@ -11,7 +12,7 @@ pub fn Alerts() -> impl IntoView {
     let alert = move |(at, problem): (usize, Problem)| {
         let dismiss = move |_| page.problems.update(|problems| drop(problems.remove(at)));
         view! {
-            <div class="alert" role="alert">
+            <div class="alert" class:mild=problem.is_mild role=if problem.is_mild { "status" } else { "alert" }>
                 <div>
                     <strong>{problem.title}</strong>
                     <p>{problem.text}</p>

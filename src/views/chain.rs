@@ -40,7 +40,7 @@ fn hop(row: &Row, is_link: bool) -> AnyView {
     view! {
         <li>
             {parts::symbol(row.action)}
-            <a class="address" href=is_link.then(|| route::link(Tab::Changes, row.id))>{parts::address(row)}</a>
+            <a class="address" href=is_link.then(|| route::link(Tab::Changes, row.id))>{row.title()}</a>
             <span class="reason">{parts::prose(&row.reason)}</span>
         </li>
     }

@@ -37,9 +37,8 @@ fn replacement(replacement: &Replacement) -> AnyView {
 }
 
 fn drift_link(detail: &Detail) -> Option<AnyView> {
-    let real = detail.drift.iter().filter(|entry| !entry.is_noise).count();
-    (real > 0).then(|| {
-        let text = format!("See the {} that the refresh found", parts::counted(real, "outside change"));
-        view! { <p class="aside"><a href=route::link(Tab::Drift, detail.row.id)>{text}</a></p> }.into_any()
-    })
+    let has_drifted = detail.drift.iter().any(|entry| !entry.is_noise);
+    let link = route::link(Tab::Drift, detail.row.id);
+    has_drifted
+        .then(|| view! { <p class="aside"><a href=link>"See what the refresh found"</a></p> }.into_any())
 }

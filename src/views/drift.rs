@@ -43,7 +43,7 @@ fn table(entries: &[&DriftEntry], verdict: &DriftEntry) -> AnyView {
         .iter()
         .filter_map(|entry| Some((entry.attribute.as_ref()?, effect(entry.effect), row(entry))))
         .collect();
-    values::table("Effect", rows.into_iter())
+    values::table("Effect", true, rows.into_iter())
 }
 
 fn effect(effect: Effect) -> AnyView {

@@ -5,7 +5,7 @@ use leptos::{ev, html};
 use whyplan_engine::report::{Action, Overview, Tab};
 
 use super::list::is_typing;
-use super::parts;
+use super::{parts, unread};
 use crate::state::{Filter, Page};
 
 #[component]
@@ -43,16 +43,23 @@ pub fn Filters() -> impl IntoView {
 
 fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
     let mut toggles = Vec::new();
-    let headline = if tab == Tab::Drift {
-        if overview.drifted == 0 {
-            "No real drift".into()
-        } else {
-            format!("{} drifted", parts::counted(overview.drifted, "resource"))
+    let headline = if tab == Tab::Drift && overview.has_plan {
+        match (overview.drifted, overview.has_all_drift) {
+            (0, true) => "No real drift".into(),
+            (0, false) => "No drift shown".into(),
+            (number, _) => format!("{} drifted", parts::counted(number, "resource")),
         }
+    } else if tab == Tab::State {
+        format!("{} in the state", parts::counted(overview.resources, "resource"))
     } else {
         toggles.extend(overview.actions.iter().map(|&(action, number)| by_action(page, action, number)));
-        toggles.extend((overview.returning > 0).then(|| {
-            let text = format!("↻ {} likely to return", overview.returning);
+        let counts = [(overview.returned, "returned"), (overview.returning, "likely to return")].into_iter();
+        let counts: Vec<String> = counts
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, what)| format!("{number} {what}"))
+            .collect();
+        toggles.extend((!counts.is_empty()).then(|| {
+            let text = format!("↻ {}", counts.join(", "));
             toggle(
                 page,
                 "returning",
@@ -65,8 +72,10 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
     };
     view! {
         <div class="headline"><h2>{headline}</h2><span>{overview.tool.clone()}</span></div>
+        {(!overview.providers.is_empty()).then(|| view! { <p class="providers">{overview.providers.join(" · ")}</p> })}
         <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
         {overview.notices.iter().map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> }).collect_view()}
+        {(overview.unread > 0).then(|| unread::view(page, overview.unread))}
     }
 }
 

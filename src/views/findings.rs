@@ -1,7 +1,7 @@
 //! The verdict, and the findings beside it.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Certainty, Detail, Finding, Recurs};
+use whyplan_engine::report::{Certainty, Detail, Finding};
 
 use super::parts;
 
@@ -9,8 +9,8 @@ pub fn verdict(detail: &Detail) -> AnyView {
     let Some(first) = detail.findings.first() else {
         return view! { <p class="verdict">"The plan does not change this."</p> }.into_any();
     };
-    let returning = (detail.recurs == Recurs::Likely)
-        .then(|| parts::chip("returning", format!("↻ {}", detail.recurs.label())));
+    let returning =
+        detail.recurs.is_expected().then(|| parts::chip("returning", format!("↻ {}", detail.recurs.label())));
     view! {
         <p class="verdict">{parts::prose(&first.summary)}</p>
         <div class="standing">{certainty(first.certainty)} {returning} {evidence(first)}</div>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
-use whyplan_engine::report::{Heading, Line, Listing, Prose, Query, Row, Tab};
+use whyplan_engine::report::{Heading, Line, Listing, Prose, Query, Recurs, Row, Tab};
 
 use super::parts;
 use crate::route::{self, Route};
@@ -93,11 +93,9 @@ fn rows(listing: &Listing) -> impl DoubleEndedIterator<Item = usize> {
 fn identity((at, line): &(usize, Line)) -> (usize, usize, String, Prose) {
     match line {
         Line::Row(row) => {
-            (*at, row.id, format!("{} {} {}", row.address, row.action.code(), row.depth), row.reason.clone())
+            (*at, row.id, format!("{} {} {}", row.title(), row.action.code(), row.depth), row.reason.clone())
         }
-        Line::Heading(heading) => {
-            (*at, heading.rows, heading.is_returning.to_string(), heading.topic.clone())
-        }
+        Line::Heading(heading) => (*at, heading.rows, heading.recurs.code().into(), heading.topic.clone()),
         _ => (*at, 0, String::new(), Prose::default()),
     }
 }
@@ -148,11 +146,23 @@ fn positioned(page: Page, tab: Tab, at: usize, line: &Line) -> impl IntoView + u
 }
 
 fn heading(tab: Tab, heading: &Heading) -> AnyView {
-    let size = parts::counted(heading.rows, if tab == Tab::Drift { "resource" } else { "change" });
+    let size = parts::counted(
+        heading.rows,
+        match tab {
+            Tab::Changes => "change",
+            Tab::Drift => "resource",
+            _ => "item",
+        },
+    );
+    let note = match heading.recurs {
+        Recurs::Yes => "↻ returned".into(),
+        Recurs::Likely => "↻ likely to return".into(),
+        _ => size,
+    };
     view! {
         <div class="heading" title=heading.topic.to_string()>
             <h3>{parts::prose(&heading.topic)}</h3>
-            <span>{if heading.is_returning { "↻ likely to return".into() } else { size }}</span>
+            <span>{note}</span>
         </div>
     }
     .into_any()
@@ -164,15 +174,16 @@ fn row(page: Page, tab: Tab, row: &Row) -> AnyView {
         <a
             class="row"
             href=route::link(tab, id)
-            title=format!("{}\n{}", parts::address(row), row.reason)
+            title=format!("{}\n{}", row.title(), row.reason)
             aria-current=move || (page.selected() == Some(id)).then_some("true")
             data-change=hook(tab == Tab::Changes && !row.is_output)
-            data-output=hook(row.is_output)
+            data-output=hook(tab == Tab::Changes && row.is_output)
+            data-object=hook(tab == Tab::State)
             data-drift=hook(tab == Tab::Drift)
             style=("--depth", row.depth.min(DEEPEST).to_string())
         >
             {parts::symbol(row.action)}
-            <span class="address"><bdi>{parts::address(row)}</bdi></span>
+            <span class="address"><bdi>{row.title()}</bdi></span>
             <span class="reason">{parts::prose(&row.reason)}</span>
         </a>
     }

@@ -9,10 +9,13 @@ mod filters;
 mod findings;
 mod fixes;
 mod header;
+mod inputs;
 mod list;
+mod object;
 mod pane;
 mod parts;
 mod start;
+mod unread;
 mod values;
 
 use leptos::ev;
@@ -41,6 +44,6 @@ pub fn App() -> impl IntoView {
                 <pane::Pane />
             </main>
         </Show>
-        <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop the plan to explain it"</div>
+        <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a state, a schema or a folder"</div>
     }
 }

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use whyplan_engine::report::{Action, Detail, Tab};
 
-use super::{change, drift, parts};
+use super::{change, drift, object, parts};
 use crate::route::Route;
 use crate::state::{Filter, Page};
 
@@ -28,7 +28,11 @@ pub fn Pane() -> impl IntoView {
     let content = move || {
         shown.get().map(|(tab, detail)| match detail {
             Some(detail) => {
-                let body = if tab == Tab::Drift { drift::view(&detail) } else { change::view(&detail) };
+                let body = match tab {
+                    Tab::Drift => drift::view(&detail),
+                    Tab::State => object::view(&detail),
+                    _ => change::view(&detail),
+                };
                 view! { {title(tab, &detail)} {body} }.into_any()
             }
             None => nothing(page, tab),
@@ -45,22 +49,26 @@ fn title(tab: Tab, detail: &Detail) -> impl IntoView + use<> {
         <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
         <div class="title">
             {parts::chip(action.code(), format!("{} {label}", action.symbol()))}
-            <h2>{parts::address(&detail.row)}</h2>
+            <h2>{detail.row.title()}</h2>
         </div>
     }
 }
 
 fn nothing(page: Page, tab: Tab) -> AnyView {
-    let has_drift = page
-        .loaded
-        .with_untracked(|loaded| loaded.overview.as_ref().is_some_and(|overview| overview.drifted > 0));
+    let overview = page.loaded.get_untracked().overview;
+    let (has_drift, has_all_drift) =
+        overview.map_or((false, false), |overview| (overview.drifted > 0, overview.has_all_drift));
     let message = match tab {
         _ if page.route.get_untracked().row.is_some() => "This plan has no such row.",
         _ if page.filter.with_untracked(|filter| *filter != Filter::default()) => {
             "Nothing matches the search and the filters."
         }
-        Tab::Drift => "This plan records no drift.",
-        _ => "This plan changes nothing.",
+        Tab::Drift if !has_all_drift => {
+            "This input shows no drift, but it would leave most of it out. A saved plan has it all."
+        }
+        Tab::Drift => "The refresh found everything as it was stored.",
+        Tab::State => "The state is empty.",
+        _ => "There is no change to explain.",
     };
     let drift = (tab == Tab::Changes && has_drift)
         .then(|| view! { <a href=Route { tab: Tab::Drift, row: None }.href()>"See what drifted"</a> });

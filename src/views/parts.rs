@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use whyplan_engine::report::{Action, Piece, Prose, Row};
+use whyplan_engine::report::{Action, Piece, Prose};
 
 /// How long a copy button shows its outcome, in milliseconds.
 const OUTCOME_SHOWN: u32 = 1500;
@@ -31,14 +31,6 @@ pub fn chip(tone: &str, text: impl Into<String>) -> AnyView {
 pub fn symbol(action: Action) -> AnyView {
     let class = format!("symbol {}", action.code());
     view! { <span class=class role="img" aria-label=action.label() title=action.label()>{action.symbol()}</span> }.into_any()
-}
-
-pub fn address(row: &Row) -> String {
-    format!(
-        "{}{}",
-        row.address,
-        row.deposed.as_ref().map(|key| format!(" (deposed {key})")).unwrap_or_default()
-    )
 }
 
 pub fn counted(number: usize, noun: &str) -> String {

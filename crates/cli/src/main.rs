@@ -1,26 +1,36 @@
 //! The `whyplan` command.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+mod load;
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use whyplan_engine::{Analysis, Format};
+use whyplan_engine::Format;
+use whyplan_engine::report::Usage;
 
 /// Says why a Terraform or OpenTofu plan changes what it changes.
 #[derive(Parser)]
-#[command(version, arg_required_else_help = true, after_help = EXAMPLE)]
+#[command(version, arg_required_else_help = true, after_help = EXAMPLES)]
 struct Arguments {
-    /// The output of `terraform show -json PLANFILE`, or - for standard input
+    /// A saved plan, plan JSON, plan text, state or provider schema; a folder of them; or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// The plan that was applied just before, which proves what returns after an apply
+    #[arg(long, value_name = "PLAN")]
+    previous: Option<PathBuf>,
 
     /// What to print
     #[arg(long, value_enum, default_value_t = Output::Text)]
     format: Output,
 }
 
-const EXAMPLE: &str = "Example:\n  terraform plan -out=tfplan\n  terraform show -json tfplan | whyplan -";
+const EXAMPLES: &str = "Examples:
+  terraform plan -out=tfplan && whyplan tfplan
+  terraform plan | whyplan -
+  whyplan second.tfplan --previous first.tfplan";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Output {
@@ -40,14 +50,16 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<(), String> {
-    let mut analysis = Analysis::new();
-    for path in &arguments.paths {
-        let name = name(path);
-        let bytes = read(path).map_err(|error| format!("{name}: {error}"))?;
-        analysis.add(&name, bytes).map_err(|refusal| format!("{name}: {refusal}"))?;
+    let analysis = load::load(&arguments.paths, arguments.previous.as_deref())?;
+    if analysis.overview().is_none() {
+        return Err(
+            "There is no plan or state to explain. This saves a plan:\n\nterraform plan -out=tfplan".into()
+        );
     }
-    if let Some(unused) = analysis.inputs().iter().find(|input| !input.is_used) {
-        return Err(format!("{} is one of several plans. Give one plan at a time.", unused.name));
+    for input in
+        analysis.inputs().iter().filter(|input| !matches!(input.usage, Usage::Used | Usage::Previous))
+    {
+        anstream::eprintln!("whyplan: {} ({}): {}", input.name, input.kind.label(), input.usage.label());
     }
     let format = match arguments.format {
         // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
@@ -60,25 +72,5 @@ fn run(arguments: &Arguments) -> Result<(), String> {
             Err(format!("cannot write the report: {error}"))
         }
         _ => Ok(()),
-    }
-}
-
-fn name(path: &Path) -> String {
-    if path == Path::new("-") {
-        "standard input".into()
-    } else {
-        path.to_string_lossy().replace(char::is_control, "?")
-    }
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes)?;
-        Ok(bytes)
-    } else if path.is_dir() {
-        Err(io::Error::other(format!("This is a folder, and whyplan reads a plan as JSON.\n\n{EXAMPLE}")))
-    } else {
-        std::fs::read(path)
     }
 }

@@ -57,3 +57,31 @@ fn a_refusal_names_the_file_and_exits_with_1() {
 fn wrong_usage_exits_with_2() {
     assert_eq!(["", "a --format pdf"].map(|arguments| run(&mut whyplan(arguments)).0), [2, 2]);
 }
+
+#[test]
+fn a_folder_gives_its_richest_plan_and_names_what_it_passes_over() {
+    let (status, out, error) = run(&mut whyplan("recorded/cascade-modules"));
+    assert_eq!(
+        (status, out),
+        (0, run(&mut whyplan("recorded/cascade-modules/plan.tfplan recorded/cascade-modules/schema.json")).1)
+    );
+    assert!(
+        error.contains("passed over recorded/cascade-modules/expect.json")
+            && error.contains("plan.txt (plan text): adds nothing")
+    );
+}
+
+#[test]
+fn the_previous_plan_proves_a_return() {
+    let case = "classic/openstack-fixed-ip-set-dhcp";
+    let (_, out, _) = run(&mut whyplan(&format!("{case}/plan-after-apply.txt --previous {case}/plan.txt")));
+    assert!(out.contains("Returned after the last apply"));
+    let (status, _, error) = run(&mut whyplan(&format!("{case}/plan.txt --previous {case}/before.tfstate")));
+    assert!(status == 1 && error.contains("takes a plan, and this is a state"));
+}
+
+#[test]
+fn a_schema_alone_explains_nothing() {
+    let (status, _, error) = run(&mut whyplan("recorded/impure/schema.json"));
+    assert!(status == 1 && error.contains("no plan or state"));
+}

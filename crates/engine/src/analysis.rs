@@ -1,18 +1,24 @@
 //! The facade that the page and the CLI share.
 
-use crate::explain::Explanation;
+use std::sync::OnceLock;
+
+use crate::gather::{self, Loaded};
 use crate::read::{self, Refusal};
 use crate::render::{self, Format};
-use crate::report::{Detail, Input, Listing, Overview, Query, Report};
+use crate::report::{Detail, Input, Listing, Overview, Query, Report, UnreadLine};
 use crate::value::show;
 
 /// The inputs that have been added, and their explanation.
 ///
-/// Of several plans, the one added last is explained. Removing it brings the one before it back.
+/// The plans that were added last are explained, and removing them brings the ones before back. States
+/// and schemas add to them, in whatever order they come.
 #[derive(Default)]
 pub struct Analysis {
-    plans: Vec<(Input, Report)>,
+    inputs: Vec<Loaded>,
+    previous: Option<usize>,
     next_id: usize,
+    /// Worked out when it is first asked for.
+    outcome: OnceLock<(Vec<Input>, Option<Report>)>,
 }
 
 impl Analysis {
@@ -25,34 +31,63 @@ impl Analysis {
     ///
     /// # Errors
     ///
-    /// When the input cannot be explained. The analysis is then as it was.
+    /// When the input cannot be read. The analysis is then as it was.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
-        let report = Report::new(Explanation::new(read::read(bytes)?));
-        let id = self.next_id;
+        self.add_beside(self.next_id, name, bytes)
+    }
+
+    /// Like [`Self::add`], for an input that comes together with the input `first`. Of plans that come
+    /// together, none takes another's place: each is a unit, unless two are forms of one plan.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::add`].
+    pub fn add_beside(&mut self, first: usize, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
+        let (id, content) = (self.next_id, read::read(bytes)?);
+        self.inputs.push(Loaded { id, batch: first, name: show::visible(name), content });
         self.next_id += 1;
-        self.plans.push((Input { id, name: show::visible(name), is_used: true }, report));
+        self.outcome.take();
         Ok(id)
+    }
+
+    /// Lets a host turn a file down by its size, before reading it.
+    ///
+    /// # Errors
+    ///
+    /// When an input of so many bytes would be refused.
+    pub fn check_size(bytes: u64) -> Result<(), Refusal> {
+        read::check_size(bytes)
+    }
+
+    /// Whether a host that reads a folder should look into a subfolder of this name.
+    pub fn reads_folder(name: &str) -> bool {
+        !name.starts_with('.') && name != "node_modules"
+    }
+
+    /// Says which input is the plan that was applied just before, or that none is. An input that is no
+    /// plan keeps its use.
+    pub fn set_previous(&mut self, id: Option<usize>) {
+        self.previous = id;
+        self.outcome.take();
     }
 
     /// Drops an input. An unknown id does nothing.
     pub fn remove(&mut self, id: usize) {
-        self.plans.retain(|(input, _)| input.id != id);
+        self.inputs.retain(|input| input.id != id);
+        self.outcome.take();
     }
 
     /// The inputs, in the order that they were added.
     pub fn inputs(&self) -> Vec<Input> {
-        let inputs = self.plans.iter().enumerate();
-        inputs
-            .map(|(at, (input, _))| Input { is_used: at + 1 == self.plans.len(), ..input.clone() })
-            .collect()
+        self.outcome().0.clone()
     }
 
-    /// The plan at a glance, or `None` when there is nothing to explain.
+    /// The plan at a glance, or `None` when there is no plan or state to explain.
     pub fn overview(&self) -> Option<Overview> {
         self.report().map(Report::overview)
     }
 
-    /// A stretch of the list of changes or of drift.
+    /// A stretch of the list of changes, of drift or of resources.
     pub fn list(&self, query: &Query) -> Listing {
         self.report().map(|report| report.list(query)).unwrap_or_default()
     }
@@ -62,12 +97,30 @@ impl Analysis {
         self.report()?.detail(row)
     }
 
+    /// The first `most` lines of text that were not understood, those inside a change first.
+    pub fn unread(&self, most: usize) -> Vec<UnreadLine> {
+        self.report().map(|report| report.unread().take(most).collect()).unwrap_or_default()
+    }
+
     /// The whole explanation as a document. It is empty when there is nothing to explain.
     pub fn render(&self, format: Format) -> String {
         self.report().map(|report| render::render(report, format)).unwrap_or_default()
     }
 
     fn report(&self) -> Option<&Report> {
-        self.plans.last().map(|(_, report)| report)
+        self.outcome().1.as_ref()
+    }
+
+    fn outcome(&self) -> &(Vec<Input>, Option<Report>) {
+        self.outcome.get_or_init(|| {
+            let (usages, gathered) = gather::gather(&self.inputs, self.previous);
+            let input = |(loaded, usage): (&Loaded, _)| Input {
+                id: loaded.id,
+                name: loaded.name.clone(),
+                kind: loaded.content.kind(),
+                usage,
+            };
+            (self.inputs.iter().zip(usages).map(input).collect(), gathered.map(Report::new))
+        })
     }
 }

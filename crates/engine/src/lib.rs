@@ -20,14 +20,17 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod config;
 mod diff;
 mod explain;
+mod gather;
 mod identity;
 mod plan;
 mod read;
 mod redact;
 mod render;
 pub mod report;
+mod schema;
 mod value;
 mod vocabulary;
 

@@ -1,8 +1,12 @@
 //! Input that is wrong, broken or merely saved oddly.
+#![allow(clippy::unwrap_used)]
 
 mod support;
 
+use std::io::Write;
+
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use support::{analyse, bytes, cases, everything, refusal, report, text};
@@ -53,9 +57,61 @@ fn files_as_shells_save_them_read_alike() {
         format!("\u{feff}{clean}").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
-        format!("[command]/usr/bin/terraform show -json\r\n{clean}\r\n::debug::done\r\n").into_bytes(),
+        format!("[command]/usr/bin/terraform show -json\r\n{clean}\r\n::debug::stdout: {clean}\r\n")
+            .into_bytes(),
+        format!("{{\"terraform_version\": \"1.9.0\", \"platform\": \"linux_amd64\"}}\n{clean}").into_bytes(),
+        gzip(clean.as_bytes()),
     ] {
         assert_eq!(report(&analyse(variant))["changes"], want["changes"]);
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn gzip_holds_any_kind_and_may_be_cut_short() {
+    for file in
+        ["plan.txt", "plan.tfplan", "before.tfstate"].map(|file| bytes(&format!("recorded/impure/{file}")))
+    {
+        let packed = gzip(&file);
+        assert_eq!(report(&analyse(packed.clone())), report(&analyse(file)));
+        assert!(refusal(&packed[..packed.len() / 2]).contains("cut short"));
+    }
+}
+
+#[test]
+fn an_encrypted_file_is_answered_with_the_command_that_decrypts_it() {
+    assert!(refusal(bytes("encrypted/plan.tfplan")).ends_with("tofu show -json tfplan > plan.json"));
+    assert!(refusal(bytes("encrypted/terraform.tfstate")).ends_with("tofu show -json > state.json"));
+}
+
+#[test]
+fn size_has_a_limit() {
+    assert!(Analysis::check_size(1 << 30).is_ok());
+    assert!(Analysis::check_size((1 << 30) + 1).unwrap_err().problem.contains("1 GiB"));
+}
+
+#[test]
+fn nesting_is_read_up_to_its_limit_and_refused_beyond() {
+    let forms: [fn(usize) -> String; 4] = [
+        |depth| {
+            let [before, after] =
+                [1, 2].map(|leaf| format!("{}{leaf}{}", "{\"a\":".repeat(depth), "}".repeat(depth)));
+            format!(
+                r#"{{"resource_changes": [{{"change": {{"actions": ["update"], "before": {before}, "after": {after}}}}}]}}"#
+            )
+        },
+        |depth| format!("{}~ n = 1 -> 2\n", "~ a = {\n".repeat(depth)),
+        |depth| format!("~ a = jsonencode(\n{}~ n = 1 -> 2\n", "~ {\n~ a = jsonencode(\n".repeat(depth / 2)),
+        |depth| format!("{}n: \"1\" => \"2\"", "a.0.".repeat(depth / 2)),
+    ];
+    for form in forms {
+        assert!(everything(&analyse(form(120))).contains("1 change"));
+        assert!(refusal(form(130)).contains("128 levels") && refusal(form(100_000)).contains("128 levels"));
     }
 }
 
@@ -94,10 +150,38 @@ proptest! {
     ) {
         let mut plan: Value = serde_json::from_slice(&std::fs::read(folder.join("plan.json"))?)?;
         routes.iter().for_each(|route| damage(&mut plan, route, &other));
-        let mut analysis = Analysis::new();
-        match analysis.add("plan", plan.to_string().into()) {
-            Ok(_) => prop_assert!(everything(&analysis).contains("format_version")),
-            Err(refusal) => prop_assert!(refusal.problem.contains("plan")),
+        prop_assert!(is_explained_or_refused(plan.to_string().into()));
+    }
+
+    #[test]
+    fn a_damaged_state_is_explained_or_refused(
+        folder in prop::sample::select([cases("recorded", "before.tfstate"), cases("classic", "before.tfstate")].concat()),
+        routes in prop::collection::vec(prop::collection::vec(0..64usize, 2..9), 1..12),
+        other in prop::sample::select(vec![json!(null), json!("9.#"), json!([]), json!({"a.#": "99999999999", "a.7.b": "1"})]),
+    ) {
+        let mut state: Value = serde_json::from_slice(&std::fs::read(folder.join("before.tfstate"))?)?;
+        routes.iter().for_each(|route| damage(&mut state, route, &other));
+        prop_assert!(is_explained_or_refused(state.to_string().into()));
+    }
+
+    #[test]
+    fn shuffled_and_cut_text_is_explained_or_refused(
+        folder in prop::sample::select(["recorded", "classic", "pastes"].map(|group| cases(group, "plan.txt")).concat()),
+        edits in prop::collection::vec((any::<Index>(), any::<Index>(), 0..120usize), 1..30),
+    ) {
+        let text = std::fs::read_to_string(folder.join("plan.txt"))?;
+        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+        for (from, to, length) in edits {
+            *to.get_mut(&mut lines) = from.get(&lines).chars().take(length).collect();
         }
+        prop_assert!(is_explained_or_refused(lines.join("\n").into()));
+    }
+}
+
+fn is_explained_or_refused(input: Vec<u8>) -> bool {
+    let mut analysis = Analysis::new();
+    match analysis.add("input", input) {
+        Ok(_) => everything(&analysis).contains("format_version"),
+        Err(refusal) => refusal.problem.starts_with("This ") && analysis.inputs().is_empty(),
     }
 }

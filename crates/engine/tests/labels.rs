@@ -9,8 +9,8 @@ mod support;
 use std::path::Path;
 
 use serde_json::Value;
-use support::{cases, everything, list, name, open, report};
-use whyplan_engine::Format;
+use support::{cases, everything, list, name, report};
+use whyplan_engine::{Analysis, Format};
 
 const SHAPES: [&str; 6] = [
     "list-reordered",
@@ -78,7 +78,10 @@ fn misses_of_change(got: &Value, want: &Value) -> Vec<String> {
 
 fn misses_of_case(folder: &Path, file: &str) -> Vec<String> {
     let expect: Value = serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
-    let analysis = open(&folder.join(file));
+    let mut analysis = Analysis::new();
+    if let Err(refusal) = analysis.add(file, std::fs::read(folder.join(file)).unwrap()) {
+        return vec![format!("{} is refused: {}\n", name(folder), refusal.problem)];
+    }
     let (report, shown) = (report(&analysis), everything(&analysis));
     for secret in list(&expect["secrets"]) {
         assert!(!shown.contains(secret.as_str().unwrap()), "{folder:?} shows {secret}");
@@ -95,7 +98,9 @@ fn misses_of_case(folder: &Path, file: &str) -> Vec<String> {
         let address = want["address"].as_str().unwrap_or("(no address)");
         misses.extend(misses_of_change(got, want).iter().map(|miss| format!("{address}: {miss}")));
     }
-    for want in list(&expect["drift"]).iter().filter(|want| want["incidental"] != true) {
+    // Text leaves most drift out. The labels of a paste are about what it does show.
+    let shows_drift = file != "plan.txt" || expect["source"].is_string();
+    for want in list(&expect["drift"]).iter().filter(|want| shows_drift && want["incidental"] != true) {
         let entries = list(&report["drift"]).iter();
         let entries =
             entries.filter(|got| got["address"] == want["address"] && within(&got["path"], &want["path"]));
@@ -121,8 +126,28 @@ fn plan_json() {
 }
 
 #[test]
+fn saved_plans() {
+    insta::assert_snapshot!(misses("recorded", "plan.tfplan"));
+}
+
+#[test]
+fn plan_text() {
+    insta::assert_snapshot!(misses("recorded", "plan.txt") + &misses("classic", "plan.txt"));
+}
+
+#[test]
+fn pastes() {
+    insta::assert_snapshot!(misses("pastes", "plan.txt"));
+}
+
+#[test]
 fn sentences() {
-    for folder in cases("recorded", "plan.json") {
-        insta::assert_snapshot!(name(&folder), open(&folder.join("plan.json")).render(Format::Text));
+    for (group, file) in [("recorded", "plan.json"), ("pastes", "plan.txt")] {
+        for folder in cases(group, file) {
+            let mut analysis = Analysis::new();
+            if analysis.add(file, std::fs::read(folder.join(file)).unwrap()).is_ok() {
+                insta::assert_snapshot!(name(&folder), analysis.render(Format::Text));
+            }
+        }
     }
 }

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use super::links::{Source, Trace};
-use super::{Context, Role, Subject, drift};
+use super::{Context, History, Role, Subject, drift};
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::embedded::Syntax;
 use crate::value::{Path, Value};
 use crate::vocabulary::code;
@@ -22,6 +23,7 @@ pub(super) struct Attribute<'a> {
     pub document: Option<(Syntax, Diff)>,
     /// How the refresh changed it, if that bears on this change.
     pub drift: Option<drift::Bearing<'a>>,
+    pub history: History,
     unknowns: OnceCell<Option<Unknowns>>,
 }
 
@@ -35,6 +37,11 @@ pub(super) struct Unknowns {
 impl<'a> Attribute<'a> {
     pub fn new(subject: Subject<'a>, delta: &'a Delta, role: Role, context: &'a Context<'a>) -> Self {
         let Delta { path, diff, .. } = delta;
+        let drift = drift::bearing(subject, delta);
+        let history = context
+            .previous
+            .as_ref()
+            .map_or(History::Unknown, |previous| previous.history(subject, delta, drift.is_some()));
         let texts = diff.before.as_str().zip(diff.after.as_str());
         Self {
             subject,
@@ -45,7 +52,8 @@ impl<'a> Attribute<'a> {
             role,
             setting: subject.setting(path),
             document: texts.and_then(|(old, new)| diff::compare_documents(old, new)),
-            drift: drift::bearing(subject, delta),
+            drift,
+            history,
             unknowns: OnceCell::new(),
         }
     }
@@ -82,6 +90,17 @@ impl<'a> Attribute<'a> {
         self.drift.as_ref().is_some_and(|drift| drift.is_whole_change)
     }
 
+    /// Whether it is unknown and a schema says that the provider never computes it.
+    pub fn is_never_computed(&self) -> bool {
+        self.after().is_unknown()
+            && matches!(self.subject.setter(self.path), Some(Setter::Required | Setter::Optional))
+    }
+
+    /// Whether a secret appears where there was nothing, in an input that masks unknowns as well.
+    pub fn may_be_masked_unknown(&self) -> bool {
+        !self.subject.scene.plan.coverage.unchanged && self.before().is_null() && self.after().is_opaque()
+    }
+
     /// Whether another attribute of this instance changes to something that the config asks for.
     pub fn has_company(&self) -> bool {
         let counts = |delta: &Delta| {
@@ -96,7 +115,12 @@ impl<'a> Attribute<'a> {
     pub fn unknowns(&self) -> Option<&Unknowns> {
         let find = || {
             let setting = unknown_setting(self.subject, self.delta)?;
-            let (trace, sources) = self.context.links.unknown_sources(self.subject, self.delta, &setting);
+            let (trace, sources) = self.context.links.unknown_sources(
+                self.subject,
+                self.delta,
+                &setting,
+                self.role == Role::Forces,
+            );
             Some(Unknowns { setting, trace, sources })
         };
         self.unknowns.get_or_init(find).as_ref()

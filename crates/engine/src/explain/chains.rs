@@ -34,15 +34,15 @@ pub(super) fn connect(scene: &Scene, changes: &mut [Option<Change>]) -> Vec<Grou
             _ => vec![source],
         };
         let roots: BTreeSet<usize> = usable.iter().flat_map(|&source| roots_of(source)).collect();
-        let is_dragged_back =
-            usable.iter().any(|&source| changes[source].as_ref().is_some_and(|c| c.recurs == Recurs::Likely));
+        let dragged = usable.iter().filter_map(|&source| Some(changes[source].as_ref()?.recurs)).min();
         let Some(change) = &mut changes[id] else { continue };
         let parent =
             change.verdict().sources.iter().map(|source| source.id).find(|source| usable.contains(source));
         change.chain.parent = parent;
         change.chain.roots = roots.into_iter().collect();
-        if is_dragged_back && change.recurs == Recurs::Unknown {
-            change.recurs = Recurs::Likely;
+        if let Some(dragged) = dragged.filter(|dragged| dragged.is_expected() && change.recurs != Recurs::No)
+        {
+            change.recurs = change.recurs.min(if change.was_planned { dragged } else { Recurs::Likely });
         }
         if let Some(parent) = parent.and_then(|parent| changes[parent].as_mut()) {
             parent.chain.children.push(id);

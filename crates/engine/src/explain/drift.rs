@@ -134,6 +134,10 @@ pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> 
             })
             .collect();
         entries.extend(subject.instance.is_deleted_outside().then(|| gone(subject)));
+        if subject.stored().is_hidden() && entries.is_empty() {
+            let reason = prose!("It was changed outside Terraform. The input does not say in what.");
+            entries.push(Entry { delta: None, effect: Effect::Unknown, is_noise: false, reason });
+        }
         entries.sort_by_key(|entry| (entry.effect, entry.is_noise));
         (!entries.is_empty()).then_some(Drifted { id: subject.id, entries })
     };
@@ -146,6 +150,13 @@ pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> 
 fn gone(subject: Subject) -> Entry {
     let (effect, reason) = if subject.instance.action == Action::Create {
         (Effect::CausesChange, prose!("It was deleted outside Terraform, so the plan creates it again."))
+    } else if !subject.scene.plan.coverage.changes {
+        (
+            Effect::Unknown,
+            prose!(
+                "The refresh no longer finds it. If it is still configured, the next plan creates it again."
+            ),
+        )
     } else {
         (
             Effect::Harmless,
@@ -188,6 +199,12 @@ fn judge(
             Effect::CausesChange,
             prose!("The plan keeps {name}, but {follower} refers to it and changes."),
         );
+    }
+    if !subject.scene.plan.coverage.changes && !subject.instance.acts() && !drift.diff.is_cosmetic() {
+        let reason = prose!(
+            "The refresh changed {name}. If the config sets it, a plan puts it back; only the whole plan would tell."
+        );
+        return (Effect::Unknown, reason);
     }
     let reason = match output {
         Some(id) => {

@@ -25,6 +25,8 @@ pub(crate) struct Finding {
     pub sources: Vec<Source>,
     /// Whether it will likely be planned again after an apply.
     pub recurs: bool,
+    /// Whether the previous plan made this very change.
+    pub has_returned: bool,
     /// Whether a better answer stands before it, at the same path and on the same axis.
     pub is_alternative: bool,
     /// Whether it is a reason for the action, and not merely true.
@@ -45,6 +47,7 @@ impl Finding {
             fixes: Vec::new(),
             sources: Vec::new(),
             recurs: false,
+            has_returned: false,
             is_alternative: false,
             is_decisive: true,
         }

@@ -7,6 +7,9 @@ use crate::vocabulary::{Fix, Prose, code, prose};
 /// Longer values are better copied from the state than from a snippet.
 const LONGEST_LITERAL: usize = 2000;
 
+/// What a CI log prints in place of a secret.
+const LOG_MASK: &str = "***";
+
 pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
     let path = attribute.path;
     if attribute.subject.instance.is_output() {
@@ -41,8 +44,13 @@ pub(super) fn pin(title: Prose, path: &Path, value: &Value) -> Fix {
 /// A plain value or a list of them, as HCL.
 pub(super) fn literal(value: &Value) -> Option<String> {
     let text = match &value.kind {
+        _ if value.partial => return None,
         Kind::Null | Kind::Bool(_) | Kind::Number(_) => show::line(value, LONGEST_LITERAL + 1),
-        Kind::String(text) if text.len() <= LONGEST_LITERAL && !text.contains(show::HOLE_OPEN) => {
+        Kind::String(text)
+            if text.len() <= LONGEST_LITERAL
+                && !text.contains(show::HOLE_OPEN)
+                && !text.contains(LOG_MASK) =>
+        {
             show::hcl_string(text)
         }
         Kind::Sequence(elements) => {

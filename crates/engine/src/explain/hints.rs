@@ -1,13 +1,25 @@
-//! What the replace paths and the configuration say about an array being a list or a set.
+//! What a schema, the replace paths and the configuration say about an array being a list or a set.
 
 use crate::diff::Nature;
 use crate::identity::order;
 use crate::plan::config::Block;
+use crate::plan::{Collection, Instance};
 use crate::redact::Sides;
+use crate::schema::Shape;
 use crate::value::{Kind, Path, Step, Value};
 
 /// A reordered set shows in its first few elements.
 const MOST_COMPARED: usize = 16;
+
+/// What a schema or the input says outright.
+pub(super) fn stated(path: &Path, instance: &Instance, shape: Option<&Shape>) -> Option<Nature> {
+    let printed = || instance.collections.get(&path.without_indices()).copied();
+    Some(match shape.and_then(|shape| shape.collection(path)).or_else(printed)? {
+        Collection::List => Nature::List,
+        Collection::Set => Nature::Set,
+        Collection::Either => Nature::MaybeSet,
+    })
+}
 
 pub(super) fn nature(
     path: &Path,

@@ -9,6 +9,7 @@ pub(crate) mod drift;
 mod finding;
 mod fixes;
 mod hints;
+mod history;
 mod links;
 mod origins;
 pub(crate) mod replacement;
@@ -21,11 +22,11 @@ mod wording;
 use attribute::Attribute;
 pub(crate) use chains::{Chain, Group};
 pub(crate) use finding::Finding;
+use history::{History, Previous};
 use links::Links;
 pub(crate) use roles::Role;
 pub(crate) use scene::{Scene, Subject};
 
-use crate::plan::Plan;
 use crate::vocabulary::{Action, Cause, Certainty, Recurs};
 
 pub(crate) struct Explanation {
@@ -35,6 +36,8 @@ pub(crate) struct Explanation {
     /// The resource changes under their root causes, the most destructive first.
     pub groups: Vec<Group>,
     pub drift: Vec<drift::Drifted>,
+    /// Whether the previous plan seems not to have been applied.
+    pub doubts_previous: bool,
 }
 
 pub(crate) struct Change {
@@ -43,20 +46,23 @@ pub(crate) struct Change {
     /// One for each of the subject's deltas.
     pub roles: Vec<Role>,
     pub recurs: Recurs,
+    /// Whether the previous plan had the same action for it.
+    was_planned: bool,
     pub chain: Chain,
 }
 
 impl Explanation {
-    pub fn new(plan: Plan) -> Self {
-        let scene = Scene::new(plan);
-        let context = Context::new(&scene);
+    /// `previous` is the plan that was applied just before.
+    pub fn new(scene: Scene, previous: Option<&Scene>) -> Self {
+        let context = Context::new(&scene, previous);
         let explain =
             |id: usize| scene.instance(id).is_change().then(|| explain(scene.subject(id), &context));
         let mut changes: Vec<Option<Change>> = scene.ids().map(explain).collect();
         let groups = chains::connect(&scene, &mut changes);
         let drift = drift::assess(&scene, &changes);
+        let doubts_previous = context.previous.as_ref().is_some_and(|previous| previous.seems_unapplied);
         drop(context);
-        Self { scene, changes, groups, drift }
+        Self { scene, changes, groups, drift, doubts_previous }
     }
 
     pub fn change(&self, id: usize) -> Option<&Change> {
@@ -75,11 +81,13 @@ struct Context<'a> {
     links: Links<'a>,
     rivals: origins::Rivals,
     patterns: resource::Patterns,
+    previous: Option<Previous<'a>>,
 }
 
 impl<'a> Context<'a> {
-    fn new(scene: &'a Scene) -> Self {
+    fn new(scene: &'a Scene, previous: Option<&'a Scene>) -> Self {
         Self {
+            previous: previous.map(|previous| Previous::new(previous, scene)),
             links: Links::new(scene),
             rivals: origins::Rivals::new(scene),
             patterns: resource::Patterns::new(scene),
@@ -88,7 +96,7 @@ impl<'a> Context<'a> {
 }
 
 fn explain(subject: Subject, context: &Context) -> Change {
-    let roles = roles::assign(subject);
+    let roles = roles::assign(subject, &context.links);
     let (leading, trailing): (Vec<_>, Vec<_>) =
         resource::findings(subject, context).into_iter().partition(|finding| !is_bookkeeping(finding.cause));
     let is_shifted = leading.iter().any(|finding| finding.cause == Cause::IndexShift);
@@ -118,7 +126,10 @@ fn explain(subject: Subject, context: &Context) -> Change {
     }
     findings.extend(trailing);
     findings.extend(shapes::in_lone_blocks(subject, &findings));
-    Change { recurs: recurs(subject, &findings), findings, roles, chain: Chain::default() }
+    let was_planned = context.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
+    // With no value to compare, the same action is all that is known to have come back.
+    findings[0].recurs |= was_planned && findings[0].cause == Cause::InvisibleChange;
+    Change { recurs: recurs(subject, &findings), was_planned, findings, roles, chain: Chain::default() }
 }
 
 /// A move or an import is worth saying, but is not why a value changes.
@@ -139,6 +150,7 @@ fn explain_attribute(attribute: &Attribute) -> Vec<Finding> {
     let mut findings = origins;
     findings.extend(shapes);
     findings.sort_by_key(|finding| finding.is_alternative);
+    history::note(attribute, &mut findings);
     findings
 }
 
@@ -155,7 +167,9 @@ fn rank(finding: &Finding) -> u8 {
 }
 
 fn recurs(subject: Subject, findings: &[Finding]) -> Recurs {
-    if findings.iter().any(|finding| finding.recurs && finding.is_decisive) {
+    if findings.iter().any(|finding| finding.has_returned && finding.is_decisive) {
+        Recurs::Yes
+    } else if findings.iter().any(|finding| finding.recurs && finding.is_decisive) {
         Recurs::Likely
     } else if matches!(subject.instance.action, Action::Delete | Action::Forget | Action::NoOp) {
         Recurs::No

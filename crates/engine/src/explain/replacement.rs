@@ -17,11 +17,13 @@ pub(crate) fn reason(subject: Subject, change: &Change) -> Prose {
             prose!("The provider cannot make these changes in place.")
         }
         _ => {
-            let lack = if subject.scene.plan.is_modern {
-                "This plan does"
-            } else {
+            let coverage = subject.scene.plan.coverage;
+            let lack = if coverage.unchanged && !coverage.replace_paths {
                 "Plans from before Terraform 0.15.5 do"
+            } else {
+                "This input does"
             };
+            let instead = if coverage.unchanged { "The plan's text marks it." } else { "A saved plan does." };
             let changed =
                 subject.deltas().iter().zip(&change.roles).filter(|(_, role)| **role == Role::Changes);
             let candidates = match &changed.map(|(delta, _)| code(&delta.path)).collect::<Vec<_>>()[..] {
@@ -29,15 +31,16 @@ pub(crate) fn reason(subject: Subject, change: &Change) -> Prose {
                 [only] => format!(" The only candidate is {only}."),
                 several => format!(" The candidates are {}.", listed(several.iter().cloned())),
             };
-            prose!(
-                "{lack} not record which attribute forces a replacement.{candidates} The plan's text marks it."
-            )
+            prose!("{lack} not record which attribute forces a replacement.{candidates} {instead}")
         }
     }
 }
 
 pub(crate) fn order(subject: Subject) -> Prose {
     match subject.instance.order {
+        Order::Unrecorded => {
+            prose!("The input does not say whether the old object goes before the new one comes.")
+        }
         Order::DestroyFirst => prose!("The old object is destroyed before the new one is created."),
         Order::CreateFirst => prose!("The new object is created before the old one is destroyed."),
         Order::ForgetOld => prose!("The old object is not destroyed, only dropped from the state."),
@@ -84,6 +87,6 @@ fn how(delta: &Delta) -> Prose {
         [] if diff.has_moves() => {
             prose!("{name} changes its order, and a list is compared position by position.")
         }
-        [] => prose!("{name} {}.", wording::change(diff)),
+        [] => prose!("{name} {}.", wording::change_inside(diff)),
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use super::attribute::unknown_setting;
+use super::links::Links;
 use super::shapes::spelling;
 use super::{Subject, drift};
 use crate::diff::{self, Delta, Diff};
@@ -30,7 +31,7 @@ impl Role {
     }
 }
 
-pub(super) fn assign(subject: Subject) -> Vec<Role> {
+pub(super) fn assign(subject: Subject, links: &Links) -> Vec<Role> {
     let deltas = subject.deltas();
     let is_replaced = subject.instance.action == Action::Replace;
     let is_written = |delta: &Delta| match subject.setting(&delta.path.prefix(1)) {
@@ -42,7 +43,9 @@ pub(super) fn assign(subject: Subject) -> Vec<Role> {
     let role = |delta: &Delta| match entry(delta) {
         Some(entry) if originals.contains(&entry) && !is_written(delta) => Role::Mirror,
         _ if is_refiled(subject, delta) => Role::Mirror,
-        _ if is_replaced && is_effect(subject, delta) => Role::Effect,
+        _ if is_replaced && is_effect(subject, delta) && !links.held_another_id(subject, delta) => {
+            Role::Effect
+        }
         _ => Role::Changes,
     };
     let mut roles: Vec<Role> = deltas.iter().map(role).collect();
@@ -59,14 +62,16 @@ fn is_refiled(subject: Subject, delta: &Delta) -> bool {
     delta.diff.after.is_null() && subject.drift().iter().any(is_source)
 }
 
-/// A changed map entry, without the name of its map.
-type Entry<'a> = (&'a [Step], &'a Value, &'a Value);
+/// A changed map entry, without the name of its map. Text does not tell whether two secrets are equal.
+type Entry<'a> = (&'a [Step], [Option<&'a Value>; 2]);
 
 fn entry(delta: &Delta) -> Option<Entry<'_>> {
     match delta.path.steps() {
-        [_, inner @ ..] if matches!(inner, [Step::Key(_)]) => {
-            Some((inner, &delta.diff.before, &delta.diff.after))
-        }
+        [_, inner @ ..] if matches!(inner, [Step::Key(_)]) => Some((
+            inner,
+            [&delta.diff.before, &delta.diff.after]
+                .map(|side| Some(side).filter(|side| !side.is_opaque() && !side.is_null())),
+        )),
         _ => None,
     }
 }
@@ -98,11 +103,15 @@ fn is_effect(subject: Subject, delta: &Delta) -> bool {
         return false;
     }
     // With no replace paths, an argument that was dropped may be the very cause.
-    let may_forget = subject.scene.plan.is_modern;
+    let may_forget = subject.scene.plan.coverage.replace_paths;
     if may_forget
         && matches!(subject.setting(&delta.path), Setting::Unset | Setting::NoBlock)
         && diff.after.is_blank()
     {
+        return true;
+    }
+    // Text masks an unknown that is sensitive, and a new object has many.
+    if !subject.scene.plan.coverage.unchanged && diff.before.is_null() && diff.after.is_opaque() {
         return true;
     }
     let is_reset = |leaf: &Diff| {

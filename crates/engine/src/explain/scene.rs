@@ -1,19 +1,20 @@
 //! The plan as rules see it: redacted, and diffed on demand.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::hints;
 use crate::diff::{self, Delta, Hints};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
-use crate::value::{Path, Value};
+use crate::schema::Setter;
+use crate::value::{Kind, Path, Value};
 use crate::vocabulary::{Action, code};
 
 pub(crate) struct Scene {
-    pub plan: Plan,
-    pub redactor: Redactor,
+    pub plan: Arc<Plan>,
+    pub redactor: Arc<Redactor>,
     facts: Vec<OnceLock<Box<Facts>>>,
 }
 
@@ -35,9 +36,9 @@ pub(crate) struct Subject<'a> {
 }
 
 impl Scene {
-    pub fn new(plan: Plan) -> Self {
+    pub fn new(plan: Arc<Plan>, redactor: Arc<Redactor>) -> Self {
         let facts = plan.instances.iter().map(|_| OnceLock::new()).collect();
-        Self { redactor: Redactor::new(&plan), plan, facts }
+        Self { redactor, plan, facts }
     }
 
     pub fn ids(&self) -> Range<usize> {
@@ -57,7 +58,7 @@ impl Scene {
     pub fn subject(&self, id: usize) -> Subject<'_> {
         let instance = self.instance(id);
         let block = self.plan.config.as_ref().and_then(|root| root.block(&instance.address));
-        let facts = self.facts[id].get_or_init(|| Box::new(Facts::new(instance, block, &self.redactor)));
+        let facts = self.facts[id].get_or_init(|| Box::new(Facts::new(instance, block, self)));
         Subject { id, scene: self, instance, block, facts }
     }
 
@@ -68,8 +69,9 @@ impl Scene {
 }
 
 impl Facts {
-    fn new(instance: &Instance, block: Option<&Block>, redactor: &Redactor) -> Self {
-        let sides = redactor.sides(instance);
+    fn new(instance: &Instance, block: Option<&Block>, scene: &Scene) -> Self {
+        let redactor = &scene.redactor;
+        let (sides, shape) = (redactor.sides(instance, &scene.plan), redactor.schemas.of(&instance.address));
         let forced = instance
             .replace_paths
             .iter()
@@ -78,7 +80,10 @@ impl Facts {
             forced.map(|path| redactor.path(path, &[&sides.refreshed, &sides.planned])).collect();
         replace_paths.dedup();
         let compare = |old: &Value, new: &Value, in_place: bool| {
-            let known = Box::new(|path: &Path| hints::nature(path, &sides, &replace_paths, block));
+            let known = Box::new(|path: &Path| {
+                hints::stated(path, instance, shape)
+                    .or_else(|| hints::nature(path, &sides, &replace_paths, block))
+            });
             let are_objects = old.is_mapping() && new.is_mapping();
             if are_objects {
                 diff::deltas(diff::compare(old, new, &Hints { known, in_place }))
@@ -125,7 +130,23 @@ impl<'a> Subject<'a> {
 
     pub fn setting(&self, path: &Path) -> Setting {
         let sides = [self.refreshed(), self.planned()];
-        self.block.map_or(Setting::Unrecorded, |block| block.body().setting(path.steps(), sides))
+        self.block
+            .map_or_else(|| self.implied_setting(path), |block| block.body().setting(path.steps(), sides))
+    }
+
+    /// With no configuration, what is planned to be nothing is still known not to be set.
+    fn implied_setting(&self, path: &Path) -> Setting {
+        let (before, after) = (self.refreshed().at(path), self.planned().at(path));
+        let loses_blocks =
+            after.is_sequence() && after.is_empty() && before.elements().iter().any(Value::is_mapping);
+        let is_unset =
+            after.kind == Kind::Null || loses_blocks || self.setter(path) == Some(Setter::Provider);
+        if is_unset && !self.instance.is_output() { Setting::Unset } else { Setting::Unrecorded }
+    }
+
+    /// `None` with no schema.
+    pub fn setter(&self, path: &Path) -> Option<Setter> {
+        self.scene.redactor.schemas.of(&self.instance.address)?.setter(path)
     }
 
     /// The address as a code span.

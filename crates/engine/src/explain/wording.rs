@@ -2,6 +2,7 @@
 
 use super::attribute::{Attribute, has_known_change};
 use crate::diff::{self, Delta, Diff, Item};
+use crate::value::embedded::Syntax;
 use crate::value::{Kind, Value, show};
 use crate::vocabulary::{code, count, listed};
 
@@ -15,7 +16,8 @@ pub(super) fn value(value: &Value) -> String {
 /// Whether a sentence can quote all of `value`.
 pub(super) fn is_short(value: &Value) -> bool {
     let is_withheld = |part: &Value| {
-        matches!(part.kind, Kind::Secret(_) | Kind::Hidden)
+        part.is_opaque()
+            || (part.partial && part.as_str().is_some())
             || part.as_str().is_some_and(|text| text.contains(show::HOLE_OPEN))
     };
     let has_lines = value.as_str().is_some_and(|text| text.trim_end().contains('\n'));
@@ -24,7 +26,17 @@ pub(super) fn is_short(value: &Value) -> bool {
 
 /// A verb phrase for what happens to an attribute, such as "changes from `1` to `2`".
 pub(super) fn what_happens(attribute: &Attribute) -> String {
-    match &attribute.document {
+    with_document(attribute.diff, attribute.document.as_ref())
+}
+
+/// The same for any diff.
+pub(super) fn change_inside(diff: &Diff) -> String {
+    let texts = diff.before.as_str().zip(diff.after.as_str());
+    with_document(diff, texts.and_then(|(old, new)| diff::compare_documents(old, new)).as_ref())
+}
+
+fn with_document(diff: &Diff, document: Option<&(Syntax, Diff)>) -> String {
+    match document {
         Some((syntax, inner)) if !inner.is_same() => {
             let deltas = diff::deltas(inner.clone());
             let is_real =
@@ -34,7 +46,7 @@ pub(super) fn what_happens(attribute: &Attribute) -> String {
                 places => format!("changes at {places} inside its {}", syntax.name()),
             }
         }
-        _ => change(attribute.diff),
+        _ => change(diff),
     }
 }
 
@@ -51,6 +63,8 @@ pub(super) fn change(diff: &Diff) -> String {
         if is_short(after) { format!("is set to {}", value(after)) } else { "is added".into() }
     } else if is_short(before) && is_short(after) && show::line(before, QUOTED) != show::line(after, QUOTED) {
         format!("changes from {} to {}", value(before), value(after))
+    } else if after.is_hidden() {
+        "changes in a way that the input does not show".into()
     } else if is_secret(before) || is_secret(after) {
         "gets another sensitive value".into()
     } else if before.as_str().is_some()

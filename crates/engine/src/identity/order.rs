@@ -19,7 +19,7 @@ enum Reading {
 /// Whether `elements`, all mappings, cannot be how Terraform writes a set.
 pub(crate) fn rules_out_set(elements: &[Value]) -> bool {
     let is_opaque = |value: &Value| match &value.kind {
-        Kind::Secret(_) | Kind::Hidden => true,
+        Kind::Secret(_) | Kind::Hidden(_) => true,
         Kind::String(text) => text.contains(show::HOLE_OPEN),
         Kind::Number(number) => number.text().len() > EXACT_DIGITS,
         _ => false,
@@ -49,7 +49,7 @@ fn serialised(value: &Value, reading: Reading) -> String {
 fn write(value: &Value, reading: Reading, out: &mut String) {
     match &value.kind {
         Kind::Absent | Kind::Null => out.push('~'),
-        Kind::Unknown | Kind::Hidden => out.push('?'),
+        Kind::Unknown | Kind::Hidden(_) => out.push('?'),
         Kind::Secret(number) => *out += &format!("!{number}"),
         Kind::Bool(flag) => out.push(if *flag { 'T' } else { 'F' }),
         Kind::Number(number) => out.push_str(number.text()),

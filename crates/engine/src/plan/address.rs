@@ -47,6 +47,9 @@ pub(crate) fn segments(text: &str) -> Vec<Segment<'_>> {
 }
 
 impl Address {
+    /// Stands for the address of a fragment that names none.
+    pub const NONE: &str = "(no address)";
+
     pub fn parse(text: String) -> Self {
         let all = segments(&text);
         let (mut rest, mut local_start) = (all.as_slice(), 0);
@@ -105,6 +108,20 @@ impl Address {
     /// The address with no key anywhere, which names the block in the configuration.
     pub fn config(&self) -> String {
         segments(&self.text).iter().map(|segment| segment.name).collect::<Vec<_>>().join(".")
+    }
+
+    /// Sorts as Terraform lists: the root module first, `[2]` before `[10]`, and outputs last.
+    pub fn sort_key(&self) -> (bool, String, bool, String, Option<usize>, String) {
+        let index = self.key().trim_matches(['[', ']']).parse().ok();
+        let is_managed = self.mode == Mode::Managed;
+        (
+            self.mode == Mode::Output,
+            self.module().into(),
+            is_managed,
+            self.local().into(),
+            index,
+            self.key().into(),
+        )
     }
 
     /// The text before, in and after each bracket that holds a number, the innermost first.

@@ -1,7 +1,7 @@
 //! What a plan records of the configuration: constants and references, and little else.
 //!
-//! Locals, `lifecycle`, `dynamic` blocks, functions and operators are not recorded. So a missing
-//! block may still be configured, while a missing plain argument is not.
+//! `lifecycle`, `dynamic` blocks, functions and operators are not recorded. So a missing block may
+//! still be configured, while a missing plain argument is not.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -16,6 +16,8 @@ pub(crate) struct Module {
     pub calls: BTreeMap<String, (Block, Module)>,
     /// Each has the one argument `value`.
     pub outputs: BTreeMap<String, Block>,
+    /// What each local refers to. Plan JSON has none.
+    pub locals: BTreeMap<String, Vec<String>>,
 }
 
 /// A resource, a module call or an output.
@@ -28,6 +30,7 @@ pub(crate) struct Block {
     pub depends_on: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Expr {
     /// Not redacted, so it may be compared and counted but never shown.
     Constant(Value),
@@ -98,6 +101,10 @@ impl Block {
         Self { source, read, body: OnceLock::new(), for_each: Vec::new(), depends_on: Vec::new() }
     }
 
+    pub fn with_body(body: Expr) -> Self {
+        Self { body: body.into(), ..Self::new(None, |_| Expr::Dynamic(Vec::new())) }
+    }
+
     pub fn body(&self) -> &Expr {
         let read = || self.source.as_ref().map(|source| (self.read)(&source.parse()));
         self.body.get_or_init(|| read().unwrap_or(Expr::Body(BTreeMap::new())))
@@ -119,6 +126,18 @@ impl Expr {
             Expr::Dynamic(references) => references.clone(),
             Expr::Body(arguments) => arguments.values().flat_map(Expr::references).collect(),
             Expr::Blocks(blocks) => blocks.iter().flat_map(Expr::references).collect(),
+        }
+    }
+
+    /// Adds its constants to `found`, each under the name of its argument.
+    pub fn constants(&self, name: &str, found: &mut Vec<(String, Value)>) {
+        match self {
+            Expr::Constant(value) => found.push((name.to_owned(), value.clone())),
+            Expr::Dynamic(_) => {}
+            Expr::Body(arguments) => {
+                arguments.iter().for_each(|(name, argument)| argument.constants(name, found))
+            }
+            Expr::Blocks(blocks) => blocks.iter().for_each(|block| block.constants(name, found)),
         }
     }
 

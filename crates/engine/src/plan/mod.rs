@@ -2,25 +2,34 @@
 
 mod address;
 pub(crate) mod config;
+pub(crate) mod overlay;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) use address::{Address, Mode, Segment, segments};
 
 use crate::value::{Lazy, Path, Value};
 use crate::vocabulary::{Action, Prose};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Plan {
+    /// The Terragrunt unit or Atlantis project, as the input names it.
+    pub unit: Option<String>,
     /// "Terraform 1.15.5", as far as the input tells.
     pub tool: Option<String>,
-    /// Every resource instance and root output, changed or not.
+    /// "hashicorp/aws 6.46.0", where the input records the versions that were used.
+    pub providers: Vec<String>,
+    /// The resource instances and root outputs.
     pub instances: Vec<Instance>,
-    pub config: Option<config::Module>,
+    pub config: Option<Arc<config::Module>>,
     /// Named values outside any instance, such as variables and provider arguments. They can be secrets.
     pub inputs: Vec<(String, Value)>,
     pub timestamp: Option<String>,
-    /// Whether the format has replace paths, drift and sensitive marks. Before Terraform 0.15 it did not.
-    pub is_modern: bool,
-    /// No input records the mode, so this and the next are read from what the plan holds.
+    pub coverage: Coverage,
+    /// Whether its drift comes from a state that was given beside it, and may be of another time.
+    pub is_drift_inferred: bool,
+    /// Few inputs record the mode, so this and the next are mostly read from what the plan holds.
     pub is_refresh_only: bool,
     pub is_destroy: bool,
     pub errored: bool,
@@ -30,11 +39,38 @@ pub(crate) struct Plan {
     pub invocations: Vec<Address>,
     /// What the reader had to skip or assume.
     pub remarks: Vec<Prose>,
+    pub unread: Vec<Unread>,
+}
+
+/// What the input records in full. Where it does not, silence proves nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Coverage {
+    /// Every planned change. A fragment may lack some, and a state has none.
+    pub changes: bool,
+    /// The instances and attributes that do not change.
+    pub unchanged: bool,
+    pub drift: bool,
+    pub replace_paths: bool,
+    /// The marks of attributes that the provider calls sensitive.
+    pub marks: bool,
+}
+
+/// Lines of text, one after the other, that the reader did not understand.
+#[derive(Clone)]
+pub(crate) struct Unread {
+    /// The number of each, from 1.
+    pub numbers: Vec<usize>,
+    /// Not redacted.
+    pub text: String,
+    /// Whether they stand inside a change, whose explanation may therefore lack something.
+    pub is_inside: bool,
 }
 
 /// One object, keyed by its address and deposed key.
+#[derive(Clone)]
 pub(crate) struct Instance {
     pub address: Address,
+    /// Empty when the input says that it is deposed, and gives no key.
     pub deposed: Option<String>,
     pub action: Action,
     pub reason: Option<Reason>,
@@ -54,6 +90,18 @@ pub(crate) struct Instance {
     pub dependencies: Option<Vec<String>>,
     /// Its attributes that something in the plan refers to.
     pub relevant: Vec<Path>,
+    /// What the input shows its arrays to be, by their paths without indices.
+    pub collections: BTreeMap<Path, Collection>,
+    /// What the input leaves out of it.
+    pub remarks: Vec<Prose>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Collection {
+    /// The input does not tell, and its order of elements is no clue.
+    Either,
+    List,
+    Set,
 }
 
 impl Instance {
@@ -74,7 +122,20 @@ impl Instance {
             planned: None,
             dependencies: None,
             relevant: Vec::new(),
+            collections: BTreeMap::new(),
+            remarks: Vec::new(),
         }
+    }
+
+    /// What tells it from the others in its plan.
+    pub fn key(&self) -> (&str, Option<&str>) {
+        (self.address.as_str(), self.deposed.as_deref())
+    }
+
+    /// Keeps those of the two values that its action has.
+    pub fn set_values(&mut self, before: Value, after: Value) {
+        self.refreshed = self.action.has_before().then_some(Lazy::Ready(before));
+        self.planned = self.action.has_after().then_some(Lazy::Ready(after));
     }
 
     pub fn acts(&self) -> bool {
@@ -104,6 +165,7 @@ pub(crate) enum Order {
     DestroyFirst,
     CreateFirst,
     ForgetOld,
+    Unrecorded,
 }
 
 /// Terraform's own reason for an action.

@@ -1,10 +1,27 @@
-//! Bytes to text, in the encodings that shells and editors save files in.
+//! Bytes to text, as shells and editors save it: in any usual encoding, and perhaps compressed.
 
-use super::Refusal;
+use flate2::read::MultiGzDecoder;
+
+use super::{Refusal, limits};
 use crate::vocabulary::{Prose, prose};
 
 /// Binary files show themselves early.
 const SAMPLE: usize = 4096;
+
+/// `bytes` without one layer of gzip.
+pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Refusal> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
+    }
+    // The last four bytes hold the size. In a file that is cut short they hold anything, so they count
+    // only where deflate could reach that size.
+    const BEST_RATIO: u64 = 1040;
+    let declared = bytes.last_chunk().map_or(0, |size| u64::from(u32::from_le_bytes(*size)));
+    let is_plausible = declared <= bytes.len() as u64 * BEST_RATIO;
+    limits::unpack(MultiGzDecoder::new(&bytes[..]), if is_plausible { declared } else { 0 }, &mut {
+        limits::MAX_BYTES
+    })
+}
 
 /// The text, with a remark when part of it had to be guessed.
 pub(super) fn text(mut bytes: Vec<u8>) -> Result<(String, Option<Prose>), Refusal> {

@@ -1,27 +1,84 @@
-//! Bytes to a [`Plan`]. Kinds of input are told apart by content, never by name.
+//! Bytes to the model. Kinds of input are told apart by content, never by name.
 
 mod decode;
+mod documents;
+mod flatmap;
+mod limits;
 mod plan_json;
 mod refusal;
+mod saved;
+mod schema;
 mod sniff;
+mod state;
+mod stream;
+mod text;
 
 use std::sync::Arc;
 
+pub(crate) use limits::check_size;
 pub use refusal::Refusal;
+pub(crate) use state::State;
 
 use crate::plan::Plan;
+use crate::schema::Schemas;
+use crate::vocabulary::InputKind;
 
-pub(crate) fn read(bytes: Vec<u8>) -> Result<Plan, Refusal> {
+/// What one input holds.
+pub(crate) enum Content {
+    /// One for each unit, and never none.
+    Plans(InputKind, Vec<Arc<Plan>>),
+    States(Vec<State>),
+    Schemas(Schemas),
+}
+
+impl Content {
+    fn plans(kind: InputKind, plans: Vec<Plan>) -> Self {
+        Self::Plans(kind, plans.into_iter().map(Arc::new).collect())
+    }
+
+    pub fn kind(&self) -> InputKind {
+        match self {
+            Self::Plans(kind, _) => *kind,
+            Self::States(_) => InputKind::State,
+            Self::Schemas(_) => InputKind::Schema,
+        }
+    }
+}
+
+pub(crate) fn read(bytes: Vec<u8>) -> Result<Content, Refusal> {
+    check_size(bytes.len() as u64)?;
+    let bytes = decode::unpacked(bytes)?;
+    if bytes.starts_with(b"PK\x03\x04") {
+        return saved::read(&bytes).map(|plan| Content::plans(InputKind::SavedPlan, vec![plan]));
+    }
     if let Some(refusal) = sniff::by_signature(&bytes) {
         return Err(refusal);
     }
     let (text, remark) = decode::text(bytes)?;
-    let text = Arc::new(text);
-    match plan_json::read(&text)? {
-        Some(mut plan) => {
-            plan.remarks.extend(remark);
-            Ok(plan)
-        }
-        None => Err(sniff::by_text(&text)),
+    let mut content = from_text(&Arc::new(text))?;
+    if let Content::Plans(_, plans) = &mut content {
+        Arc::make_mut(&mut plans[0]).remarks.extend(remark);
     }
+    Ok(content)
+}
+
+/// A log may hold both JSON and plan text. Plan JSON tells more than the text, while other JSON may
+/// just be a value that the text prints.
+fn from_text(source: &Arc<String>) -> Result<Content, Refusal> {
+    let json = documents::read(source);
+    let is_bare = source.trim_start().starts_with('{');
+    match json {
+        Ok(Some(content)) if is_bare || content.kind() == InputKind::PlanJson => return Ok(content),
+        Err(refusal) if is_bare => return Err(refusal),
+        _ => {}
+    }
+    match text::read(source)? {
+        plans if plans.is_empty() => json?.ok_or_else(|| sniff::by_text(source)),
+        plans => Ok(Content::plans(InputKind::PlanText, plans)),
+    }
+}
+
+/// `1.5.0-rc1` gives 1, 5 and 0.
+fn version_numbers(version: &str) -> Vec<u32> {
+    version.split(['.', '-']).map_while(|part| part.parse().ok()).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub(super) const MAKE_PLAN: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+pub(super) const MAKE_PLAN: &str = "terraform plan -out=tfplan";
 pub(super) const SHOW_PLAN: &str = "terraform show -json tfplan > plan.json";
 
 /// An input that could not be explained, and what to do about it.
@@ -20,8 +20,13 @@ pub struct Refusal {
 
 impl Refusal {
     pub(super) fn new(problem: impl Into<String>) -> Self {
-        let advice = "whyplan reads a plan as JSON. Make one with these (or the same with tofu):";
+        let advice = "whyplan reads a saved plan, plan JSON, plan text, a state or a provider schema. This saves a plan (tofu works alike):";
         Self { problem: problem.into(), advice: advice.into(), command: MAKE_PLAN.into() }
+    }
+
+    /// For a file that was damaged on its way.
+    pub(super) fn again(self) -> Self {
+        self.instead("Copy it again as a binary file, or make a new one:", MAKE_PLAN)
     }
 
     pub(super) fn instead(self, advice: &str, command: &str) -> Self {

@@ -14,16 +14,18 @@
 mod dictionary;
 mod forms;
 mod mask;
+mod mirrors;
 mod names;
 mod strings;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use dictionary::Dictionary;
 use mask::Mask;
 
 use crate::plan::{Address, Instance, Plan, segments};
+use crate::schema::Schemas;
 use crate::value::{ABSENT, Kind, Lazy, Member, Path, Step, Value, show};
 
 /// An instance's three values, redacted. A side that it does not have is absent.
@@ -37,6 +39,7 @@ pub(crate) struct Sides {
 #[derive(Default)]
 pub(crate) struct Redactor {
     dictionary: Dictionary,
+    pub schemas: Schemas,
     numbers: Mutex<HashMap<Value, usize>>,
 }
 
@@ -50,8 +53,8 @@ struct Place<'a> {
 }
 
 impl Redactor {
-    /// Gathers the secrets of the whole plan, from resources that do not change too.
-    pub fn new(plan: &Plan) -> Self {
+    /// Gathers the secrets of all the plans, from resources that do not change too.
+    pub fn new(plans: &[Arc<Plan>], schemas: Schemas) -> Self {
         // With an empty dictionary, what a redactor withholds is what names and forms give away.
         let scout = Redactor::default();
         let mut marked = Vec::new();
@@ -59,21 +62,25 @@ impl Redactor {
             mask.select(value, &mut marked);
             scout.withhold_named(name, value, &Mask::Clear, &HashSet::new());
         };
-        for (name, value) in &plan.inputs {
-            scan(name, value, &Mask::of([value]));
-        }
-        for instance in plan.instances.iter().filter(|instance| may_hold_secrets(instance)) {
-            let sides = load(instance);
-            let mask = mask_of(instance, &sides);
-            sides.iter().for_each(|side| scan(name_of(instance), side, &mask));
+        for plan in plans {
+            plan.inputs.iter().for_each(|(name, value)| scan(name, value, &Mask::of([value])));
+            let has_gaps = !plan.coverage.marks;
+            let is_suspect = |instance: &&Instance| {
+                may_hold_secrets(instance) || schemas.may_mark(&instance.address, has_gaps)
+            };
+            for instance in plan.instances.iter().filter(is_suspect) {
+                let sides = load(instance);
+                let mask = mask_of(instance, &sides, &schemas, has_gaps);
+                sides.iter().for_each(|side| scan(name_of(instance), side, &mask));
+            }
         }
         let guessed = scout.numbers.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Self { dictionary: Dictionary::new(&marked, guessed.keys()), numbers: Mutex::default() }
+        Self { dictionary: Dictionary::new(&marked, guessed.keys()), schemas, numbers: Mutex::default() }
     }
 
-    pub fn sides(&self, instance: &Instance) -> Sides {
+    pub fn sides(&self, instance: &Instance, plan: &Plan) -> Sides {
         let sides = load(instance);
-        let mask = mask_of(instance, &sides);
+        let mask = mask_of(instance, &sides, &self.schemas, !plan.coverage.marks);
         let mut marked = Vec::new();
         sides.iter().for_each(|side| mask.select(side, &mut marked));
         let copies = marked.iter().flat_map(|value| value.leaves().into_iter().chain([value]));
@@ -110,6 +117,12 @@ impl Redactor {
         show::visible(&parts.collect::<Vec<_>>().join("."))
     }
 
+    /// Any text, fit to show but for its invisible characters. It has as many lines as before, or fewer.
+    pub fn text(&self, text: &str) -> String {
+        let value = Value::from(self.withhold_in_string(&text.into()));
+        value.as_str().unwrap_or(show::SENSITIVE).to_owned()
+    }
+
     /// `path` with its keys as they are in redacted values, cut where it enters a withheld value.
     pub fn path(&self, path: &Path, sides: &[&Value]) -> Path {
         let step = |(at, step): (usize, &Step)| match step {
@@ -127,7 +140,7 @@ impl Redactor {
         let place = Place { mask, neighbours, has_secret_name: names::is_secret(name) };
         match &value.kind {
             Kind::Mapping(_) if name.is_empty() && *mask != Mask::All => {
-                self.withhold_members(value, place, false)
+                Value { partial: value.partial, ..self.withhold_members(value, place, false) }
             }
             _ => self.withhold(value, place),
         }
@@ -135,7 +148,9 @@ impl Redactor {
 
     fn withhold(&self, value: &Value, place: Place) -> Value {
         let kind = match &value.kind {
-            _ if value.is_null() || value.is_unknown() || value.kind == Kind::Hidden => return value.clone(),
+            _ if value.is_null() || value.is_unknown() || (value.is_hidden() && *place.mask != Mask::All) => {
+                return value.clone();
+            }
             _ if value.is_empty() && !matches!(value.kind, Kind::Bool(_) | Kind::Number(_)) => {
                 return value.clone();
             }
@@ -152,7 +167,7 @@ impl Redactor {
             Kind::Mapping(_) => self.withhold_members(value, place, true).kind,
             other => other.clone(),
         };
-        Value { kind, marked: value.marked }
+        Value { kind, ..*value }
     }
 
     fn withhold_members(&self, mapping: &Value, place: Place, in_keys: bool) -> Value {
@@ -189,8 +204,11 @@ fn name_of(instance: &Instance) -> &str {
     if instance.is_output() { instance.address.local() } else { "" }
 }
 
-fn mask_of(instance: &Instance, sides: &[Value; 3]) -> Mask {
-    let mut mask = Mask::of(sides);
+fn mask_of(instance: &Instance, sides: &[Value; 3], schemas: &Schemas, has_gaps: bool) -> Mask {
+    let declared: Vec<Value> =
+        sides.iter().filter_map(|side| schemas.marked(&instance.address, side, has_gaps)).collect();
+    let mirrored = mirrors::marked(sides);
+    let mut mask = Mask::of(sides.iter().chain(&declared).chain(&mirrored));
     for attribute in payload(&instance.address) {
         mask.flag_member(attribute);
     }
@@ -204,5 +222,5 @@ fn payload(address: &Address) -> &'static [&'static str] {
 fn may_hold_secrets(instance: &Instance) -> bool {
     instance.is_output()
         || !payload(&instance.address).is_empty()
-        || instance.sides().any(|side| side.may_have_marks() || forms::hints_at_secret(side.text()))
+        || instance.sides().any(|side| side.may_have_marks() || forms::hints_at_secret(&side.text()))
 }

@@ -2,34 +2,47 @@
 
 use serde::Serialize;
 
-use crate::explain::{self, Scene};
-use crate::report::{Action, Cause, Certainty, Effect, Recurs, Report};
+use crate::explain;
+use crate::plan::Address;
+use crate::report::{Action, Cause, Certainty, Effect, Recurs, Report, Unit};
 use crate::value::show;
 
 #[derive(Serialize)]
-struct Document {
+struct Document<'a> {
     format_version: u32,
     basis: &'static str,
+    tool: Option<String>,
+    providers: Vec<String>,
     notices: Vec<String>,
-    changes: Vec<Change>,
-    outputs: Vec<Change>,
-    drift: Vec<Drift>,
-    /// No input that is read gives a set's codes, or a warning where nothing is planned.
+    changes: Vec<Change<'a>>,
+    outputs: Vec<Change<'a>>,
+    drift: Vec<Drift<'a>>,
+    /// Only when there is no plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resources: Option<Vec<Key<'a>>>,
+    unread: Vec<Unread<'a>>,
+    /// Always empty: neither a set's codes nor warnings where nothing is planned are worked out.
     sets: [(); 0],
     warnings: [(); 0],
 }
 
 #[derive(Serialize)]
-struct Change {
-    address: String,
-    /// Plan JSON holds one unit.
-    unit: (),
+struct Key<'a> {
+    address: Option<String>,
+    unit: Option<&'a str>,
     deposed: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    #[serde(flatten)]
+    key: Key<'a>,
     action: Action,
     forced_by: Vec<String>,
     roots: Vec<String>,
     recurs: Recurs,
     findings: Vec<Finding>,
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -52,55 +65,93 @@ struct Fix {
 }
 
 #[derive(Serialize)]
-struct Drift {
-    address: String,
+struct Drift<'a> {
+    #[serde(flatten)]
+    key: Key<'a>,
     path: Option<String>,
     effect: Effect,
     reason: String,
 }
 
+/// Without their text: a log may hold secrets that nothing marks, and this output gets stored.
+#[derive(Serialize)]
+struct Unread<'a> {
+    input: &'a str,
+    lines: &'a [usize],
+    inside: bool,
+}
+
 pub(super) fn render(report: &Report) -> String {
-    let (explanation, scene) = (&report.explanation, &report.explanation.scene);
-    let change = |id: usize| Some(change(scene, id, explanation.change(id)?));
-    let drift = explanation.drift.iter().flat_map(|drifted| {
-        drifted.entries.iter().map(|entry| Drift {
-            address: scene.address(drifted.id),
-            path: entry.delta.map(|at| scene.subject(drifted.id).drift()[at].path.to_string()),
-            effect: entry.effect,
-            reason: entry.reason.to_string(),
-        })
-    });
-    let document = Document {
+    let overview = report.overview();
+    let mut document = Document {
         format_version: 1,
-        basis: "plan",
-        notices: report.overview().notices.iter().map(ToString::to_string).collect(),
-        changes: explanation
-            .groups
-            .iter()
-            .flat_map(|group| &group.rows)
-            .filter_map(|&(id, _)| change(id))
-            .collect(),
-        outputs: report.changed_outputs().filter_map(change).collect(),
-        drift: drift.collect(),
+        basis: if report.is_state() { "state" } else { "plan" },
+        tool: overview.tool,
+        providers: overview.providers,
+        notices: overview.notices.iter().map(ToString::to_string).collect(),
+        changes: Vec::new(),
+        outputs: Vec::new(),
+        drift: Vec::new(),
+        resources: report.is_state().then(Vec::new),
+        unread: Vec::new(),
         sets: [],
         warnings: [],
     };
+    report.units.iter().for_each(|unit| document.add(unit));
     // Serialising fails only for a map with odd keys, and there is no map here.
     serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
 }
 
-fn change(scene: &Scene, id: usize, change: &explain::Change) -> Change {
+impl<'a> Document<'a> {
+    fn add(&mut self, unit: &'a Unit) {
+        let (explanation, scene) = (&unit.explanation, &unit.explanation.scene);
+        self.changes.extend(
+            explanation.groups.iter().flat_map(|group| &group.rows).filter_map(|&(id, _)| change(unit, id)),
+        );
+        self.outputs.extend(unit.changed_outputs().filter_map(|id| change(unit, id)));
+        for drifted in &explanation.drift {
+            self.drift.extend(drifted.entries.iter().map(|entry| Drift {
+                key: key(unit, drifted.id),
+                path: entry.delta.map(|at| scene.subject(drifted.id).drift()[at].path.to_string()),
+                effect: entry.effect,
+                reason: entry.reason.to_string(),
+            }));
+        }
+        if let Some(resources) = &mut self.resources {
+            resources.extend(
+                unit.existing().filter(|&id| !scene.instance(id).is_output()).map(|id| key(unit, id)),
+            );
+        }
+        let runs = scene.plan.unread.iter();
+        self.unread.extend(runs.map(|run| Unread {
+            input: &unit.source,
+            lines: &run.numbers,
+            inside: run.is_inside,
+        }));
+    }
+}
+
+fn key(unit: &Unit, id: usize) -> Key<'_> {
+    let scene = &unit.explanation.scene;
+    Key {
+        address: Some(scene.address(id)).filter(|address| address != Address::NONE),
+        unit: unit.name.as_deref(),
+        deposed: scene.instance(id).deposed.as_deref().filter(|key| !key.is_empty()).map(show::visible),
+    }
+}
+
+fn change(unit: &Unit, id: usize) -> Option<Change<'_>> {
+    let (scene, change) = (&unit.explanation.scene, unit.explanation.change(id)?);
     let subject = scene.subject(id);
-    Change {
-        address: scene.address(id),
-        unit: (),
-        deposed: subject.instance.deposed.as_deref().map(show::visible),
+    Some(Change {
+        key: key(unit, id),
         action: subject.instance.action,
         forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
         roots: change.chain.roots.iter().map(|&root| scene.address(root)).collect(),
         recurs: change.recurs,
         findings: change.findings.iter().map(finding).collect(),
-    }
+        remarks: subject.instance.remarks.iter().map(ToString::to_string).collect(),
+    })
 }
 
 fn finding(finding: &explain::Finding) -> Finding {

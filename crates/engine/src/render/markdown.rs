@@ -2,16 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drift_lines, drifted, line_text, main_fix, title, told};
-use crate::report::{Detail, DiffLine, Fix, Prose, Recurs, Report, Tab};
+use super::{diff_lines, drift_lines, drifted, line_text, main_fix, main_tab, told, versions};
+use crate::report::{Detail, DiffLine, Fix, Prose, Report, Tab};
 use crate::vocabulary::count;
 
 pub(super) fn render(report: &Report) -> String {
     let overview = report.overview();
     let mut blocks = vec![format!("## {}", overview.headline)];
     let totals = overview.actions.iter().map(|(action, number)| format!("{number} {}", action.label()));
-    blocks.push(totals.chain(overview.tool.as_deref().map(span)).collect::<Vec<_>>().join(" · "));
+    blocks.push(totals.chain(versions(&overview).into_iter().map(span)).collect::<Vec<_>>().join(" · "));
     blocks.extend(overview.notices.iter().map(|notice| format!("> {}", sentence(notice))));
+    blocks.extend(
+        (overview.unread > 0)
+            .then(|| format!("> Not understood: {} of the text.", count(overview.unread, "line"))),
+    );
+    for (topic, rows) in
+        if main_tab(&overview) == Tab::State { report.sections(Tab::State) } else { Vec::new() }
+    {
+        let details = rows.iter().filter_map(|&(id, _)| report.detail(id));
+        blocks.extend([
+            format!("### {}", sentence(&topic)),
+            bullets(details.map(|detail| span(&detail.row.title()))),
+        ]);
+    }
     let mut printed_fixes = HashSet::new();
     for (topic, rows) in report.sections(Tab::Changes) {
         blocks.push(format!("### {} ({})", sentence(&topic), count(rows.len(), "change")));
@@ -48,8 +61,9 @@ fn change(detail: &Detail) -> [String; 3] {
             detail.roots.iter().map(|root| span(root)).collect::<Vec<_>>().join(", ")
         ));
     }
-    points.extend((detail.recurs == Recurs::Likely).then(|| format!("**{}.**", detail.recurs.label())));
-    let heading = format!("#### {} {}", detail.row.action.label(), span(&title(detail)));
+    points.extend(detail.recurs.is_expected().then(|| format!("**{}.**", detail.recurs.label())));
+    points.extend(detail.remarks.iter().map(sentence));
+    let heading = format!("#### {} {}", detail.row.action.label(), span(&detail.row.title()));
     [heading, bullets(points.into_iter()), diff(detail.attributes.iter().flat_map(diff_lines))]
 }
 
@@ -68,7 +82,7 @@ fn drift(report: &Report) -> Vec<String> {
         let points =
             entries().map(|entry| format!("**{}:** {}", entry.effect.label(), sentence(&entry.reason)));
         let lines = entries().flat_map(|entry| &entry.attribute).flat_map(drift_lines);
-        blocks.extend([format!("#### {}", span(&title(detail))), bullets(points), diff(lines)]);
+        blocks.extend([format!("#### {}", span(&detail.row.title())), bullets(points), diff(lines)]);
     }
     blocks.extend(
         (noisy > 0).then(|| {

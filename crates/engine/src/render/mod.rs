@@ -4,7 +4,9 @@ mod json;
 mod markdown;
 mod text;
 
-use crate::report::{Attribute, Cause, Certainty, Detail, DiffLine, Finding, Fix, Mark, Piece, Report, Tab};
+use crate::report::{
+    Attribute, Cause, Certainty, Detail, DiffLine, Finding, Fix, Mark, Overview, Piece, Report, Tab,
+};
 
 /// The kinds of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,12 +29,6 @@ pub(crate) fn render(report: &Report, format: Format) -> String {
         Format::Markdown => markdown::render(report),
         Format::Json => json::render(report),
     }
-}
-
-/// The address, with the key of a deposed object.
-fn title(detail: &Detail) -> String {
-    let deposed = detail.row.deposed.as_ref().map(|key| format!(" (deposed {key})"));
-    format!("{}{}", detail.row.address, deposed.unwrap_or_default())
 }
 
 /// What a document has room for: what the page shows unfolded, and the alternatives to an unsure answer.
@@ -94,7 +90,18 @@ fn line_text(line: &DiffLine) -> String {
 
 /// The details of the instances with real drift, and the number that have nothing but noise.
 fn drifted(report: &Report) -> (Vec<Detail>, usize) {
-    let ids = report.sections(Tab::Drift).into_iter().flat_map(|(_, rows)| rows).map(|(id, _)| id);
+    let ids: Vec<usize> =
+        report.sections(Tab::Drift).into_iter().flat_map(|(_, rows)| rows).map(|(id, _)| id).collect();
     let real = report.overview().drifted;
-    (ids.take(real).filter_map(|id| report.detail(id)).collect(), report.explanation.drift.len() - real)
+    (ids.iter().take(real).filter_map(|&id| report.detail(id)).collect(), ids.len() - real)
+}
+
+/// The lists to print. Of a state alone, that is all it holds.
+fn main_tab(overview: &Overview) -> Tab {
+    if overview.has_plan || overview.has_all_drift { Tab::Changes } else { Tab::State }
+}
+
+/// The tool and the providers, where they are known.
+fn versions(overview: &Overview) -> Vec<&str> {
+    overview.tool.iter().chain(&overview.providers).map(String::as_str).collect()
 }

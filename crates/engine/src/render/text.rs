@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drift_lines, drifted, line_text, main_fix, title, told};
-use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Recurs, Report, Tab};
+use super::{diff_lines, drift_lines, drifted, line_text, main_fix, main_tab, told, versions};
+use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Report, Tab};
 use crate::vocabulary::count;
 
 /// A terminal's codes for a style.
@@ -25,7 +25,10 @@ struct Page {
 pub(super) fn render(report: &Report, has_colour: bool) -> String {
     let mut page = Page { text: String::new(), has_colour, printed_fixes: HashSet::new() };
     let overview = report.overview();
-    let tool = overview.tool.map(|tool| format!(" ({tool})")).unwrap_or_default();
+    let tool = Some(versions(&overview).join(", "))
+        .filter(|all| !all.is_empty())
+        .map(|all| format!(" ({all})"))
+        .unwrap_or_default();
     page.line(0, BOLD, &format!("{}{tool}", overview.headline));
     let totals: Vec<String> =
         overview.actions.iter().map(|(action, number)| format!("{number} {}", action.label())).collect();
@@ -33,11 +36,18 @@ pub(super) fn render(report: &Report, has_colour: bool) -> String {
         page.line(0, PLAIN, &totals.join(", "));
     }
     overview.notices.iter().for_each(|notice| page.line(0, YELLOW, &format!("Note: {notice}")));
-    for (topic, rows) in report.sections(Tab::Changes) {
-        page.heading(&format!("{topic} ({})", count(rows.len(), "change")));
-        rows.iter().filter_map(|&(id, _)| report.detail(id)).for_each(|detail| page.change(&detail));
+    let tab = main_tab(&overview);
+    for (topic, rows) in report.sections(tab) {
+        page.heading(&format!(
+            "{topic} ({})",
+            if tab == Tab::State { rows.len().to_string() } else { count(rows.len(), "change") }
+        ));
+        for detail in rows.iter().filter_map(|&(id, _)| report.detail(id)) {
+            if tab == Tab::State { page.object(&detail) } else { page.change(&detail) }
+        }
     }
     page.drift(report);
+    page.unread(report, overview.unread);
     page.text
 }
 
@@ -67,7 +77,7 @@ impl Page {
         self.line(
             0,
             &format!("{BOLD};{colour}"),
-            &format!("{} {} ({})", action.symbol(), title(detail), action.label()),
+            &format!("{} {} ({})", action.symbol(), detail.row.title(), action.label()),
         );
         for finding in told(detail) {
             let or = if finding.is_alternative { "Or: " } else { "" };
@@ -88,15 +98,57 @@ impl Page {
         if !detail.roots.is_empty() {
             self.line(2, PLAIN, &format!("Starts at: {}", detail.roots.join(", ")));
         }
-        if detail.recurs == Recurs::Likely {
+        if detail.recurs.is_expected() {
             self.line(2, YELLOW, &format!("{}.", detail.recurs.label()));
         }
         self.diff(detail.attributes.iter().flat_map(diff_lines));
         if !detail.effects.is_empty() {
             self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
         }
+        detail.remarks.iter().for_each(|remark| self.line(6, DIM, &format!("# {remark}")));
         if let Some(fix) = main_fix(detail) {
             self.fix(fix);
+        }
+    }
+
+    fn object(&mut self, detail: &Detail) {
+        self.line(0, PLAIN, "");
+        self.line(0, BOLD, &detail.row.title());
+        detail
+            .existing
+            .iter()
+            .for_each(|(name, value)| self.line(4, PLAIN, &format!("{name} = {}", value.text())));
+    }
+
+    /// Of a line around the plan only the number is printed: a log may hold secrets that nothing marks.
+    fn unread(&mut self, report: &Report, total: usize) {
+        const MOST: usize = 20;
+        if total == 0 {
+            return;
+        }
+        self.heading(&format!("{} not understood", count(total, "line")));
+        for line in report.unread().take_while(|line| line.is_inside).take(MOST) {
+            self.line(0, YELLOW, &format!("{}:{}: {}", line.input, line.number, line.text.trim()));
+        }
+        for unit in &report.units {
+            let around = unit.explanation.scene.plan.unread.iter().filter(|run| !run.is_inside);
+            let range = |numbers: &[usize]| match numbers {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => numbers.iter().map(usize::to_string).collect(),
+            };
+            let ranges: Vec<String> = around.map(|run| range(&run.numbers)).collect();
+            if !ranges.is_empty() {
+                let more = if ranges.len() > MOST { " and more" } else { "" };
+                self.line(
+                    0,
+                    DIM,
+                    &format!(
+                        "Around the plan, in {}: {}{more}",
+                        unit.source,
+                        ranges[..ranges.len().min(MOST)].join(", ")
+                    ),
+                );
+            }
         }
     }
 
@@ -129,7 +181,7 @@ impl Page {
         self.heading("Drift");
         for detail in &details {
             self.line(0, PLAIN, "");
-            self.line(0, BOLD, &title(detail));
+            self.line(0, BOLD, &detail.row.title());
             for entry in detail.drift.iter().filter(|entry| !entry.is_noise) {
                 let style = if entry.effect == Effect::CausesChange { YELLOW } else { PLAIN };
                 self.line(2, style, &format!("[{}] {}", entry.effect.label(), entry.reason));

@@ -1,13 +1,13 @@
 //! An attribute's stored, refreshed and planned values, side by side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Breakdown, Cause, Effect, Piece, Prose, layout};
 use crate::diff::{Delta, Diff};
 use crate::explain::{Change, Role, Subject, drift};
-use crate::value::{Kind, Member, Path, Value, show};
+use crate::value::{Kind, Path, Value, show};
 use crate::vocabulary::count;
 
 /// The most characters of a value in a cell.
@@ -67,12 +67,13 @@ impl Cell {
 
     fn new(value: &Value) -> Self {
         let is_description =
-            matches!(value.kind, Kind::Absent | Kind::Unknown | Kind::Hidden | Kind::Secret(_));
+            matches!(value.kind, Kind::Absent | Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_));
         Self { pieces: vec![Piece::plain(show::line(value, LONGEST_CELL))], is_description }
     }
 
     fn beside_breakdown(value: &Value) -> Self {
         let description = match &value.kind {
+            Kind::String(_) if value.partial => "a string, as printed below".to_owned(),
             _ if !show::line(value, LONGEST_BESIDE_BREAKDOWN).ends_with('…') => return Self::new(value),
             Kind::String(text) if text.contains('\n') => count(text.lines().count(), "line"),
             Kind::String(_) => "a long string".to_owned(),
@@ -136,10 +137,14 @@ fn planned(subject: Subject, delta: &Delta) -> Attribute {
 
 pub(super) fn others(subject: Subject) -> Vec<(String, Cell)> {
     let object = if subject.planned().is_mapping() { subject.planned() } else { subject.refreshed() };
-    let is_shown = |(key, value): &&Member| {
-        !value.is_null() && !subject.deltas().iter().any(|delta| delta.path.attribute() == &**key)
-    };
-    object.members().iter().filter(is_shown).map(|(key, value)| (show::key(key), Cell::new(value))).collect()
+    let changed: HashSet<&str> = subject.deltas().iter().map(|delta| delta.path.attribute()).collect();
+    cells_of(object, |key| !changed.contains(key))
+}
+
+/// The members that are not null, and whose names pass `test`.
+pub(super) fn cells_of(object: &Value, test: impl Fn(&str) -> bool) -> Vec<(String, Cell)> {
+    let shown = object.members().iter().filter(|(key, value)| !value.is_null() && test(key));
+    shown.map(|(key, value)| (show::key(key), Cell::new(value))).collect()
 }
 
 impl DriftEntry {

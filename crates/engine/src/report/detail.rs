@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::attribute::{self, Attribute, Cell, DriftEntry};
-use super::{Action, Cause, Certainty, Fix, Prose, Recurs, Report, Row, Tab};
+use super::{Action, Cause, Certainty, Fix, Prose, Recurs, Row, Tab, Unit};
 use crate::explain::{self, Change, Subject, replacement};
 
 /// A longer chain is cut at its far end.
@@ -37,8 +37,14 @@ pub struct Detail {
     pub effects: Vec<Attribute>,
     /// The attributes that do not differ. For a create or destroy, all of them.
     pub others: Vec<(String, Cell)>,
+    /// Whether the stored state is known. If not, an attribute with no `stored` may still have drifted.
+    pub knows_stored: bool,
+    /// What the input leaves out of it.
+    pub remarks: Vec<Prose>,
     /// What the refresh changed.
     pub drift: Vec<DriftEntry>,
+    /// Every attribute of the object as it exists.
+    pub existing: Vec<(String, Cell)>,
     /// What to do, the best first.
     pub fixes: Vec<Fix>,
 }
@@ -75,8 +81,8 @@ pub struct Replacement {
     pub order: Prose,
 }
 
-impl Report {
-    pub(crate) fn detail(&self, id: usize) -> Option<Detail> {
+impl Unit {
+    pub(super) fn detail(&self, id: usize) -> Option<Detail> {
         let scene = &self.explanation.scene;
         let subject = scene.ids().contains(&id).then(|| scene.subject(id))?;
         let change = self.explanation.change(id);
@@ -105,6 +111,11 @@ impl Report {
             attributes,
             effects,
             others: attribute::others(subject),
+            existing: attribute::cells_of(subject.refreshed(), |_| true),
+            knows_stored: scene.plan.coverage.drift
+                || scene.plan.is_drift_inferred
+                || subject.instance.stored.is_some(),
+            remarks: subject.instance.remarks.clone(),
             drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
             fixes: fixes(findings),
         })

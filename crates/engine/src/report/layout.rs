@@ -160,13 +160,27 @@ impl Layout {
     fn strings(&mut self, diff: &Diff, indent: usize) -> Option<String> {
         let text_of = |side| Value::as_str(side).or(side.is_null().then_some(""));
         let (old, new) = (text_of(&diff.before)?, text_of(&diff.after)?);
+        if diff.before.partial && old.trim() == new.trim() {
+            let lines = new.lines().take(MOST_LINES);
+            self.lines.extend(lines.map(|line| DiffLine {
+                mark: Mark::Context,
+                indent,
+                pieces: vec![piece(line, false, false)],
+            }));
+            return Some("The text prints the two alike, and does not show how their layout differs".into());
+        }
         let documents = diff::compare_documents(old, new);
         let is_encoded = |text: &str| text.len() >= SHORTEST_BASE64;
         let decoded = (is_encoded(old) && is_encoded(new))
             .then(|| embedded::base64_text(old).zip(embedded::base64_text(new)))
             .flatten();
         let is_short = |text: &&str| text.len() <= LONG_STRING && !text.trim_end().contains('\n');
-        if documents.is_none() && decoded.is_none() && [old, new].iter().all(is_short) {
+        if documents.is_none()
+            && decoded.is_none()
+            && !diff.before.partial
+            && !diff.after.partial
+            && [old, new].iter().all(is_short)
+        {
             return None;
         }
         Some(match (documents, decoded) {

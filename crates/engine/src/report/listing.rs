@@ -1,13 +1,11 @@
-//! The lists of changes and of drift: grouped, filtered, and handed out a stretch at a time.
+//! The lists of changes, of drift and of resources: grouped, filtered, and handed out a stretch at a time.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Effect, Prose, Recurs, Report};
-use crate::explain::drift::Drifted;
-use crate::value::show;
-use crate::vocabulary::{code, listed, prose};
+use super::{Action, Prose, Recurs, Report};
 
 /// Which list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +16,8 @@ pub enum Tab {
     Changes,
     /// The instances that the refresh changed, grouped by effect.
     Drift,
+    /// All that exists, grouped by module.
+    State,
 }
 
 /// What to list. The default asks for every change.
@@ -30,7 +30,7 @@ pub struct Query {
     pub search: String,
     /// Only changes with one of these actions, unless it is empty.
     pub actions: Vec<Action>,
-    /// Only changes that will likely return.
+    /// Only changes that have returned, or likely will.
     pub only_returning: bool,
     /// Only these lines of the result.
     pub lines: Option<Range<usize>>,
@@ -70,8 +70,8 @@ pub struct Heading {
     pub topic: Prose,
     /// How many rows follow.
     pub rows: usize,
-    /// Whether the cause will likely return after an apply.
-    pub is_returning: bool,
+    /// Whether the cause returns after an apply.
+    pub recurs: Recurs,
 }
 
 /// One instance or output, with its reason.
@@ -80,9 +80,11 @@ pub struct Heading {
 pub struct Row {
     /// What [`Analysis::detail`](crate::Analysis::detail) takes.
     pub id: usize,
+    /// The Terragrunt unit, Atlantis project or file, when there are several.
+    pub unit: Option<String>,
     /// The instance's address, or `output.NAME`.
     pub address: String,
-    /// The key of a deposed object.
+    /// The key of a deposed object, which is empty when the input gives none.
     pub deposed: Option<String>,
     /// Whether this is an output and not a resource.
     pub is_output: bool,
@@ -94,6 +96,15 @@ pub struct Row {
     pub depth: usize,
 }
 
+impl Row {
+    /// The address, with its unit and the key of a deposed object.
+    pub fn title(&self) -> String {
+        let unit = self.unit.as_ref().map(|unit| format!("[{unit}] ")).unwrap_or_default();
+        let deposed = self.deposed.as_ref().map(|key| format!(" ({})", format!("deposed {key}").trim_end()));
+        format!("{unit}{}{}", self.address, deposed.unwrap_or_default())
+    }
+}
+
 /// A topic, and its rows as ids with their depth.
 pub(crate) type Section = (Prose, Vec<(usize, usize)>);
 
@@ -103,113 +114,59 @@ impl Report {
         let wanted = query.lines.clone().unwrap_or(0..usize::MAX);
         let mut listing = Listing { start: wanted.start, ..Listing::default() };
         for (topic, mut rows) in self.sections(query.tab) {
-            rows.retain(|&(id, _)| {
-                self.passes(id, query) && words.iter().all(|word| self.searchable()[id].contains(word))
-            });
-            let Some(&(first, _)) = rows.first() else { continue };
+            rows.retain(|&(row, _)| self.passes(row, query, &words));
+            let Some((unit, id)) = rows.first().map(|&(row, _)| self.locate(row)) else { continue };
             if wanted.contains(&listing.total) {
-                let is_returning = query.tab == Tab::Changes && self.is_returning(first);
-                listing.lines.push(Line::Heading(Heading { topic, rows: rows.len(), is_returning }));
+                let recurs = if query.tab == Tab::Changes { unit.recurs(id) } else { Recurs::Unknown };
+                listing.lines.push(Line::Heading(Heading { topic, rows: rows.len(), recurs }));
             }
-            for (line, &(id, depth)) in (listing.total + 1..).zip(&rows) {
-                listing.located = listing.located.or((query.locate == Some(id)).then_some(line));
-                listing.lines.extend(
-                    wanted.contains(&line).then(|| Line::Row(Row { depth, ..self.row(id, query.tab) })),
-                );
+            for (line, &(row, depth)) in (listing.total + 1..).zip(&rows) {
+                listing.located = listing.located.or((query.locate == Some(row)).then_some(line));
+                let found = wanted.contains(&line).then(|| self.locate(row));
+                listing
+                    .lines
+                    .extend(found.map(|(unit, id)| Line::Row(Row { depth, ..unit.row(id, query.tab) })));
             }
             listing.total += rows.len() + 1;
         }
         listing
     }
 
+    /// One cause in several units is one section.
     pub(crate) fn sections(&self, tab: Tab) -> Vec<Section> {
-        let mut sections: Vec<Section> = match tab {
-            Tab::Changes => {
-                let groups =
-                    self.explanation.groups.iter().map(|group| (group.topic.clone(), group.rows.clone()));
-                groups
-                    .chain([(prose!("Outputs"), self.changed_outputs().map(|id| (id, 0)).collect())])
-                    .collect()
+        let (mut sections, mut places) = (Vec::<Section>::new(), HashMap::new());
+        for unit in &self.units {
+            for (topic, rows) in unit.sections(tab).into_iter().filter(|(_, rows)| !rows.is_empty()) {
+                let at = *places.entry(topic.clone()).or_insert_with(|| {
+                    sections.push((topic, Vec::new()));
+                    sections.len() - 1
+                });
+                sections[at].1.extend(rows.into_iter().map(|(id, depth)| (unit.first + id, depth)));
             }
-            Tab::Drift => {
-                let kind = |drifted: &Drifted| (drifted.entries[0].effect, drifted.entries[0].is_noise);
-                let section = |group: &[Drifted]| {
-                    let topic = match kind(&group[0]) {
-                        (Effect::CausesChange, _) => prose!("Causes a change"),
-                        (_, false) => prose!("Harmless to this plan"),
-                        (_, true) => prose!("Only null against empty"),
-                    };
-                    (topic, group.iter().map(|drifted| (drifted.id, 0)).collect())
-                };
-                self.explanation.drift.chunk_by(|a, b| kind(a) == kind(b)).map(section).collect()
-            }
-        };
-        sections.retain(|(_, rows)| !rows.is_empty());
+        }
+        if self.units.len() > 1 {
+            let weight = |&(row, _): &(usize, usize)| {
+                let (unit, id) = self.locate(row);
+                let instance = unit.explanation.scene.instance(id);
+                let drift = unit
+                    .drift_of(id)
+                    .first()
+                    .filter(|_| tab == Tab::Drift)
+                    .map(|entry| (entry.effect, entry.is_noise));
+                (drift, instance.is_output(), (tab == Tab::Changes).then_some(instance.action))
+            };
+            sections.sort_by_cached_key(|(_, rows)| rows.iter().map(weight).min());
+        }
         sections
     }
 
-    pub(crate) fn row(&self, id: usize, tab: Tab) -> Row {
-        let instance = self.explanation.scene.instance(id);
-        let change = self.explanation.change(id).filter(|_| tab == Tab::Changes);
-        Row {
-            id,
-            address: self.explanation.scene.address(id),
-            deposed: instance.deposed.as_deref().map(show::visible),
-            is_output: instance.is_output(),
-            action: instance.action,
-            reason: change.map_or_else(|| self.drift_reason(id), |change| change.verdict().brief.clone()),
-            depth: 0,
-        }
-    }
-
-    /// The attributes of the instance's weightiest drift.
-    fn drift_reason(&self, id: usize) -> Prose {
-        let entries = self.drift_of(id);
-        let Some(first) = entries.first() else {
-            return prose!("read while planning, with no change of its own");
-        };
-        let alike =
-            entries.iter().filter(|entry| (entry.effect, entry.is_noise) == (first.effect, first.is_noise));
-        let drift = self.explanation.scene.subject(id).drift();
-        match listed(alike.filter_map(|entry| entry.delta).map(|at| code(&drift[at].path))) {
-            names if names.is_empty() => prose!("deleted outside Terraform"),
-            names if first.is_noise => prose!("{names} read back as empty"),
-            names => prose!("{names} changed outside Terraform"),
-        }
-    }
-
-    fn is_returning(&self, id: usize) -> bool {
-        self.explanation.change(id).is_some_and(|change| change.recurs == Recurs::Likely)
-    }
-
-    fn passes(&self, id: usize, query: &Query) -> bool {
-        let instance = self.explanation.scene.instance(id);
+    fn passes(&self, row: usize, query: &Query, words: &[String]) -> bool {
+        let (unit, id) = self.locate(row);
+        let instance = unit.explanation.scene.instance(id);
         let has_action =
             query.actions.is_empty() || (query.actions.contains(&instance.action) && !instance.is_output());
-        query.tab != Tab::Changes || (has_action && (!query.only_returning || self.is_returning(id)))
-    }
-
-    fn searchable(&self) -> &[String] {
-        let scene = &self.explanation.scene;
-        let text = |id: usize| {
-            let change = self.explanation.change(id);
-            if change.is_none() && self.drift_of(id).is_empty() {
-                return String::new();
-            }
-            let mut words = vec![scene.address(id), scene.instance(id).action.label().to_owned()];
-            for finding in
-                change.iter().flat_map(|change| &change.findings).filter(|finding| !finding.is_alternative)
-            {
-                words.extend([finding.cause.code(), finding.cause.label()].map(String::from));
-                words.extend(
-                    [finding.brief.to_string()]
-                        .into_iter()
-                        .chain(finding.path.as_ref().map(ToString::to_string)),
-                );
-            }
-            words.extend(scene.subject(id).drift().iter().map(|drift| drift.path.to_string()));
-            words.join(" ").to_lowercase()
-        };
-        self.searchable.get_or_init(|| scene.ids().map(text).collect())
+        let is_let_through = query.tab != Tab::Changes
+            || (has_action && (!query.only_returning || unit.recurs(id).is_expected()));
+        is_let_through && words.iter().all(|word| unit.searchable(id).contains(word))
     }
 }

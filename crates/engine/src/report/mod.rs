@@ -7,38 +7,58 @@
 mod attribute;
 mod breakdown;
 mod detail;
+mod inputs;
 mod layout;
 mod listing;
+mod notices;
 mod overview;
+mod unit;
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 pub use attribute::{Attribute, Cell, DriftEntry};
 pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
 pub use detail::{Detail, Finding, Replacement};
+pub use inputs::{Input, UnreadLine, Wish};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
-pub use overview::{Input, Overview};
+pub use overview::Overview;
+pub(crate) use unit::Unit;
 
-use crate::explain::{Explanation, drift};
-pub use crate::vocabulary::{Action, Cause, Certainty, Effect, Fix, Prose, Recurs};
+use crate::gather::Gathered;
+use crate::redact::Redactor;
+pub use crate::vocabulary::{Action, Cause, Certainty, Effect, Fix, InputKind, Prose, Recurs, Usage};
 
-/// An explanation, with the indices that showing it needs.
+/// The explanations of all units. A row's id counts on from one unit to the next.
 pub(crate) struct Report {
-    pub explanation: Explanation,
-    /// From an instance to its place in the explanation's drift.
-    drifted: HashMap<usize, usize>,
-    /// By instance, the text that a search looks through. Made at the first search.
-    searchable: OnceLock<Vec<String>>,
+    /// Never none.
+    pub units: Vec<Unit>,
+    has_state: bool,
 }
 
 impl Report {
-    pub fn new(explanation: Explanation) -> Self {
-        let drifted = explanation.drift.iter().enumerate().map(|(at, drifted)| (drifted.id, at)).collect();
-        Self { explanation, drifted, searchable: OnceLock::new() }
+    pub fn new(gathered: Gathered) -> Self {
+        let redactor = Arc::new(Redactor::new(&gathered.all, gathered.schemas));
+        let mut units = Vec::<Unit>::new();
+        for unit in gathered.units {
+            let first = units.last().map_or(0, |last| last.first + last.explanation.scene.ids().end);
+            units.push(Unit::new(unit, first, &redactor));
+        }
+        Self { units, has_state: gathered.has_state }
     }
 
-    fn drift_of(&self, id: usize) -> &[drift::Entry] {
-        self.drifted.get(&id).map_or(&[], |&at| &self.explanation.drift[at].entries)
+    /// The unit that a row belongs to, and the row's instance there.
+    fn locate(&self, row: usize) -> (&Unit, usize) {
+        let unit = &self.units[self.units.partition_point(|unit| unit.first <= row) - 1];
+        (unit, row - unit.first)
+    }
+
+    pub fn detail(&self, row: usize) -> Option<Detail> {
+        let (unit, id) = self.locate(row);
+        unit.detail(id)
+    }
+
+    /// Whether there is no plan, and only a state or two.
+    pub fn is_state(&self) -> bool {
+        self.units[0].kind == InputKind::State
     }
 }

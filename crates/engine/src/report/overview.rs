@@ -1,25 +1,11 @@
 //! The plan at a glance.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Prose, Recurs, Report};
-use crate::explain::Scene;
-use crate::plan::Address;
-use crate::vocabulary::{code, count, listed, prose};
-
-/// A file or paste that was added.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Input {
-    /// What [`Analysis::remove`](crate::Analysis::remove) takes.
-    pub id: usize,
-    /// The name that it was added under.
-    pub name: String,
-    /// False for a plan that a later one has taken the place of.
-    pub is_used: bool,
-}
+use super::{Action, Cause, Prose, Recurs, Report, Tab, Unit, Wish};
+use crate::vocabulary::count;
 
 /// The totals of a plan, and what to know before reading it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,67 +13,96 @@ pub struct Input {
 pub struct Overview {
     /// Such as "81 changes from 9 causes".
     pub headline: String,
+    /// The list that says the most.
+    pub first_tab: Tab,
+    /// False when there are only states.
+    pub has_plan: bool,
     /// Such as "Terraform 1.15.5".
     pub tool: Option<String>,
+    /// Such as "hashicorp/aws 6.46.0", where the input records them.
+    pub providers: Vec<String>,
     /// How many resource instances have each action, the most destructive first.
     pub actions: Vec<(Action, usize)>,
-    /// How many changes will likely be planned again after an apply.
+    /// How many changes the previous plan made too.
+    pub returned: usize,
+    /// How many others will likely be planned again after an apply.
     pub returning: usize,
     /// How many instances drifted in more than null against empty.
     pub drifted: usize,
+    /// Whether the input records all drift, so that none listed means none found.
+    pub has_all_drift: bool,
+    /// How many resource instances exist, where the input holds them all.
+    pub resources: usize,
     /// What limits the plan or its explanation.
     pub notices: Vec<Prose>,
+    /// How many lines of text were not understood.
+    pub unread: usize,
+    /// What another input would add, the most useful first.
+    pub wishes: Vec<Wish>,
 }
 
 impl Report {
     pub(crate) fn overview(&self) -> Overview {
-        let explanation = &self.explanation;
-        let (mut actions, mut returning) = (BTreeMap::new(), 0);
-        for &(id, _) in explanation.groups.iter().flat_map(|group| &group.rows) {
-            *actions.entry(explanation.scene.instance(id).action).or_insert(0) += 1;
-            returning +=
-                usize::from(explanation.change(id).is_some_and(|change| change.recurs == Recurs::Likely));
-        }
-        let headline = match (actions.values().sum(), self.changed_outputs().count()) {
-            (0, 0) if explanation.scene.plan.errored => "Planning failed".to_owned(),
-            (0, 0) => "No changes".to_owned(),
-            (0, _) => "Only outputs change".to_owned(),
-            (changes, _) => {
-                format!("{} from {}", count(changes, "change"), count(explanation.groups.len(), "cause"))
+        let (mut actions, mut recurs, mut topics, mut is_explained) =
+            (BTreeMap::new(), Vec::new(), HashSet::new(), false);
+        for unit in &self.units {
+            let explanation = &unit.explanation;
+            topics.extend(explanation.groups.iter().map(|group| &group.topic));
+            for &(id, _) in explanation.groups.iter().flat_map(|group| &group.rows) {
+                *actions.entry(explanation.scene.instance(id).action).or_insert(0) += 1;
+                recurs.push(unit.recurs(id));
+                is_explained |= explanation
+                    .change(id)
+                    .is_some_and(|change| change.verdict().cause != Cause::InvisibleChange);
             }
+        }
+        let plans = || self.units.iter().map(|unit| &unit.explanation.scene.plan);
+        let sum = |of: fn(&Unit) -> usize| self.units.iter().map(of).sum::<usize>();
+        let drifted =
+            sum(|unit| unit.explanation.drift.iter().filter(|drifted| !drifted.entries[0].is_noise).count());
+        let resources = sum(|unit| {
+            unit.existing().filter(|&id| !unit.explanation.scene.instance(id).is_output()).count()
+        });
+        let outputs = sum(|unit| unit.changed_outputs().count());
+        let has_all_drift = plans().all(|plan| plan.coverage.drift);
+        let headline = match recurs.len() {
+            _ if self.is_state() && has_all_drift => {
+                format!("Two states differ in {}", count(drifted, "resource"))
+            }
+            _ if self.is_state() => format!("A state of {}", count(resources, "resource")),
+            0 if outputs > 0 => "Only outputs change".to_owned(),
+            0 if plans().any(|plan| plan.errored) => "Planning failed".to_owned(),
+            0 if plans().any(|plan| !plan.coverage.changes) => "No changes in this part".to_owned(),
+            0 => "No changes".to_owned(),
+            changes if is_explained => {
+                format!("{} from {}", count(changes, "change"), count(topics.len(), "cause"))
+            }
+            changes => count(changes, "change"),
+        };
+        let first_tab = match recurs.len() + outputs {
+            0 if drifted > 0 => Tab::Drift,
+            _ if self.is_state() => Tab::State,
+            _ => Tab::Changes,
         };
         Overview {
             headline,
-            tool: explanation.scene.plan.tool.clone(),
+            first_tab,
+            has_plan: !self.is_state(),
+            tool: plans().find_map(|plan| plan.tool.clone()),
+            providers: plans()
+                .flat_map(|plan| plan.providers.clone())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect(),
             actions: actions.into_iter().collect(),
-            returning,
-            drifted: explanation.drift.iter().filter(|drifted| !drifted.entries[0].is_noise).count(),
-            notices: notices(&explanation.scene),
+            returned: recurs.iter().filter(|recurs| **recurs == Recurs::Yes).count(),
+            returning: recurs.iter().filter(|recurs| **recurs == Recurs::Likely).count(),
+            drifted,
+            has_all_drift,
+            resources,
+            notices: self.notices(),
+            unread: plans().flat_map(|plan| &plan.unread).map(|run| run.numbers.len()).sum(),
+            wishes: self.wishes(),
         }
     }
-
-    pub(crate) fn changed_outputs(&self) -> impl Iterator<Item = usize> {
-        let scene = &self.explanation.scene;
-        scene.ids().filter(|&id| scene.instance(id).is_output() && scene.instance(id).acts())
-    }
-}
-
-fn notices(scene: &Scene) -> Vec<Prose> {
-    let plan = &scene.plan;
-    let about = |addresses: &[Address]| {
-        (!addresses.is_empty())
-            .then(|| listed(addresses.iter().map(|address| code(scene.redactor.address(address.as_str())))))
-    };
-    let is_partial = plan.incomplete && !plan.errored && !plan.is_refresh_only;
-    let notices = [
-        plan.errored.then(|| prose!("Planning stopped with an error, so these changes are partial and cannot be applied. The error is only in the plan's text.")),
-        is_partial.then(|| prose!("This plan is incomplete, as with {}. More may change in the next one.", code("-target"))),
-        plan.is_refresh_only.then(|| prose!("This looks like a refresh-only plan: it records drift in the state, and changes no object.")),
-        plan.is_destroy.then(|| prose!("This looks like a destroy plan.")),
-        (!plan.is_modern).then(|| prose!("Plans from before Terraform 0.15.5 record neither drift nor what forces a replacement, and may mark no secrets.")),
-        about(&plan.deferred).map(|names| prose!("Deferred to a later plan: {names}.")),
-        about(&plan.failed_checks).map(|names| prose!("A check fails for {names}.")),
-        about(&plan.invocations).map(|names| prose!("The apply also invokes {names}.")),
-    ];
-    notices.into_iter().flatten().chain(plan.remarks.iter().cloned()).collect()
 }

@@ -10,9 +10,52 @@ use serde_json::value::RawValue;
 
 use super::{Kind, MAX_DEPTH, Member, Number, Value};
 
-/// `None` unless `text` is one JSON document.
+/// `None` unless `text` is one JSON document, nested no deeper than we read.
 pub(crate) fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str::<&RawValue>(text).ok().map(|raw| from_checked(raw.get()))
+    let raw = serde_json::from_str::<&RawValue>(text).ok()?;
+    (!is_too_deep(text)).then(|| from_checked(raw.get()))
+}
+
+pub(crate) fn is_too_deep(json: &str) -> bool {
+    let (mut rest, mut depth) = (json.as_bytes(), 0_usize);
+    while let [byte, tail @ ..] = rest {
+        rest = tail;
+        match byte {
+            b'[' | b'{' if depth == MAX_DEPTH => return true,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b'"' => rest = after_string(rest),
+            _ => {}
+        }
+    }
+    false
+}
+
+fn after_string(mut rest: &[u8]) -> &[u8] {
+    loop {
+        rest = match rest {
+            [] => return rest,
+            [b'"', tail @ ..] => return tail,
+            [b'\\', _, tail @ ..] | [_, tail @ ..] => tail,
+        }
+    }
+}
+
+/// `value` as compact JSON. What has no JSON form is written as an ellipsis.
+pub(crate) fn write(value: &Value) -> String {
+    let string = |text: &str| serde_json::to_string(text).unwrap_or_default();
+    match &value.kind {
+        Kind::Absent | Kind::Null => "null".into(),
+        Kind::Bool(flag) => flag.to_string(),
+        Kind::Number(number) => number.text().into(),
+        Kind::String(text) => string(text),
+        Kind::Sequence(elements) => format!("[{}]", elements.iter().map(write).collect::<Vec<_>>().join(",")),
+        Kind::Mapping(members) => {
+            let members = members.iter().map(|(key, member)| format!("{}:{}", string(key), write(member)));
+            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+        }
+        Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_) => string("…"),
+    }
 }
 
 /// `text` must be a JSON document with no space around it.
@@ -38,7 +81,7 @@ fn convert(text: &str, depth: usize) -> Value {
         }),
         _ => Number::parse(text).map(|number| Kind::Number(number).into()),
     };
-    converted.unwrap_or_else(|| Kind::Hidden.into())
+    converted.unwrap_or_else(Value::hidden)
 }
 
 /// A string with half a surrogate pair has no Unicode form, and keeps its escapes.
@@ -105,8 +148,9 @@ mod tests {
     }
 
     #[test]
-    fn deep_nesting_is_cut_off() {
-        let value = parse(&("[".repeat(50_000) + &"]".repeat(50_000))).unwrap();
-        assert!(value.any(&|value| value.kind == Kind::Hidden));
+    fn nesting_has_a_limit_that_strings_do_not_count_for() {
+        let nested = |depth| format!(r#"{}"[\"["{}"#, "[".repeat(depth), "]".repeat(depth));
+        assert_eq!(parse(&nested(MAX_DEPTH)).map(|value| write(&value)), Some(nested(MAX_DEPTH)));
+        assert_eq!(parse(&nested(MAX_DEPTH + 1)), None);
     }
 }

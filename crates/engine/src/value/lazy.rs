@@ -1,5 +1,6 @@
 //! Values that stay JSON text until someone needs them. Most of a large plan is never parsed.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -30,36 +31,67 @@ impl Snippet {
     }
 }
 
-/// A value with the two masks that Terraform writes beside it.
-#[derive(Clone, Default)]
-pub(crate) struct Lazy {
-    /// `None` when the input leaves the value out.
-    pub value: Option<Snippet>,
-    pub unknown: Option<Snippet>,
-    pub sensitive: Option<Snippet>,
+/// One side of an instance.
+#[derive(Clone)]
+pub(crate) enum Lazy {
+    /// JSON with the two masks that Terraform writes beside it.
+    Masked {
+        value: Snippet,
+        unknown: Option<Snippet>,
+        sensitive: Option<Snippet>,
+    },
+    /// JSON in a form that only its reader knows.
+    Encoded {
+        source: Snippet,
+        has_marks: bool,
+        decode: fn(&Value) -> Value,
+    },
+    Ready(Value),
 }
 
 impl Lazy {
     pub fn load(&self) -> Value {
-        let mut value = self.value.as_ref().map_or_else(|| Kind::Hidden.into(), Snippet::parse);
-        if let Some(mask) = flagging(&self.unknown) {
-            value = with_unknowns(&value, &mask.parse());
+        match self {
+            Lazy::Masked { value, unknown, sensitive } => masked(value.parse(), unknown, sensitive),
+            Lazy::Encoded { source, decode, .. } => decode(&source.parse()),
+            Lazy::Ready(value) => value.clone(),
         }
-        if let Some(mask) = flagging(&self.sensitive) {
-            value = with_marks(&value, &mask.parse());
+    }
+
+    /// With no `value`, all that is known is what the masks say.
+    pub fn with_masks(value: Option<Snippet>, unknown: Option<Snippet>, sensitive: Option<Snippet>) -> Self {
+        match value {
+            Some(value) => Lazy::Masked { value, unknown, sensitive },
+            None => Lazy::Ready(masked(Value::hidden(), &unknown, &sensitive)),
         }
-        value
     }
 
     /// False only when nothing is marked. Needs no parsing.
     pub fn may_have_marks(&self) -> bool {
-        flagging(&self.sensitive).is_some()
+        match self {
+            Lazy::Masked { sensitive, .. } => flagging(sensitive).is_some(),
+            Lazy::Encoded { has_marks, .. } => *has_marks,
+            Lazy::Ready(value) => value.any(&|value| value.marked),
+        }
     }
 
-    /// The unparsed text, for ruling a value out by a search.
-    pub fn text(&self) -> &str {
-        self.value.as_ref().map_or("", Snippet::text)
+    /// The value as JSON, for ruling it out by a search. Needs no parsing.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Lazy::Masked { value: source, .. } | Lazy::Encoded { source, .. } => source.text().into(),
+            Lazy::Ready(value) => json::write(value).into(),
+        }
     }
+}
+
+fn masked(mut value: Value, unknown: &Option<Snippet>, sensitive: &Option<Snippet>) -> Value {
+    if let Some(mask) = flagging(unknown) {
+        value = with_unknowns(&value, &mask.parse());
+    }
+    if let Some(mask) = flagging(sensitive) {
+        value = with_marks(&value, &mask.parse());
+    }
+    value
 }
 
 fn flagging(mask: &Option<Snippet>) -> Option<&Snippet> {

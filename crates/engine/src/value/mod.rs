@@ -4,6 +4,7 @@
 //! not count. Cloning is cheap, because contents are shared.
 
 pub(crate) mod embedded;
+pub(crate) mod fit;
 pub(crate) mod json;
 mod lazy;
 mod number;
@@ -11,21 +12,25 @@ mod path;
 pub(crate) mod show;
 mod yaml;
 
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use lazy::{Lazy, Snippet};
 pub(crate) use number::Number;
 pub(crate) use path::{Path, Step};
 
-/// Nesting below this is read as [`Kind::Hidden`], which bounds every recursion over a value.
-const MAX_DEPTH: usize = 64;
+/// Readers refuse deeper nesting, which bounds every recursion over a value.
+pub(crate) const MAX_DEPTH: usize = 128;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Value {
     pub kind: Kind,
     /// Terraform's sensitive mark. It covers everything below.
     pub marked: bool,
+    /// The input showed only part of it: a collection may have more members, and a string another layout.
+    pub partial: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,19 +47,30 @@ pub(crate) enum Kind {
     Mapping(Arc<[Member]>),
     /// Terraform's "known after apply".
     Unknown,
-    /// The input did not show it.
-    Hidden,
+    /// The input did not show it. Two are equal only when the input says so.
+    Hidden(usize),
     /// Stands in for a withheld value. Equal numbers mean equal values, and nothing else.
     Secret(usize),
 }
 
 pub(crate) type Member = (Arc<str>, Value);
 
-pub(crate) static ABSENT: Value = Value { kind: Kind::Absent, marked: false };
+pub(crate) static ABSENT: Value = Value { kind: Kind::Absent, marked: false, partial: false };
 
 impl Value {
     pub fn string(text: &str) -> Self {
         Kind::String(text.into()).into()
+    }
+
+    /// A value that the input does not show, and that equals nothing but its own clones.
+    pub fn hidden() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Kind::Hidden(NEXT.fetch_add(1, Ordering::Relaxed)).into()
+    }
+
+    /// The same, for one that is not shown because it is sensitive.
+    pub fn masked() -> Self {
+        Self { marked: true, ..Self::hidden() }
     }
 
     pub fn sequence(elements: Vec<Value>) -> Self {
@@ -114,7 +130,7 @@ impl Value {
     /// The value at `path`, or the stand-in that covers it.
     pub fn at(&self, path: &Path) -> &Value {
         path.steps().iter().fold(self, |value, step| match (&value.kind, step) {
-            (Kind::Unknown | Kind::Hidden | Kind::Secret(_), _) => value,
+            (Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_), _) => value,
             (_, Step::Key(key)) => value.get(key),
             (_, Step::Index(index)) => value.elements().get(*index).unwrap_or(&ABSENT),
         })
@@ -138,6 +154,48 @@ impl Value {
 
     pub fn is_unknown(&self) -> bool {
         self.kind == Kind::Unknown
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.kind, Kind::Hidden(_))
+    }
+
+    /// Whether there is a value here that we cannot look at.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.kind, Kind::Hidden(_) | Kind::Secret(_))
+    }
+
+    /// A collection like this one, with each child passed through `change`. Anything else stays.
+    pub fn map_children(&self, mut change: impl FnMut(Step, &Value) -> Value) -> Value {
+        let kind = match &self.kind {
+            Kind::Sequence(elements) => Kind::Sequence(
+                elements.iter().enumerate().map(|(at, e)| change(Step::Index(at), e)).collect(),
+            ),
+            Kind::Mapping(members) => {
+                let member = |(key, member): &Member| (key.clone(), change(Step::Key(key.clone()), member));
+                Kind::Mapping(members.iter().map(member).collect())
+            }
+            other => other.clone(),
+        };
+        Value { kind, ..*self }
+    }
+
+    /// With the sensitive mark at each of `paths`, or on the plain value that one leads into.
+    pub fn marked_at(&self, paths: &[&[Step]]) -> Value {
+        if paths.is_empty() || self.is_null() {
+            return self.clone();
+        }
+        if !self.is_collection() || paths.iter().any(|steps| steps.is_empty()) {
+            return Value { marked: true, ..self.clone() };
+        }
+        let mut by_step = HashMap::<&Step, Vec<&[Step]>>::new();
+        paths.iter().for_each(|steps| by_step.entry(&steps[0]).or_default().push(&steps[1..]));
+        // A path into a set names an element by its value, and marks the whole set.
+        let fits = |step: &&Step| matches!(step, Step::Index(_)) == self.is_sequence();
+        let marked = self.marked || !by_step.keys().all(fits);
+        let inner =
+            self.map_children(|step, child| child.marked_at(by_step.get(&step).map_or(&[], Vec::as_slice)));
+        Value { marked, ..inner }
     }
 
     pub fn has_unknown(&self) -> bool {
@@ -182,7 +240,7 @@ impl Value {
 
 impl From<Kind> for Value {
     fn from(kind: Kind) -> Self {
-        Self { kind, marked: false }
+        Self { kind, marked: false, partial: false }
     }
 }
 

@@ -100,7 +100,7 @@ fn write_line(value: &Value, most: usize, out: &mut String) {
         Kind::Absent => out.push_str("(absent)"),
         Kind::Null => out.push_str("null"),
         Kind::Unknown => out.push_str("(known after apply)"),
-        Kind::Hidden => out.push_str("(not shown)"),
+        Kind::Hidden(_) => out.push_str("(not shown)"),
         Kind::Secret(_) => out.push_str(SENSITIVE),
         Kind::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
         Kind::Number(number) => out.push_str(number.text()),
@@ -116,7 +116,9 @@ fn write_line(value: &Value, most: usize, out: &mut String) {
             }
             out.push(']');
         }
-        Kind::Mapping(members) if members.is_empty() => out.push_str("{}"),
+        Kind::Mapping(members) if members.is_empty() => {
+            out.push_str(if value.partial { "{ … }" } else { "{}" })
+        }
         Kind::Mapping(members) => {
             for (at, (name, member)) in members.iter().enumerate() {
                 if is_full(out) {
@@ -125,7 +127,7 @@ fn write_line(value: &Value, most: usize, out: &mut String) {
                 _ = write!(out, "{}{} = ", if at == 0 { "{ " } else { ", " }, key(name));
                 write_line(member, most, out);
             }
-            out.push_str(" }");
+            out.push_str(if value.partial { ", … }" } else { " }" });
         }
     }
 }

@@ -56,6 +56,15 @@ words! {
 }
 
 impl Action {
+    pub(crate) fn has_before(self) -> bool {
+        !matches!(self, Action::Create | Action::Read)
+    }
+
+    /// Whether there is a planned value that may differ from the one before.
+    pub(crate) fn has_after(self) -> bool {
+        !matches!(self, Action::Delete | Action::Forget | Action::NoOp)
+    }
+
     /// One character that tells actions apart without colour.
     pub fn symbol(self) -> char {
         match self {
@@ -86,6 +95,8 @@ words! {
 words! {
     /// Whether a change will be planned again after it is applied.
     Recurs {
+        /// It has come back: the previous plan made the same change.
+        Yes = "yes", "Returned after the last apply";
         /// The evidence points to its return.
         Likely = "likely", "Likely to return after apply";
         /// The input cannot tell.
@@ -100,7 +111,57 @@ words! {
     Effect {
         /// The plan acts on it.
         CausesChange = "causes-change", "causes a change";
+        /// The input does not hold the plan that would tell.
+        Unknown = "unknown", "effect not known";
         /// The plan changes no resource because of it.
         Harmless = "harmless", "harmless";
+    }
+}
+
+impl Recurs {
+    /// Whether it has come back, or likely will.
+    pub fn is_expected(self) -> bool {
+        self <= Recurs::Likely
+    }
+}
+
+words! {
+    /// What an input is. Of several forms of one plan, the one that comes first here tells the most.
+    InputKind {
+        /// The binary file of `plan -out`.
+        SavedPlan = "saved-plan", "saved plan";
+        /// The output of `show -json` for a plan.
+        PlanJson = "plan-json", "plan JSON";
+        /// What `plan` prints, whole or in part.
+        PlanText = "plan-text", "plan text";
+        /// What `plan -json` prints.
+        PlanLog = "plan-log", "plan log";
+        /// A state file, or the output of `show -json` for one.
+        State = "state", "state";
+        /// The output of `providers schema -json`.
+        Schema = "schema", "provider schema";
+    }
+}
+
+words! {
+    /// What an input counts for.
+    Usage {
+        /// It is explained, or it adds to what is.
+        Used = "used", "used";
+        /// It is the plan that was applied just before.
+        Previous = "previous", "previous plan";
+        /// Another input holds the same and more.
+        Repeat = "repeat", "adds nothing";
+        /// A later input has taken its place.
+        Replaced = "replaced", "not shown";
+        /// It has nothing in common with what is explained.
+        Unrelated = "unrelated", "does not match";
+    }
+}
+
+impl InputKind {
+    /// Whether it is a form of a plan.
+    pub fn is_plan(self) -> bool {
+        !matches!(self, InputKind::State | InputKind::Schema)
     }
 }

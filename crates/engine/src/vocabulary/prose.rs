@@ -20,6 +20,11 @@ impl Prose {
         spans.filter(|(text, _)| !text.is_empty())
     }
 
+    /// With marked-up text before it.
+    pub(crate) fn after(&self, lead: &str) -> Self {
+        Self(format!("{lead}{}", self.0))
+    }
+
     pub(crate) fn new(marked_up: String) -> Self {
         Self(marked_up)
     }

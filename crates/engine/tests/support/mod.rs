@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use whyplan_engine::report::Detail;
 use whyplan_engine::{Analysis, Format};
 
 pub const FORMATS: [Format; 3] = [Format::Text, Format::Markdown, Format::Json];
@@ -43,6 +44,25 @@ pub fn open(path: &Path) -> Analysis {
     analyse(std::fs::read(path).unwrap())
 }
 
+/// Files of one case, given together.
+pub fn together(folder: &str, files: &[&str]) -> Analysis {
+    let mut analysis = Analysis::new();
+    let first = analysis.add(files[0], bytes(&format!("{folder}/{}", files[0]))).unwrap();
+    for file in &files[1..] {
+        analysis.add_beside(first, file, bytes(&format!("{folder}/{file}"))).unwrap();
+    }
+    analysis
+}
+
+pub fn details(analysis: &Analysis) -> Vec<Detail> {
+    (0..).map_while(|row| analysis.detail(row)).collect()
+}
+
+/// The change at `address`, in a report.
+pub fn change<'a>(report: &'a Value, address: &str) -> &'a Value {
+    list(&report["changes"]).iter().find(|change| change["address"] == address).unwrap()
+}
+
 pub fn report(analysis: &Analysis) -> Value {
     serde_json::from_str(&analysis.render(Format::Json)).unwrap()
 }
@@ -63,7 +83,11 @@ pub fn update(mut change: Value) -> Value {
 
 /// All that leaves the engine: each document, and what the page is sent.
 pub fn everything(analysis: &Analysis) -> String {
-    let details: Vec<_> = (0..).map_while(|row| analysis.detail(row)).collect();
-    let sent = json!([analysis.overview(), analysis.list(&Default::default()), details]);
+    let sent = json!([
+        analysis.overview(),
+        analysis.list(&Default::default()),
+        details(analysis),
+        analysis.unread(1000)
+    ]);
     FORMATS.map(|format| analysis.render(format)).concat() + &sent.to_string()
 }

@@ -52,7 +52,7 @@ impl<'a> Links<'a> {
         let is_open =
             !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.is_empty() {
-            sources = self.by_value(subject, holders);
+            sources = self.by_value(subject, &delta.path, false, holders);
         }
         if is_open && sources.is_empty() {
             sources = self.spelled_out(subject, diff);

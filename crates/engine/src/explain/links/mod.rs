@@ -1,5 +1,6 @@
 //! Finds the instances that a value comes from: by reference, and by value where references run out.
 
+mod guesses;
 mod holders;
 mod known;
 mod trace;
@@ -7,6 +8,7 @@ mod unknown;
 
 use std::collections::{BTreeSet, HashMap};
 
+use guesses::Guesses;
 use holders::Holders;
 pub(super) use trace::{Trace, caller};
 
@@ -36,6 +38,8 @@ pub(crate) enum Basis {
     Value,
     /// The state records that one depends on the other.
     Dependency,
+    /// With no config, it is the one thing in the plan that fits.
+    Guess,
 }
 
 impl Source {
@@ -61,6 +65,7 @@ pub(super) struct Links<'a> {
     /// From `module.a[0].module.b` to its instances, each with a closing dot.
     module_instances: HashMap<&'a str, BTreeSet<&'a str>>,
     holders: Holders<'a>,
+    guesses: Guesses<'a>,
     /// For a block with no entry in the state, what all that depend on it also depend on.
     inferred: HashMap<&'a str, Vec<&'a String>>,
     has_relevant_attributes: bool,
@@ -75,6 +80,7 @@ impl<'a> Links<'a> {
             by_config: HashMap::new(),
             module_instances: HashMap::new(),
             holders: Holders::new(scene),
+            guesses: Guesses::new(scene),
             inferred: HashMap::new(),
             has_relevant_attributes: scene
                 .plan
@@ -193,7 +199,8 @@ fn can_be_source(instance: &Instance) -> bool {
 pub(super) fn evidence(scene: &Scene, source: &Source, trace: &Trace) -> Prose {
     let show = |reference: &String| code(scene.redactor.address(reference));
     let gap = match trace.dead_ends.first() {
-        Some(local) => format!("The reference ends at {}, as a plan does not record locals.", show(local)),
+        Some(local) => format!("The reference ends at {}, as plan JSON does not record locals.", show(local)),
+        None if scene.plan.config.is_none() => "The input holds no config.".to_owned(),
         None => "The plan does not record this expression.".to_owned(),
     };
     match source.basis {
@@ -202,7 +209,11 @@ pub(super) fn evidence(scene: &Scene, source: &Source, trace: &Trace) -> Prose {
             "The config refers to it through {}.",
             source.via.iter().map(show).collect::<Vec<_>>().join(", then ")
         ),
-        Basis::Value => prose!("{gap} But the value that it had was that of {}.", source.name(scene, true)),
+        Basis::Value => prose!("{gap} But its old value held that of {}.", source.name(scene, true)),
+        Basis::Guess => prose!(
+            "{gap} But of all that is unknown in this plan, {} fits best.",
+            code(scene.address(source.id))
+        ),
         Basis::Dependency => {
             prose!("{gap} But the state records that it depends on {}.", code(scene.address(source.id)))
         }

@@ -85,7 +85,17 @@ impl<'a> Links<'a> {
                     .collect();
             }
             ("module", [call, rest @ ..]) => return self.through_outputs(root, lead, call, rest),
-            ("local", _) => trace.dead_ends.push(lead.reference.clone()),
+            ("local", [name, rest @ ..]) => match root
+                .descend(lead.module)
+                .and_then(|module| module.locals.get(name.name))
+            {
+                Some(references) => {
+                    let via = [&lead.via[..], &[format!("local.{}", name.name)]].concat();
+                    let exact = lead.exact && rest.is_empty() && name.keys.is_empty();
+                    return Lead { via, exact, ..lead.clone() }.branch(references.iter().cloned()).collect();
+                }
+                None => trace.dead_ends.push(lead.reference.clone()),
+            },
             ("each" | "count" | "path" | "terraform" | "tofu" | "self", _) => {}
             ("data" | "ephemeral", [_, _, ..]) => trace.targets.push(target(lead, parts.split_at(3))),
             (_, [_, ..]) => trace.targets.push(target(lead, parts.split_at(2))),

@@ -16,6 +16,7 @@ impl<'a> Links<'a> {
         subject: Subject<'a>,
         delta: &Delta,
         setting: &Setting,
+        forces: bool,
     ) -> (Trace, Vec<Source>) {
         let trace = self.trace(subject, setting.references());
         let old: Vec<&Value> =
@@ -30,13 +31,16 @@ impl<'a> Links<'a> {
         let is_open =
             !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.iter().all(|source| source.certainty != Certainty::Proven) {
-            let joined = self.by_value(subject, holders);
+            let joined = self.by_value(subject, &delta.path, forces, holders);
             sources = if joined.is_empty() { sources } else { joined };
         }
         // A block that is unknown as a whole is far more often computed than dynamic.
         let may_be_computed = *setting == Setting::NoBlock && delta.diff.after.is_unknown();
         if is_open && sources.is_empty() && !may_be_computed {
             sources = self.by_dependency(subject, &delta.diff.before);
+        }
+        if sources.is_empty() && *setting == Setting::Unrecorded && subject.instance.dependencies.is_none() {
+            sources = self.guessed(subject, delta, forces);
         }
         (trace, sources)
     }
@@ -111,17 +115,43 @@ impl<'a> Links<'a> {
     }
 
     /// Of all that held the value, the one that made it, and not those that refer to it as we do.
-    pub(super) fn by_value(&self, subject: Subject, mut holders: Vec<&Holder>) -> Vec<Source> {
+    pub(super) fn by_value(
+        &self,
+        subject: Subject,
+        path: &Path,
+        forces: bool,
+        mut holders: Vec<&Holder>,
+    ) -> Vec<Source> {
         let dependencies = subject.instance.dependencies.as_ref().filter(|names| !names.is_empty());
         let rank = |holder: &Holder| {
-            let is_derived =
-                matches!(self.scene.subject(holder.id).setting(&holder.attribute), Setting::Dynamic(_));
+            let other = self.scene.subject(holder.id);
+            let old = other.refreshed().at(&holder.attribute);
+            // With no config, one that is forced by this value turning unknown got it from elsewhere.
+            let waits =
+                |path: &Path| other.planned().at(path).is_unknown() && other.refreshed().at(path) == old;
+            let is_derived = match other.setting(&holder.attribute) {
+                Setting::Unrecorded => other.replace_paths().iter().any(waits),
+                setting => matches!(setting, Setting::Dynamic(_)),
+            };
             let is_identifier = matches!(holder.attribute.attribute(), "id" | "arn" | "self_link");
             (is_identifier, !is_derived, nearness(self.scene, subject.id, holder.id))
         };
+        // Two resources that change one attribute alike were edited alike, and neither follows the other.
+        let stands_out = |holder: &Holder| {
+            let is_name = matches!(holder.attribute.attribute(), "name" | "bucket")
+                && holder.attribute.steps().len() == 1;
+            let has_drifted =
+                self.scene.instance(holder.id).stored.is_some() && !self.scene.instance(holder.id).acts();
+            let is_other = holder.attribute != *path
+                && !matches!(path.attribute(), "name" | "bucket" | "tags" | "tags_all");
+            let is_computed = holder.next.is_unknown() && (forces || holder.attribute != *path);
+            self.scene.plan.config.is_none()
+                && rank(holder).1
+                && (is_computed || has_drifted || (is_name && is_other))
+        };
         holders.retain(|holder| match dependencies {
             Some(names) => names.contains(&self.scene.instance(holder.id).address.config()),
-            None => holder.next.is_unknown() && rank(holder).0,
+            None => (holder.next.is_unknown() && rank(holder).0) || stands_out(holder),
         });
         let best = holders.iter().map(|holder| rank(holder)).max();
         holders.retain(|holder| Some(rank(holder)) == best);

@@ -16,7 +16,7 @@ use crate::diff::{Delta, alike};
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, Scene, Subject, fixes};
 use crate::plan::{Instance, Mode};
-use crate::value::{Step, Value};
+use crate::value::{Lazy, Step, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
 
 /// For each string that identifies a resource which loses something, the instances that hold it.
@@ -34,7 +34,8 @@ impl Rivals {
             return Self(holders);
         };
         for id in scene.ids().filter(|&id| !names.is_empty() && can_own(scene.instance(id))) {
-            for hit in scene.instance(id).refreshed.iter().flat_map(|side| searcher.find_iter(side.text())) {
+            let text = scene.instance(id).refreshed.as_ref().map(Lazy::text).unwrap_or_default();
+            for hit in searcher.find_iter(&*text) {
                 let ids = holders.entry(names[hit.pattern()].to_owned()).or_default();
                 ids.extend((ids.last() != Some(&id)).then_some(id));
             }

@@ -12,10 +12,13 @@ use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns().filter(|_| !attribute.has_known_change())?;
-    if attribute.subject.instance.is_output() {
+    if attribute.subject.instance.is_output() || attribute.is_never_computed() {
         return None;
     }
     let (certainty, evidence) = match unknowns.setting {
+        Setting::Unset if attribute.subject.block.is_none() => {
+            (Certainty::Proven, prose!("The schema lets only the provider set it."))
+        }
         Setting::Unset => (
             Certainty::Proven,
             prose!("The config does not set it, so only the provider can make it unknown."),
@@ -31,9 +34,13 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             Certainty::Possible,
             prose!("The config sets it, but providers can plan a configured value as unknown."),
         ),
+        Setting::Unrecorded if !attribute.context.links.may_have_source(attribute.subject) => (
+            Certainty::Likely,
+            prose!("Nothing else in this plan has an unknown value that it could come from."),
+        ),
         Setting::Unrecorded => (
             Certainty::Possible,
-            prose!("The plan holds no configuration that would tell where it comes from."),
+            prose!("The input holds no configuration that would tell where it comes from."),
         ),
     };
     let (name, forces) = (attribute.name(), attribute.and_forces());
@@ -62,4 +69,13 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .because(evidence)
         .recurs(is_stuck && !attribute.subject.instance.importing);
     Some(finding.fix(set).fix(report))
+}
+
+/// Text prints a sensitive attribute alike whether its new value is known or not.
+pub(super) fn masked(attribute: &Attribute) -> Option<Finding> {
+    (attribute.may_be_masked_unknown() && attribute.has_company() && attribute.role != Role::Forces).then(|| {
+        let name = attribute.name();
+        let summary = prose!("{name} is sensitive, so the text does not show whether it gets a value or the provider only marks it as unknown.");
+        Finding::new(Cause::ComputedUnknown, Certainty::Possible, summary).brief(prose!("{name} gets a value that the text masks"))
+    })
 }

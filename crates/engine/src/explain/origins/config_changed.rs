@@ -5,13 +5,14 @@
 //! config   instance_type = "t3.small"
 //! ```
 
+use super::remote_default;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Role, fixes, wording};
+use crate::explain::{Finding, History, Role, fixes, wording};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Cause, Certainty, Fix, Prose, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
-    if !attribute.has_known_change() || attribute.is_put_back() {
+    if !attribute.has_known_change() || attribute.is_put_back() || attribute.history == History::Returned {
         return None;
     }
     let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
@@ -20,13 +21,25 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let is_worded = attribute.before().as_str().is_some_and(|text| text.contains(' '));
     let (certainty, summary) = match &attribute.setting {
         Setting::Unset if is_dropped => {
-            let certainty = if is_worded { Certainty::Likely } else { Certainty::Possible };
+            let certainty = if is_worded
+                || attribute.history == History::New && attribute.subject.scene.plan.coverage.drift
+            {
+                Certainty::Likely
+            } else {
+                Certainty::Possible
+            };
             (certainty, prose!("{name} {what}{forces}. It may have been taken out of the config."))
         }
         Setting::Unset => (
             Certainty::Likely,
             prose!("{name} {what}{forces}. The resource does not set it, so that is a default."),
         ),
+        Setting::Unrecorded => {
+            let is_unseen = attribute.after().is_hidden() || attribute.may_be_masked_unknown();
+            let is_open =
+                is_unseen || remote_default::only_drops_keys(attribute) || attribute.history.is_return();
+            (if is_open { Certainty::Possible } else { Certainty::Likely }, prose!("{name} {what}{forces}."))
+        }
         _ => (Certainty::Likely, prose!("In the config, {name} {what}{forces}.")),
     };
     let brief = match attribute.role {
@@ -51,12 +64,24 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .topic(topic(attribute))
         .because(written_as(attribute))
         .because(overwritten)
-        .because(prose!(
-            "One plan cannot tell an edit from a diff that returns after each apply. The previous plan would."
-        ))
+        .because(doubt(attribute))
         .fix(keep);
     let title = prose!("If nobody edited it and it keeps returning, ignore {name}");
     Some(finding.fix(fixes::ignore_changes(attribute).map(|fix| Fix { title, ..fix })))
+}
+
+fn doubt(attribute: &Attribute) -> Prose {
+    match attribute.history {
+        History::New => prose!("The previous plan did not change it, so this difference is new."),
+        History::MovedOn => prose!("The previous plan set the value that it now leaves, so that apply held."),
+        _ if !attribute.subject.scene.plan.coverage.drift => prose!(
+            "That reads as an edit of the config. But this input lacks the stored state, so an outside change that is put back, or \
+             a diff that returns after each apply, would look the same."
+        ),
+        _ => prose!(
+            "One plan cannot tell an edit from a diff that returns after each apply. The previous plan would."
+        ),
+    }
 }
 
 /// The same new value in many resources is one edit.
@@ -75,6 +100,7 @@ fn written_as(attribute: &Attribute) -> Option<Prose> {
     let redactor = &attribute.subject.scene.redactor;
     Some(match &attribute.setting {
         Setting::Constant => prose!("The config writes the new value as a constant."),
+        Setting::Unset if attribute.subject.block.is_none() => return None,
         Setting::Unset => {
             prose!("The resource's block does not set it. A default, or the provider's block, may.")
         }

@@ -18,8 +18,12 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     // The refresh proves that the read returned something else, and not that a person changed it.
     let may_be_the_api =
         attribute.diff.is_cosmetic() || attribute.diff.has_moves() || spelling::form(before, after).is_some();
-    let is_sure =
-        drift.is_whole_change && !may_be_the_api && attribute.setting.is_written() && !before.is_empty();
+    let is_inferred = attribute.subject.scene.plan.is_drift_inferred;
+    let is_sure = drift.is_whole_change
+        && !is_inferred
+        && !may_be_the_api
+        && attribute.setting.is_written()
+        && !before.is_empty();
 
     let are_short = [before, after]
         .iter()
@@ -59,6 +63,21 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .brief(brief)
     .topic(prose!("{} was changed outside Terraform", code(attribute.path.without_indices())))
     .because(evidence)
-    .because(doubt);
+    .because(doubt)
+    .because(is_inferred.then(|| prose!("That holds only if the plan started from the state that was given. One from after its apply looks the same.")));
     Some(finding.fix(keep).fix(fixes::ignore_changes(attribute)))
+}
+
+/// Where the input lacks the stored state, any edit could be this instead.
+pub(super) fn unseen(attribute: &Attribute) -> Option<Finding> {
+    let plan = &attribute.subject.scene.plan;
+    let is_open = !plan.coverage.drift && !plan.is_drift_inferred && attribute.drift.is_none();
+    (is_open && attribute.has_known_change() && !attribute.subject.instance.is_output()).then(|| {
+        let summary = prose!(
+            "If nobody edited the config, {} was changed outside Terraform and the plan puts it back.",
+            attribute.name()
+        );
+        Finding::new(Cause::DriftReverted, Certainty::Possible, summary)
+            .because(prose!("A saved plan, or the state, would tell."))
+    })
 }

@@ -7,15 +7,21 @@
 
 use crate::explain::attribute::Attribute;
 use crate::explain::links::Basis;
-use crate::explain::{Finding, fixes};
+use crate::explain::{Finding, Role, fixes};
 use crate::plan::config::Setting;
-use crate::value::{Path, Value};
+use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns()?;
-    let Setting::Dynamic(references) = &unknowns.setting else { return None };
     let clue = clue(attribute.before(), attribute.path);
+    let references = match &unknowns.setting {
+        Setting::Dynamic(references) => Some(references),
+        Setting::Unrecorded if clue.as_ref().is_some_and(|clue| is_surely_configured(attribute, clue)) => {
+            None
+        }
+        _ => return None,
+    };
     let is_dated = clue.as_ref().is_some_and(|(function, _)| *function == "timestamp()");
     let is_traced = |certainty, basis| certainty == Certainty::Proven || basis == Basis::Value || !is_dated;
     if unknowns.sources.iter().any(|source| is_traced(source.certainty, source.basis)) {
@@ -28,8 +34,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     }
     let has_no_other_input =
         unknowns.trace.dead_ends.is_empty() || attribute.subject.instance.dependencies == Some(Vec::new());
-    let is_likely =
-        clue.is_some() || references.is_empty() || (has_no_other_input && !attribute.has_company());
+    let is_likely = clue.is_some()
+        || references.is_some_and(Vec::is_empty)
+        || (has_no_other_input && !attribute.has_company());
 
     let (function, path) = clue.clone().unwrap_or(("", attribute.path.clone()));
     let called = if function.is_empty() {
@@ -42,7 +49,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let summary = prose!(
         "{name} seems to come from {called}, which is new on every run. So it is unknown in every plan{forces}."
     );
-    let evidence = if references.is_empty() {
+    let evidence = if references.is_none() {
+        prose!("It is in a place that the config sets, and nothing in the plan is seen to feed it.")
+    } else if references.is_some_and(Vec::is_empty) {
         prose!(
             "Its expression refers to nothing, yet is unknown. Only {}, {} and {} do that.",
             code("timestamp()"),
@@ -68,6 +77,23 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .recurs(is_likely);
     let finding = finding.fix(keep_in_state(function)).fix(fixes::ignore_changes(attribute));
     Some(Finding { path: Some(path), ..finding })
+}
+
+/// Providers compute times and ids too, but not in the maps that are there for users to fill, and their times force nothing.
+fn is_surely_configured(attribute: &Attribute, (function, path): &(&str, Path)) -> bool {
+    let is_entry = matches!(path.steps(), [Step::Key(_), Step::Key(_)])
+        && attribute
+            .subject
+            .refreshed()
+            .get(path.attribute())
+            .children()
+            .all(|entry| entry.as_str().is_some() || entry.is_opaque());
+    let is_user_map =
+        ["tags", "labels", "annotations", "triggers", "keepers", "variables", "input", "replace"].iter().any(
+            |name| path.steps().iter().any(|step| matches!(step, Step::Key(key) if key.ends_with(name))),
+        );
+    let is_forced = attribute.role == Role::Forces;
+    attribute.is_never_computed() || is_user_map || (is_forced && (is_entry || *function == "timestamp()"))
 }
 
 /// The function whose result the old value looks like, and where in it.

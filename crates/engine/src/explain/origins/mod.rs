@@ -31,8 +31,10 @@ const RULES: &[fn(&Attribute) -> Option<Finding>] = &[
     upstream_changed::find,
     unstable_input::find,
     provider_upgrade::find,
+    computed_unknown::masked,
     config_changed::find,
     computed_unknown::find,
+    drift_reverted::unseen,
     write_ignored::find,
 ];
 

@@ -6,10 +6,11 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes};
+use crate::explain::{Finding, Role, fixes};
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::Kind;
-use crate::vocabulary::{Cause, Certainty, code, prose};
+use crate::vocabulary::{Cause, Certainty, Prose, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (instance, before) = (attribute.subject.instance, attribute.before());
@@ -23,6 +24,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         || attribute.after().has_unknown()
         || attribute.after().is_null()
         || instance.is_output()
+        || attribute.may_be_masked_unknown() && attribute.role != Role::Forces
     {
         return None;
     }
@@ -34,6 +36,12 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             prose!(
                 "Many arguments are only sent to the API and never returned, so an import leaves them empty."
             ),
+        )
+    } else if let Some(evidence) = proof(attribute) {
+        (
+            Certainty::Likely,
+            prose!("The config sets {name}, but the provider does not read it back into the state{forces}."),
+            evidence,
         )
     } else {
         (
@@ -49,4 +57,18 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .topic(prose!("{} is not read back", code(attribute.path.without_indices())))
         .because(evidence);
     Some(finding.fix(fixes::ignore_changes(attribute)))
+}
+
+/// What speaks against the argument being new.
+fn proof(attribute: &Attribute) -> Option<Prose> {
+    let is_unexpected = attribute.role == Role::Forces
+        && attribute.setting == Setting::Unrecorded
+        && (!attribute.after().is_collection() || attribute.after().any(&|part| part.marked));
+    if attribute.history.is_return() {
+        Some(prose!("It was applied, and the state still holds nothing there."))
+    } else if attribute.subject.setter(attribute.path) == Some(Setter::Required) {
+        Some(prose!("The schema requires it, so the object cannot have been created without it."))
+    } else {
+        is_unexpected.then(|| prose!("An argument that can only be set at creation is missing from the state, as after an import. If you have just added it, this is that edit instead."))
+    }
 }

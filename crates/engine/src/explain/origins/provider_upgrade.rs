@@ -13,7 +13,11 @@ use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let after = attribute.after();
-    let is_default = attribute.setting == Setting::Unset
+    // With no config, a `false` or a 0 out of nothing is far more often a default than an edit.
+    let is_unset =
+        attribute.setting == Setting::Unset || (attribute.setting == Setting::Unrecorded && after.is_empty());
+    let is_default = is_unset
+        && !attribute.history.is_return()
         && !after.is_null()
         && !after.is_collection()
         && !after.is_unknown();
@@ -25,9 +29,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let (name, value, forces) = (attribute.name(), wording::value(after), attribute.and_forces());
-    let summary = prose!(
-        "Neither the config nor the state has {name}, and the provider plans its default, {value}{forces}."
-    );
+    let summary = prose!("The state has no {name}, and the provider plans its default, {value}{forces}.");
     let finding = Finding::new(Cause::ProviderUpgrade, Certainty::Likely, summary)
         .brief(prose!("{name} gets the provider's default, {value}"))
         .topic(prose!("The provider has a new default for {}", code(attribute.path.without_indices())))

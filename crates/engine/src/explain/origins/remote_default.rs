@@ -29,18 +29,27 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
     }
     // The state held null until the refresh, and an import has seen nothing but the remote.
     let has_appeared = attribute.drift.as_ref().is_some_and(|drift| drift.stored.is_null());
-    let is_likely = has_appeared || attribute.subject.instance.importing;
+    let has_returned = attribute.history.is_return();
+    let is_likely = has_appeared || has_returned || attribute.subject.instance.importing;
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let held = if wording::is_short(attribute.before()) {
         wording::value(attribute.before())
     } else {
         "a value".into()
     };
-    let summary = prose!(
-        "The config does not set {name}, but the remote object has {held}. The plan tries to remove it{forces}."
-    );
+    let summary = if attribute.after().partial {
+        prose!(
+            "The remote object has blocks of {name} that the config lacks. The plan tries to remove them{forces}."
+        )
+    } else {
+        prose!(
+            "The config does not set {name}, but the remote object has {held}. The plan tries to remove it{forces}."
+        )
+    };
     let evidence = if has_appeared {
         prose!("The state held no value until this refresh, so the API or someone outside Terraform set it.")
+    } else if has_returned {
+        prose!("Removing it did not last, so the API fills it in.")
     } else if is_likely {
         prose!("The value comes from the object that is being imported.")
     } else {
@@ -63,9 +72,9 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
     )))
 }
 
-/// An API that stores a document often returns it with its defaults written out.
-fn in_document(attribute: &Attribute) -> Option<Finding> {
-    let (syntax, inner) = attribute.document.as_ref()?;
+/// The real differences in its document, if each is a setting that the plan drops.
+fn dropped_keys(attribute: &Attribute) -> Option<Vec<Delta>> {
+    let (_, inner) = attribute.document.as_ref()?;
     let deltas: Vec<Delta> =
         diff::deltas(inner.clone()).into_iter().filter(|delta| !delta.diff.is_cosmetic()).collect();
     let is_dropped_setting = |delta: &Delta| {
@@ -73,14 +82,22 @@ fn in_document(attribute: &Attribute) -> Option<Finding> {
             && !delta.diff.before.is_collection()
             && matches!(delta.path.steps().last(), Some(Step::Key(_)))
     };
-    if deltas.is_empty() || !deltas.iter().all(is_dropped_setting) {
-        return None;
-    }
+    (!deltas.is_empty() && deltas.iter().all(is_dropped_setting)).then_some(deltas)
+}
+
+pub(super) fn only_drops_keys(attribute: &Attribute) -> bool {
+    dropped_keys(attribute).is_some()
+}
+
+/// An API that stores a document often returns it with its defaults written out.
+fn in_document(attribute: &Attribute) -> Option<Finding> {
+    let ((syntax, _), deltas) = attribute.document.as_ref().zip(dropped_keys(attribute))?;
+    let certainty = if attribute.history.is_return() { Certainty::Likely } else { Certainty::Possible };
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let keys = listed(deltas.iter().map(|delta| code(&delta.path)));
     let summary =
         prose!("The remote's {} in {name} has {keys}, which the config leaves out{forces}.", syntax.name());
-    let finding = Finding::new(Cause::RemoteDefault, Certainty::Possible, summary)
+    let finding = Finding::new(Cause::RemoteDefault, certainty, summary)
         .brief(prose!("{name} only drops keys, which the API may have filled in"))
         .because(prose!(
             "Nothing else in it differs. The previous plan would tell an API's defaults from an edit."

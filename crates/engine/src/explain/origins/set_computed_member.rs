@@ -40,8 +40,11 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
 
-    // Where siblings set the member, or the config is not recorded, it may as well have been taken out.
-    let is_left_out = settings.iter().all(|setting| matches!(setting, Setting::Unset | Setting::NoBlock));
+    // Where siblings set the member, or its block is dynamic, it may as well have been taken out.
+    let is_left_out = attribute.history.is_return()
+        || settings.iter().all(|setting| {
+            !setting.is_written() && (*setting != Setting::Unrecorded || attribute.subject.block.is_none())
+        });
     let certainty = if is_left_out { Certainty::Likely } else { Certainty::Possible };
     let (name, forces, listed) =
         (attribute.name(), attribute.and_forces(), wording::names(members.iter().copied()));

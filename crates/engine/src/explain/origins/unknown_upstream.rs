@@ -7,6 +7,7 @@
 
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, Role, fixes, links};
+use crate::plan::config::Setting;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
@@ -45,7 +46,10 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 
 /// The reference ends at a local, and nothing else points to a source.
 fn untraced(attribute: &Attribute) -> Option<Finding> {
-    let local = attribute.unknowns()?.trace.dead_ends.first()?;
+    let unknowns = attribute.unknowns()?;
+    let Some(local) = unknowns.trace.dead_ends.first() else {
+        return (unknowns.setting == Setting::Unrecorded).then(|| unrecorded(attribute)).flatten();
+    };
     let local = code(attribute.subject.scene.redactor.address(local));
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let finding = Finding::new(
@@ -55,5 +59,38 @@ fn untraced(attribute: &Attribute) -> Option<Finding> {
     )
     .brief(prose!("{name} is unknown, by way of {local}"))
     .topic(prose!("{local} is not known until apply"));
-    Some(finding.because(prose!("A plan does not record locals. The config would tell what it waits for.")))
+    Some(
+        finding.because(prose!(
+            "Plan JSON does not record locals. The saved plan would tell what it waits for."
+        )),
+    )
+}
+
+/// With no config, an unknown that is an argument must come from somewhere, seen or not.
+fn unrecorded(attribute: &Attribute) -> Option<Finding> {
+    let is_element = attribute.diff.items().iter().any(|item| item.diff.after.is_unknown());
+    let (certainty, evidence) = if attribute.is_never_computed() {
+        (Certainty::Likely, prose!("The schema says that the provider never computes it."))
+    } else if !attribute.context.links.may_have_source(attribute.subject) {
+        return None;
+    } else if is_element || attribute.subject.instance.is_output() {
+        (
+            Certainty::Likely,
+            prose!("A provider leaves a whole attribute unknown, and neither one element nor an output."),
+        )
+    } else if (attribute.role == Role::Forces || attribute.subject.deltas().len() == 1)
+        && !attribute.before().is_empty()
+    {
+        (Certainty::Possible, prose!("The input holds no config. A saved plan would tell what it refers to."))
+    } else {
+        return None;
+    };
+    let (name, forces) = (attribute.name(), attribute.and_forces());
+    let summary = prose!(
+        "{name} seems to refer to something that is not known until apply{forces}. The input does not show what."
+    );
+    let finding = Finding::new(Cause::UnknownUpstream, certainty, summary)
+        .brief(prose!("{name} waits for something that the input does not show"))
+        .topic(prose!("{} is not known until apply", code(attribute.path.without_indices())));
+    Some(finding.because(evidence))
 }

@@ -7,7 +7,7 @@
 
 use super::impure_function::function_behind;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes};
+use crate::explain::{Finding, History, fixes};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
@@ -15,9 +15,12 @@ use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 const TO_THE_MINUTE: usize = 16;
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
-    let (old, new) = attribute.before().as_str().zip(attribute.after().as_str())?;
-    let is_time = |text| function_behind(text) == Some("timestamp()");
-    if !matches!(attribute.setting, Setting::Dynamic(_))
+    let [changed] = attribute.diff.leaves()[..] else { return None };
+    let (old, new) = changed.before.scalar_text().zip(changed.after.scalar_text())?;
+    let is_named_time = attribute.path.to_string().to_lowercase().contains("time");
+    let is_epoch = is_named_time && [old, new].iter().all(|text| is_epoch(text)) && old < new;
+    let is_time = |text| is_epoch || function_behind(text) == Some("timestamp()");
+    if !matches!(attribute.setting, Setting::Dynamic(_) | Setting::Unrecorded)
         || attribute.is_put_back()
         || !is_time(old)
         || !is_time(new)
@@ -35,8 +38,12 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
                 code("plantimestamp()")
             ),
         )
+    } else if is_epoch {
+        (Certainty::Likely, prose!("Both values count the time since 1970, and the new one is later."))
+    } else if attribute.history == History::MovedOn {
+        (Certainty::Likely, prose!("The previous plan moved it on to a later time too."))
     } else {
-        (Certainty::Possible, prose!("Both values hold a time, and the config computes it."))
+        (Certainty::Possible, prose!("Both values hold a time, which the config may compute."))
     };
     let finding = Finding::new(
         Cause::UnstableInput,
@@ -46,7 +53,14 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .brief(prose!("{name} holds the time of the run"))
     .topic(prose!("{} holds the time of the run", code(attribute.path.without_indices())))
     .because(evidence)
-    .recurs(is_now)
+    .recurs(certainty == Certainty::Likely)
     .fix(Fix::new(prose!("Use an input that changes only when you mean it to, such as a version")));
     Some(finding.fix(fixes::ignore_changes(attribute)))
+}
+
+/// Seconds or a fraction of them since 1970, for a day from 2014 to 2033.
+fn is_epoch(text: &str) -> bool {
+    matches!(text.len(), 10 | 13 | 16 | 19)
+        && text.bytes().all(|byte| byte.is_ascii_digit())
+        && ("14".."20").contains(&text)
 }

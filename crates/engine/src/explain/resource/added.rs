@@ -8,9 +8,9 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     if subject.instance.action != Action::Create || subject.instance.is_deleted_outside() {
         return None;
     }
-    let doubt = if !subject.scene.plan.is_modern {
+    let doubt = if !subject.scene.plan.coverage.drift {
         Some(prose!(
-            "A plan this old does not record drift, so it may also have been deleted outside Terraform."
+            "This input does not record all drift, so it may also have been deleted outside Terraform."
         ))
     } else if context.patterns.has_counterpart(subject, [Action::Delete, Action::Replace, Action::Forget]) {
         Some(prose!(

@@ -46,8 +46,13 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
 
     let (sources, cause) = pending(subject, context);
     let Some(first) = sources.first() else {
-        let summary =
-            prose!("It is not read until apply, because something that it depends on has a change planned.");
+        let summary = if reason.is_some() {
+            prose!("It is not read until apply, because something that it depends on has a change planned.")
+        } else {
+            prose!(
+                "It is not read until apply. Either an argument is not known yet, or something that it depends on has a change planned."
+            )
+        };
         return Some(finding(summary).brief(prose!("waits for something that it depends on")));
     };
     let summary = prose!(

@@ -118,7 +118,15 @@ impl<'a> Shift<'a> {
     fn fix(&self) -> Fix {
         let fix =
             Fix::new(prose!("Key the instances with {} instead of {}", code("for_each"), code("count")));
-        let address = self.members[0].1.scene.redactor.address(self.name.0);
+        let (scene, last) = (self.members[0].1.scene, self.members[self.members.len() - 1].0);
+        let address = scene.redactor.address(self.name.0);
+        let is_whole =
+            scene.plan.coverage.unchanged || (scene.plan.coverage.changes && last + 1 == self.members.len());
+        let gap = if is_whole {
+            ""
+        } else {
+            "\n# The input lacks the instances that do not change. Add their keys and blocks too."
+        };
         let key = |value: &Value| fixes::literal(&Value::string(value.scalar_text()?));
         let side = |subject: &Subject<'a>| {
             if subject.instance.acts() { subject.planned() } else { subject.refreshed() }
@@ -140,7 +148,7 @@ impl<'a> Shift<'a> {
             self.path,
             keys.join(", ")
         );
-        fix.code(format!("{header}\n\n{}", blocks.join("\n\n"))).note(prose!(
+        fix.code(format!("{header}{gap}\n\n{}", blocks.join("\n\n"))).note(prose!(
             "The {} blocks keep the objects that exist. Any keys will do, as long as both places agree.",
             code("moved")
         ))
@@ -148,5 +156,5 @@ impl<'a> Shift<'a> {
 }
 
 fn is_telling(value: &Value) -> bool {
-    !value.is_empty() && !value.has_unknown() && !matches!(value.kind, Kind::Bool(_) | Kind::Hidden)
+    !value.is_empty() && !value.has_unknown() && !matches!(value.kind, Kind::Bool(_) | Kind::Hidden(_))
 }

@@ -2,7 +2,7 @@
 
 use super::in_module;
 use crate::explain::{Context, Finding, Subject, fixes};
-use crate::plan::{Mode, Reason};
+use crate::plan::{Address, Mode, Reason};
 use crate::value::show;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
@@ -43,14 +43,20 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     let finding = Finding::new(Cause::Removed, certainty, prose!("It is {verb} because {why}."))
         .brief(prose!("{why}"))
         .topic(prose!("No longer in the config{}", in_module(subject).replacen(" in", ", from", 1)));
-    Some(finding.fix((instance.address.mode() == Mode::Managed).then(|| keep(subject))))
+    Some(
+        finding.fix(
+            (instance.address.mode() == Mode::Managed && instance.address.as_str() != Address::NONE)
+                .then(|| keep(subject)),
+        ),
+    )
 }
 
 /// A `removed` block takes no instance keys.
 fn keep(subject: Subject) -> Fix {
     let address = subject.scene.address(subject.id);
     let fix = Fix::new(prose!("To stop managing it and keep the object"));
-    if subject.block.is_some() {
+    let may_have_siblings = subject.scene.plan.config.is_none() && address.contains('[');
+    if subject.block.is_some() || may_have_siblings {
         return fix.code(format!("terraform state rm {}", fixes::shell_word(&address)));
     }
     let from = show::visible(&subject.instance.address.config());

@@ -35,7 +35,7 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     let finding = Finding::new(Cause::ReplaceTriggered, Certainty::Proven, summary)
         .brief(brief)
         .topic(prose!("Triggered by {list}"))
-        .because(prose!("The plan gives this reason, but not the trigger. We infer that from the dependencies in the state."))
+        .because(prose!("The plan gives this reason, but not the trigger. We infer that from what else changes, and from any dependencies in the state."))
         .sources(ids.into_iter().map(|id| Source::new(id, Basis::Dependency, certainty)).collect());
     let narrow =
         Fix::new(prose!("If this is too eager, name one attribute in {list} rather than a whole resource"));
@@ -44,7 +44,12 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
 
 fn candidates(subject: Subject, context: &Context) -> Vec<usize> {
     let (scene, address) = (subject.scene, &subject.instance.address);
-    let mut ids = context.links.acting_dependencies(subject);
+    let is_recorded = subject.instance.dependencies.is_some();
+    let mut ids = if is_recorded {
+        context.links.acting_dependencies(subject)
+    } else {
+        context.links.edited_beside(subject)
+    };
     ids.retain(|&id| {
         let other = scene.instance(id);
         other.address.module() == address.module() && matches!(other.action, Action::Update | Action::Replace)

@@ -67,9 +67,12 @@ pub(super) fn deleted_outside(subject: Subject, _: &Context) -> Option<Finding> 
         let summary = prose!("The refresh did not find the object that the state knows, so the plan creates it again.");
         let check = Fix::new(prose!("If it should still exist, check the account, region and permissions of this run"))
             .note(prose!("An object that the provider cannot see looks deleted. If it was deleted on purpose, take it out of the config."));
-        proven(Cause::DeletedOutside, summary, prose!("deleted outside Terraform, so it is created again"), prose!("Deleted outside Terraform"))
-            .because(prose!("The plan's drift lists it as deleted."))
-            .fix(check)
+        let finding = proven(Cause::DeletedOutside, summary, prose!("deleted outside Terraform, so it is created again"), prose!("Deleted outside Terraform")).fix(check);
+        if subject.scene.plan.is_drift_inferred {
+            Finding { certainty: Certainty::Likely, ..finding }.because(prose!("The state has it. That holds only if the plan started from this state."))
+        } else {
+            finding.because(prose!("The plan's drift lists it as deleted."))
+        }
     })
 }
 
@@ -97,7 +100,10 @@ pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
     let has_values = subject.refreshed().is_mapping() && subject.planned().is_mapping();
     let summary = match subject.instance.action {
         Action::Unknown => prose!("The plan has an action for it that whyplan does not know."),
-        _ if !has_values => prose!("The plan does not hold both values, so it cannot show why this changes."),
+        _ if !has_values => prose!("The input does not hold its values, so it cannot show why this changes."),
+        _ if !subject.scene.plan.coverage.unchanged => {
+            prose!("No difference is in the part of it that the text shows.")
+        }
         Action::Replace => prose!("It is replaced, but no value in the plan shows why."),
         _ => prose!("It is updated, but no value in the plan differs."),
     };
@@ -105,7 +111,11 @@ pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
         "What a plan does not show can still differ: a write-only argument, or a mark inside a sensitive value."
     );
     Finding::new(Cause::InvisibleChange, Certainty::Possible, summary)
-        .brief(prose!("no value in the plan shows why"))
-        .topic(prose!("No visible change"))
+        .brief(if has_values {
+            prose!("no value in the plan shows why")
+        } else {
+            prose!("the input holds no values that would show why")
+        })
+        .topic(if has_values { prose!("No visible change") } else { prose!("Cause not in the input") })
         .because(has_values.then_some(evidence))
 }

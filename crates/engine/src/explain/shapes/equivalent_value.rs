@@ -13,7 +13,10 @@ use crate::vocabulary::{Cause, Certainty, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (form, certainty) = match &attribute.document {
-        Some((syntax, inner)) => spelling::document_form(*syntax, inner, attribute.diff)?,
+        Some((syntax, inner)) => {
+            let inside = || form_of(inner).filter(|_| !inner.has_moves());
+            spelling::document_form(*syntax, inner, attribute.diff).or_else(inside)?
+        }
         None => form_of(attribute.diff)?,
     };
     let (name, forces, phrase) = (attribute.name(), attribute.and_forces(), form.phrase);

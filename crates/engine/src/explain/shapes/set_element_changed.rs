@@ -7,7 +7,7 @@
 
 use crate::diff::{Diff, Inner, Nature};
 use crate::explain::attribute::{Attribute, has_known_change};
-use crate::explain::{Finding, Subject, wording};
+use crate::explain::{Finding, Subject, hints, wording};
 use crate::value::{Path, Step};
 use crate::vocabulary::{Cause, Certainty, code, count, prose};
 
@@ -37,13 +37,15 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
                 "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and adds another."
             ),
             prose!(
-                "The way that it was planned shows a set. The pairing is ours: Terraform records no such link."
+                "The schema, or the way that it was planned, shows a set. The pairing is ours: Terraform records no such link."
             ),
         )
     } else {
         (
             prose!("{what}{forces}. If this is a set, Terraform removes the whole element and adds another."),
-            prose!("Plan JSON writes sets and lists alike. Nothing here rules a set out."),
+            prose!(
+                "A plan writes sets and lists alike, and nothing here rules a set out. The provider's schema would tell."
+            ),
         )
     };
     let is_known = edits.iter().any(|edit| has_known_change(edit));
@@ -65,6 +67,12 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 pub(in crate::explain) fn in_lone_blocks(subject: Subject, findings: &[Finding]) -> Vec<Finding> {
     let is_lone = |path: &Path| {
         matches!(path.steps(), [_, Step::Index(0), _, ..])
+            && hints::stated(
+                &path.prefix(1),
+                subject.instance,
+                subject.scene.redactor.schemas.of(&subject.instance.address),
+            )
+            .is_none()
             && [subject.refreshed(), subject.planned()]
                 .iter()
                 .all(|side| side.get(path.attribute()).elements().len() == 1)

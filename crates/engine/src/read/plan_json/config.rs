@@ -21,9 +21,9 @@ pub(super) fn read(
         plan.inputs.extend(parsed(variable.value).map(|value| (name, Value { marked, ..value })));
     }
     for provider in provider_config.into_iter().flat_map(|providers| providers.into_values()) {
-        constants(block(source, provider, body).body(), "", &mut plan.inputs);
+        block(source, provider, body).body().constants("", &mut plan.inputs);
     }
-    plan.config = root_module.map(|root| module(source, root, &mut plan.inputs));
+    plan.config = root_module.map(|root| Arc::new(module(source, root, &mut plan.inputs)));
 }
 
 fn module(source: &Arc<String>, written: ConfigModule, inputs: &mut Inputs) -> Module {
@@ -70,17 +70,6 @@ fn block(source: &Arc<String>, written: ConfigBlock, read: fn(&Value) -> Expr) -
         parsed(written.for_each_expression).map_or(Vec::new(), |json| expression(&json).references());
     block.depends_on = written.depends_on.unwrap_or_default();
     block
-}
-
-fn constants(expr: &Expr, name: &str, inputs: &mut Inputs) {
-    match expr {
-        Expr::Constant(value) => inputs.push((name.to_owned(), value.clone())),
-        Expr::Dynamic(_) => {}
-        Expr::Body(arguments) => {
-            arguments.iter().for_each(|(name, argument)| constants(argument, name, inputs))
-        }
-        Expr::Blocks(blocks) => blocks.iter().for_each(|block| constants(block, name, inputs)),
-    }
 }
 
 fn body(json: &Value) -> Expr {

@@ -7,13 +7,13 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-pub(super) type Raw<'a> = Option<&'a RawValue>;
-pub(super) type List<T> = Option<Vec<T>>;
-pub(super) type Map<T> = Option<BTreeMap<String, T>>;
+pub(in crate::read) type Raw<'a> = Option<&'a RawValue>;
+pub(in crate::read) type List<T> = Option<Vec<T>>;
+pub(in crate::read) type Map<T> = Option<BTreeMap<String, T>>;
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Document<'a> {
+pub(in crate::read) struct Document<'a> {
     pub format_version: Option<String>,
     pub terraform_version: Option<String>,
     pub timestamp: Option<String>,
@@ -32,6 +32,18 @@ pub(super) struct Document<'a> {
     pub deferred_changes: List<Deferred>,
     pub action_invocations: List<Addressed>,
     pub checks: List<Check>,
+
+    /// The state, when `show -json` was given no plan.
+    pub values: Option<StateValues<'a>>,
+    // These tell the other kinds of JSON input apart, which saves reading a large plan twice.
+    pub version: Raw<'a>,
+    pub lineage: Option<IgnoredAny>,
+    pub resources: Option<IgnoredAny>,
+    pub modules: Option<IgnoredAny>,
+    pub provider_schemas: Option<IgnoredAny>,
+    pub encrypted_data: Option<IgnoredAny>,
+    #[serde(rename = "@level")]
+    pub level: Option<IgnoredAny>,
 }
 
 impl Document<'_> {
@@ -60,7 +72,7 @@ fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> R
 /// An entry of `resource_changes`, `resource_drift` or the prior state.
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Resource<'a> {
+pub(in crate::read) struct Resource<'a> {
     pub address: Option<String>,
     pub module_address: Raw<'a>,
     pub mode: Raw<'a>,
@@ -83,7 +95,7 @@ pub(super) struct Resource<'a> {
 
 #[derive(Deserialize, Default)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Change<'a> {
+pub(in crate::read) struct Change<'a> {
     pub actions: List<Word<'a>>,
     #[serde(default, deserialize_with = "present")]
     pub before: Raw<'a>,
@@ -97,31 +109,31 @@ pub(super) struct Change<'a> {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Word<'a>(#[serde(borrow)] pub Cow<'a, str>);
+pub(in crate::read) struct Word<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 #[derive(Deserialize)]
-pub(super) struct Relevant<'a> {
+pub(in crate::read) struct Relevant<'a> {
     pub resource: Option<String>,
     #[serde(borrow)]
     pub attribute: Raw<'a>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct State<'a> {
+pub(in crate::read) struct State<'a> {
     #[serde(borrow)]
     pub values: Option<StateValues<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct StateValues<'a> {
+pub(in crate::read) struct StateValues<'a> {
     pub outputs: Map<Variable<'a>>,
     pub root_module: Option<StateModule<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct StateModule<'a> {
+pub(in crate::read) struct StateModule<'a> {
     pub address: Option<String>,
     pub resources: List<Resource<'a>>,
     pub child_modules: List<StateModule<'a>>,
@@ -130,7 +142,7 @@ pub(super) struct StateModule<'a> {
 /// A variable's value or declaration, or an output in the state.
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Variable<'a> {
+pub(in crate::read) struct Variable<'a> {
     pub value: Raw<'a>,
     pub default: Raw<'a>,
     pub sensitive: Raw<'a>,
@@ -138,14 +150,14 @@ pub(super) struct Variable<'a> {
 
 #[derive(Deserialize, Default)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Configuration<'a> {
+pub(in crate::read) struct Configuration<'a> {
     pub provider_config: Map<ConfigBlock<'a>>,
     pub root_module: Option<ConfigModule<'a>>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct ConfigModule<'a> {
+pub(in crate::read) struct ConfigModule<'a> {
     pub resources: List<ConfigBlock<'a>>,
     pub module_calls: Map<ConfigBlock<'a>>,
     pub outputs: Map<ConfigBlock<'a>>,
@@ -155,7 +167,7 @@ pub(super) struct ConfigModule<'a> {
 /// A resource, module call, output or provider.
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct ConfigBlock<'a> {
+pub(in crate::read) struct ConfigBlock<'a> {
     pub address: Option<String>,
     #[serde(alias = "expression")]
     pub expressions: Raw<'a>,
@@ -165,22 +177,22 @@ pub(super) struct ConfigBlock<'a> {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Deferred {
+pub(in crate::read) struct Deferred {
     pub resource_change: Option<Addressed>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Addressed {
+pub(in crate::read) struct Addressed {
     pub address: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Check {
+pub(in crate::read) struct Check {
     pub address: Option<CheckAddress>,
     pub status: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct CheckAddress {
+pub(in crate::read) struct CheckAddress {
     pub to_display: Option<String>,
 }

@@ -19,7 +19,7 @@ pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
     for resource in document.resource_changes.flatten().into_iter().flatten() {
         joiner.add_change(resource);
     }
-    let state = document.prior_state.and_then(|state| state.values);
+    let state = document.prior_state.and_then(|state| state.values).or(document.values);
     let (outputs, root) = state.map_or((None, None), |values| (values.outputs, values.root_module));
     let mut modules = Vec::from_iter(root);
     while let Some(StateModule { address, resources, child_modules }) = modules.pop() {
@@ -62,12 +62,13 @@ impl Joiner<'_> {
 
     fn add_prior(&mut self, module: Option<&str>, mut resource: Resource) {
         let values = self.lazy(resource.values, None, resource.sensitive_values);
+        let sensitive = resource.sensitive_values.map(|raw| Snippet::new(self.source, raw));
         let (instance, is_new) = self.find(address(&mut resource, module), resource.deposed);
         instance.dependencies = Some(resource.depends_on.unwrap_or_default());
         instance.tainted |= resource.tainted == Some(true);
         match &mut instance.refreshed {
             _ if is_new => instance.refreshed = Some(values),
-            Some(Lazy { sensitive: mask @ None, .. }) => *mask = values.sensitive,
+            Some(Lazy::Masked { sensitive: mask @ None, .. }) => *mask = sensitive,
             _ => {}
         }
     }
@@ -116,12 +117,8 @@ impl Joiner<'_> {
         // A null is a value for an output. For a resource it is no object, or one that is all unknown.
         let is_output = address.mode() == Mode::Output;
         let side = |raw: Raw<'_>, unknown, sensitive| {
-            let mut lazy = self.lazy(raw, unknown, sensitive);
-            lazy.value = lazy.value.filter(|value| is_output || value.text() != "null");
-            lazy
+            self.lazy(raw.filter(|raw| is_output || raw.get() != "null"), unknown, sensitive)
         };
-        let existed = !matches!(action, Action::Create | Action::Read);
-        let remains = !matches!(action, Action::Delete | Action::Forget | Action::NoOp);
         let replace_paths = parsed(change.replace_paths);
         // A no-op has one value, which some files give only as `after`.
         let has_before = change.before.is_some_and(|raw| raw.get() != "null");
@@ -134,15 +131,17 @@ impl Joiner<'_> {
             order,
             importing: change.importing.is_some(),
             replace_paths: replace_paths.iter().flat_map(Value::elements).map(path).collect(),
-            refreshed: existed.then(|| side(before, None, before_sensitive)),
-            planned: remains.then(|| side(change.after, change.after_unknown, change.after_sensitive)),
+            refreshed: action.has_before().then(|| side(before, None, before_sensitive)),
+            planned: action
+                .has_after()
+                .then(|| side(change.after, change.after_unknown, change.after_sensitive)),
             ..Instance::new(address)
         }
     }
 
     fn lazy(&self, value: Raw, unknown: Raw, sensitive: Raw) -> Lazy {
         let snippet = |raw: Raw| raw.map(|raw| Snippet::new(self.source, raw));
-        Lazy { value: snippet(value), unknown: snippet(unknown), sensitive: snippet(sensitive) }
+        Lazy::with_masks(snippet(value), snippet(unknown), snippet(sensitive))
     }
 }
 
@@ -157,7 +156,7 @@ fn address(resource: &mut Resource, module: Option<&str>) -> String {
         let mode = text(resource.mode).filter(|mode| mode != "managed");
         let parts = [text(resource.module_address), mode, text(resource.r#type), text(resource.name)];
         let joined = parts.into_iter().flatten().collect::<Vec<_>>().join(".");
-        if joined.is_empty() { "(no address)".into() } else { joined }
+        if joined.is_empty() { Address::NONE.into() } else { joined }
     });
     if let Some(module) = module.filter(|module| !address.starts_with("module.") && !module.is_empty()) {
         address = format!("{module}.{address}");
@@ -193,10 +192,11 @@ fn action(words: &[&str]) -> (Action, Order) {
     (action, Order::DestroyFirst)
 }
 
-fn reason(word: &str) -> Reason {
+/// The log of `plan -json` has its own words for two of these.
+pub(in crate::read) fn reason(word: &str) -> Reason {
     match word {
-        "replace_by_request" => Reason::Requested,
-        "replace_by_triggers" => Reason::Triggered,
+        "replace_by_request" | "requested" => Reason::Requested,
+        "replace_by_triggers" | "replace_triggered_by" => Reason::Triggered,
         "delete_because_no_resource_config" => Reason::NoResourceConfig,
         "delete_because_wrong_repetition" => Reason::WrongRepetition,
         "delete_because_count_index" => Reason::CountIndex,

@@ -1,0 +1,172 @@
+//! Sources for an input with no references and no dependencies, as plan text is.
+//!
+//! Each of these is a guess, from an old value that holds another's, from a name such as `subnet_id`,
+//! or from a data source that is read late. It goes wrong when the true source is outside a fragment.
+
+use std::collections::HashMap;
+
+use super::holders::nearness;
+use super::{Basis, Links, Source};
+use crate::diff::Delta;
+use crate::explain::{Scene, Subject};
+use crate::plan::Mode;
+use crate::value::{Step, Value};
+use crate::vocabulary::{Action, Certainty};
+
+/// Among more candidates than this, a guess is worth nothing.
+const MOST_CANDIDATES: usize = 16;
+/// How many of an old value's words are tried, alone and joined.
+const MOST_WORDS: usize = 12;
+const SHORTEST_PART: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Guesses<'a> {
+    /// What gets a new id, by each ending of its type: `security_group` and `group`.
+    by_ending: HashMap<&'a str, Vec<usize>>,
+    reads: Vec<usize>,
+    /// What is updated or replaced, by its module.
+    edited: HashMap<&'a str, Vec<usize>>,
+    /// How many instances have an unknown value.
+    unsettled: usize,
+}
+
+impl<'a> Guesses<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let mut guesses = Self::default();
+        for subject in
+            scene.subjects(|instance| scene.plan.config.is_none() && instance.acts() && !instance.is_output())
+        {
+            let (instance, id) = (subject.instance, subject.id);
+            let kind = instance.address.resource_type();
+            guesses.unsettled +=
+                usize::from(subject.planned().has_unknown() || subject.planned().is_hidden());
+            guesses.reads.extend((instance.action == Action::Read).then_some(id));
+            if matches!(instance.action, Action::Update | Action::Replace)
+                && instance.address.mode() == Mode::Managed
+            {
+                guesses.edited.entry(instance.address.module()).or_default().push(id);
+            }
+            if matches!(instance.action, Action::Create | Action::Replace | Action::Read) {
+                kind.match_indices('_')
+                    .for_each(|(at, _)| guesses.by_ending.entry(&kind[at + 1..]).or_default().push(id));
+            }
+        }
+        guesses
+    }
+}
+
+impl Links<'_> {
+    /// False only when the whole plan is here, and nothing else in it is unknown.
+    pub(in crate::explain) fn may_have_source(&self, subject: Subject) -> bool {
+        let own = usize::from(!subject.instance.is_output());
+        subject.scene.plan.config.is_some()
+            || !subject.scene.plan.coverage.changes
+            || self.guesses.unsettled > own
+    }
+
+    /// The others in its module that are updated or replaced.
+    pub(in crate::explain) fn edited_beside(&self, subject: Subject) -> Vec<usize> {
+        let ids = self
+            .guesses
+            .edited
+            .get(subject.instance.address.module())
+            .filter(|ids| ids.len() <= MOST_CANDIDATES);
+        ids.into_iter().flatten().copied().filter(|&id| id != subject.id).collect()
+    }
+
+    /// Whether an unknown was the id of something else that is replaced, and so is no mere effect.
+    pub(in crate::explain) fn held_another_id(&self, subject: Subject, delta: &Delta) -> bool {
+        let is_own_id =
+            |value: &Value| ["id", "arn", "name"].iter().any(|key| subject.refreshed().get(key) == value);
+        let is_others_id = |value: &&Value| {
+            !is_own_id(value)
+                && self
+                    .holders
+                    .of(value)
+                    .iter()
+                    .any(|holder| holder.next.is_unknown() && holder.attribute.attribute() == "id")
+        };
+        subject.block.is_none()
+            && delta.diff.after.has_unknown()
+            && delta.diff.before.leaves().iter().any(is_others_id)
+    }
+
+    pub(super) fn guessed(&self, subject: Subject, delta: &Delta, forces: bool) -> Vec<Source> {
+        let is_alone = subject.deltas().len() == 1;
+        let by_part = (forces || is_alone).then(|| self.by_part(subject, &delta.diff.before)).flatten();
+        let by_read = || self.nearest_of(subject, if forces || is_alone { &self.guesses.reads } else { &[] });
+        by_part
+            .map(|source| vec![source])
+            .or_else(|| self.by_name(subject, delta, forces))
+            .or_else(by_read)
+            .unwrap_or_default()
+    }
+
+    /// The one instance whose lost value is the longest stretch of words in `old`.
+    fn by_part(&self, subject: Subject, old: &Value) -> Option<Source> {
+        let text = old.as_str()?;
+        let cuts = text
+            .match_indices(|c: char| c.is_ascii_punctuation() || c == ' ')
+            .map(|(at, _)| at)
+            .take(MOST_WORDS);
+        let ends: Vec<usize> = cuts.chain([text.len()]).collect();
+        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
+        let mut parts: Vec<&str> =
+            starts.flat_map(|start| ends.iter().filter_map(move |&end| text.get(start..end))).collect();
+        parts.retain(|part| part.len() >= SHORTEST_PART && !part.bytes().all(|byte| byte.is_ascii_digit()));
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        parts.into_iter().find_map(|part| {
+            let mut others = self
+                .holders
+                .of(&Value::string(part))
+                .iter()
+                .filter(|holder| holder.id != subject.id && holder.next.is_unknown());
+            let first = others.next().filter(|first| others.all(|other| other.id == first.id))?;
+            Some(Source {
+                attribute: first.attribute.clone(),
+                ..Source::new(first.id, Basis::Value, Certainty::Likely)
+            })
+        })
+    }
+
+    /// `vpc_security_group_ids` names a security group. A name with no such ending must force replacement.
+    fn by_name(&self, subject: Subject, delta: &Delta, forces: bool) -> Option<Vec<Source>> {
+        let name = delta
+            .path
+            .steps()
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None })?;
+        let stem = ["_ids", "_id", "_arns", "_arn"]
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending))
+            .or(forces.then_some(name))?;
+        let mut endings = [stem].into_iter().chain(stem.match_indices('_').map(|(at, _)| &stem[at + 1..]));
+        endings.find_map(|ending| self.nearest_of(subject, self.guesses.by_ending.get(ending)?))
+    }
+
+    fn nearest_of(&self, subject: Subject, ids: &[usize]) -> Option<Vec<Source>> {
+        let own_type = subject.instance.address.resource_type();
+        let is_other = |id: &usize| {
+            self.scene.instance(*id).address.resource_type() != own_type
+                || self.scene.instance(*id).action == Action::Read
+        };
+        let mut ids: Vec<usize> = ids
+            .iter()
+            .copied()
+            .take(MOST_CANDIDATES * MOST_CANDIDATES)
+            .filter(|id| *id != subject.id && is_other(id))
+            .collect();
+        let rank = |id: &usize| {
+            (
+                nearness(self.scene, subject.id, *id),
+                self.scene.instance(*id).address.key() == subject.instance.address.key(),
+            )
+        };
+        let best = ids.iter().map(rank).max()?;
+        ids.retain(|id| rank(id) == best);
+        let certainty = if ids.len() == 1 { Certainty::Likely } else { Certainty::Possible };
+        (ids.len() <= MOST_CANDIDATES)
+            .then(|| ids.into_iter().map(|id| Source::new(id, Basis::Guess, certainty)).collect())
+    }
+}

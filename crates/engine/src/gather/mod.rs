@@ -1,0 +1,70 @@
+//! Decides what each input counts for, and joins them into the plans to explain.
+
+mod plans;
+mod states;
+
+use std::sync::Arc;
+
+use crate::plan::{Instance, Plan};
+use crate::read::{Content, State};
+use crate::schema::Schemas;
+use crate::value::Lazy;
+use crate::vocabulary::{InputKind, Usage};
+
+pub(crate) struct Loaded {
+    pub id: usize,
+    /// The same for inputs that came together.
+    pub batch: usize,
+    pub name: String,
+    pub content: Content,
+}
+
+pub(crate) struct Gathered {
+    /// Never none.
+    pub units: Vec<Unit>,
+    pub schemas: Schemas,
+    /// Every plan and state that is loaded. A secret of one is a secret in all.
+    pub all: Vec<Arc<Plan>>,
+    pub has_state: bool,
+}
+
+pub(crate) struct Unit {
+    /// `None` when it is the only one.
+    pub name: Option<String>,
+    /// The name of its input.
+    pub source: String,
+    pub kind: InputKind,
+    pub plan: Arc<Plan>,
+    pub previous: Option<Arc<Plan>>,
+}
+
+/// The usage of each input, and what there is to explain.
+pub(crate) fn gather(inputs: &[Loaded], previous: Option<usize>) -> (Vec<Usage>, Option<Gathered>) {
+    let mut usages = vec![Usage::Used; inputs.len()];
+    let (mut schemas, mut states, mut all) = (Schemas::default(), Vec::<(usize, &State)>::new(), Vec::new());
+    for (at, input) in inputs.iter().enumerate() {
+        match &input.content {
+            Content::Schemas(more) => schemas.extend(more),
+            Content::States(more) => states.extend(more.iter().map(|state| (at, state))),
+            Content::Plans(_, plans) => all.extend(plans.iter().cloned()),
+        }
+    }
+    all.extend(states.iter().map(|(_, state)| Arc::clone(&state.plan)));
+
+    let mut units = plans::choose(inputs, previous, &mut usages);
+    for unit in units.iter_mut().filter(|unit| unit.kind != InputKind::PlanJson && !schemas.is_empty()) {
+        Arc::make_mut(&mut unit.plan).instances.iter_mut().for_each(|instance| conform(instance, &schemas));
+    }
+    let has_state = states::join(&states, inputs, &mut units, &mut usages);
+    (usages, (!units.is_empty()).then_some(Gathered { units, schemas, all, has_state }))
+}
+
+fn conform(instance: &mut Instance, schemas: &Schemas) {
+    let Some(shape) = schemas.of(&instance.address) else { return };
+    for side in [&mut instance.stored, &mut instance.refreshed, &mut instance.planned] {
+        if let Some(Lazy::Ready(value)) = side {
+            *value = shape.conform(value);
+        }
+    }
+    instance.replace_paths.iter_mut().for_each(|path| *path = shape.conform_path(path));
+}

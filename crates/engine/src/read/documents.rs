@@ -1,0 +1,195 @@
+//! Finds the JSON documents in a text, and hands each to the reader of its kind.
+//!
+//! Shells and CI wrappers print lines around a document, and Terragrunt prints one for each unit.
+
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock};
+
+use aho_corasick::AhoCorasick;
+use serde::de::IgnoredAny;
+use serde_json::error::Category;
+
+use super::plan_json::{self, Document};
+use super::refusal::SHOW_PLAN;
+use super::{Content, Refusal, State, limits, schema, state, stream, text};
+use crate::plan::Plan;
+use crate::schema::Schemas;
+use crate::value::{json, show};
+use crate::vocabulary::{InputKind, count, prose};
+
+/// Each false start can cost a pass over the rest of the text.
+const MOST_FALSE_STARTS: usize = 32;
+/// The keys that say what a document is come this early.
+const HEAD: usize = 400;
+
+static STARTS: LazyLock<Option<AhoCorasick>> =
+    LazyLock::new(|| AhoCorasick::new(["\n{", "{\"format_version\"", "{\"@level\"", "{\"version\""]).ok());
+
+#[derive(Default)]
+struct Found<'a> {
+    plans: Vec<Plan>,
+    states: Vec<State>,
+    schemas: Option<Schemas>,
+    log: Vec<&'a str>,
+    /// Wrappers print a document a second time, as a debug message. With the name of its unit.
+    seen: HashSet<(Option<&'a str>, &'a str)>,
+    /// The first document that is ours and cannot be read.
+    refusal: Option<Refusal>,
+}
+
+/// `None` when the text has no document of ours.
+pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
+    let (mut found, mut done, mut false_starts, mut other_lines) = (Found::default(), 0, 0, 0);
+    let mut from = 0;
+    while let Some(start) = next_start(source, from).filter(|_| false_starts < MOST_FALSE_STARTS) {
+        let Some(length) = found.take(source, done, start)? else {
+            (from, false_starts) = (start + 1, false_starts + 1);
+            continue;
+        };
+        other_lines +=
+            source[done..start].rsplit('\n').skip(1).filter(|line| !line.trim().is_empty()).count();
+        (done, from) = (start + length, start + length);
+    }
+    other_lines += source[done..].lines().filter(|line| !line.trim().is_empty()).count();
+
+    let Found { mut plans, states, schemas, log, refusal, .. } = found;
+    if let Some(first) = plans.first_mut() {
+        let skipped = prose!("Skipped {} of other text around the JSON.", count(other_lines, "line"));
+        first.remarks.extend((other_lines > 0).then_some(skipped));
+        first
+            .remarks
+            .extend(refusal.map(|refusal| prose!("One more document was not read. {}", refusal.problem)));
+        return Ok(Some(Content::plans(InputKind::PlanJson, plans)));
+    }
+    match refusal {
+        Some(refusal) => Err(refusal),
+        None if !log.is_empty() => {
+            stream::read(&log).map(|plans| Some(Content::plans(InputKind::PlanLog, plans)))
+        }
+        None if !states.is_empty() => Ok(Some(Content::States(states))),
+        None => Ok(schemas.map(Content::Schemas)),
+    }
+}
+
+fn next_start(source: &str, from: usize) -> Option<usize> {
+    let rest = &source[from..];
+    if rest.trim_start().starts_with('{') {
+        return Some(source.len() - rest.trim_start().len());
+    }
+    let hit = STARTS.as_ref()?.find(rest)?;
+    Some(from + hit.start() + usize::from(hit.pattern().as_usize() == 0))
+}
+
+impl<'a> Found<'a> {
+    /// Takes the document at `start`, and gives its length. The last one ended at `done`.
+    fn take(&mut self, source: &'a Arc<String>, done: usize, start: usize) -> Result<Option<usize>, Refusal> {
+        let rest = &source[start..];
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Document>();
+        let document = match stream.next() {
+            Some(Ok(document)) => document,
+            Some(Err(error)) => {
+                // JSON that is well formed, though not ours, is passed over whole.
+                let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+                let length = stream.next().is_some_and(|any| any.is_ok()).then(|| stream.byte_offset());
+                let json = &rest[..length.unwrap_or(rest.len())];
+                if let Some(what) = self.refusal.is_none().then(|| seems(json)).flatten() {
+                    let refusal = if json::is_too_deep(json) {
+                        limits::too_deep()
+                    } else {
+                        broken(what, &error, &source[..start])
+                    };
+                    self.refusal = Some(refusal);
+                }
+                return Ok(length);
+            }
+            None => return Ok(None),
+        };
+        let json = &rest[..stream.byte_offset()];
+        if json::is_too_deep(json) {
+            return Err(limits::too_deep());
+        }
+        let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());
+        let is_alone = done == 0 && rest[json.len()..].trim().is_empty();
+        if document.level.is_some() {
+            self.log.push(json);
+        } else if (is_alone || self.seen.insert((unit, json)))
+            && let Err(refusal) = self.sort(source, json, document, unit)
+        {
+            self.refusal.get_or_insert(refusal);
+        }
+        Ok(Some(json.len()))
+    }
+
+    fn sort(
+        &mut self,
+        source: &Arc<String>,
+        json: &str,
+        document: Document,
+        unit: Option<&str>,
+    ) -> Result<(), Refusal> {
+        let before = &source[..json.as_ptr().addr() - source.as_ptr().addr()];
+        let has_resources =
+            document.resources.is_some() || document.modules.is_some() || document.lineage.is_some();
+        if document.encrypted_data.is_some() {
+            return Err(encrypted(document.lineage.is_some()));
+        } else if document.is_plan() {
+            self.plans.push(Plan { unit: unit.map(str::to_owned), ..plan_json::convert(source, document) });
+        } else if document.provider_schemas.is_some() {
+            let schemas =
+                schema::read(source, json).map_err(|error| broken("a provider schema", &error, before))?;
+            self.schemas.get_or_insert_default().extend(&schemas);
+        } else if let Some(version) =
+            document.version.and_then(|raw| raw.get().parse().ok()).filter(|_| has_resources)
+        {
+            self.states.push(state::read(source, json, version)?);
+        } else if document.format_version.is_some() && (document.values.is_some() || json.len() < HEAD / 4) {
+            self.states.push(State::new(plan_json::convert(source, document), None, None));
+        }
+        Ok(())
+    }
+}
+
+fn seems(json: &str) -> Option<&'static str> {
+    let head = show::head(json, HEAD);
+    if head.contains("\"@level\"") {
+        None
+    } else if head.contains("\"provider_schemas\"") {
+        Some("a provider schema")
+    } else if json.contains("\"planned_values\"") || json.contains("\"resource_changes\"") {
+        Some("plan JSON")
+    } else {
+        (head.contains("\"terraform_version\"") && !head.contains("\"variables\"")).then_some("a state")
+    }
+}
+
+/// `before` is the text up to the document.
+fn broken(what: &str, error: &serde_json::Error, before: &str) -> Refusal {
+    let place = format!("line {}, column {}", error.line() + before.matches('\n').count(), error.column());
+    let message = error.to_string();
+    let fault = message.rsplit_once(" at line ").map_or(message.as_str(), |(fault, _)| fault);
+    let problem = match error.classify() {
+        Category::Eof => format!("This is {what}, but it is cut short: it ends at {place}."),
+        Category::Syntax => format!("This looks like {what}, but it breaks at {place}: {fault}."),
+        // serde's own message would quote the value.
+        _ => format!(
+            "This looks like {what}, but the value before {place} is not of the type that belongs there."
+        ),
+    };
+    let command = match what {
+        "a state" => state::PULL,
+        "a provider schema" => "terraform providers schema -json > schema.json",
+        _ => SHOW_PLAN,
+    };
+    Refusal::new(problem)
+        .instead("Write it again, straight to a file, as logs and terminals cut long lines:", command)
+}
+
+fn encrypted(is_state: bool) -> Refusal {
+    let (what, command) = if is_state {
+        ("state", "tofu show -json > state.json")
+    } else {
+        ("plan", "tofu show -json tfplan > plan.json")
+    };
+    Refusal::new(format!("This is an encrypted OpenTofu {what}."))
+        .instead("Decrypt it in the folder where its key is configured:", command)
+}

@@ -1,0 +1,91 @@
+//! The output of `terraform providers schema -json`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::schema::{Field, Schemas, Setter, Shape};
+use crate::value::{Kind, Member, Snippet, Value};
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(borrow)]
+    provider_schemas: BTreeMap<String, Provider<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct Provider<'a> {
+    resource_schemas: Option<BTreeMap<String, &'a RawValue>>,
+    data_source_schemas: Option<BTreeMap<String, &'a RawValue>>,
+}
+
+/// `json` must be a part of `source`.
+pub(super) fn read(source: &Arc<String>, json: &str) -> serde_json::Result<Schemas> {
+    let mut schemas = Schemas::default();
+    for provider in serde_json::from_str::<Document>(json)?.provider_schemas.into_values() {
+        for (prefix, types) in [("", provider.resource_schemas), ("data.", provider.data_source_schemas)] {
+            for (name, raw) in types.into_iter().flatten() {
+                schemas.insert(format!("{prefix}{name}"), Snippet::new(source, raw), |json| {
+                    object(json.get("block"))
+                });
+            }
+        }
+    }
+    Ok(schemas)
+}
+
+/// A block, or the inside of a nested attribute.
+fn object(json: &Value) -> Shape {
+    let attributes =
+        json.get("attributes").members().iter().map(|(name, json)| (name.to_string(), attribute(json)));
+    let block =
+        |(name, json): &Member| (name.to_string(), unflagged(nested(json, object(json.get("block")))));
+    Shape::Object(attributes.chain(json.get("block_types").members().iter().map(block)).collect())
+}
+
+fn attribute(json: &Value) -> Field {
+    let is = |flag: &str| json.get(flag).kind == Kind::Bool(true);
+    let setter = match (is("computed"), is("optional")) {
+        (true, true) => Setter::Either,
+        (true, false) => Setter::Provider,
+        (false, true) => Setter::Optional,
+        (false, false) => Setter::Required,
+    };
+    let shape = match json.get("nested_type") {
+        inner if inner.is_mapping() => nested(inner, object(inner)),
+        _ => of_type(json.get("type")),
+    };
+    Field { shape, setter: Some(setter), is_sensitive: is("sensitive") }
+}
+
+fn unflagged(shape: Shape) -> Field {
+    Field { shape, setter: None, is_sensitive: false }
+}
+
+fn nested(json: &Value, inner: Shape) -> Shape {
+    match json.get("nesting_mode").as_str() {
+        Some("list") => Shape::List(inner.into()),
+        Some("set") => Shape::Set(inner.into()),
+        Some("map") => Shape::Map(inner.into()),
+        _ => inner,
+    }
+}
+
+/// A type as cty writes it in JSON, such as `["set", "string"]`.
+fn of_type(json: &Value) -> Shape {
+    let [kind, inner] = json.elements() else {
+        return if json.as_str() == Some("number") { Shape::Number } else { Shape::Other };
+    };
+    match kind.as_str() {
+        Some("list") => Shape::List(of_type(inner).into()),
+        Some("set") => Shape::Set(of_type(inner).into()),
+        Some("map") => Shape::Map(of_type(inner).into()),
+        Some("object") => Shape::Object(
+            inner.members().iter().map(|(name, json)| (name.to_string(), unflagged(of_type(json)))).collect(),
+        ),
+        _ => Shape::Other,
+    }
+}

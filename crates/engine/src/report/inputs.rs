@@ -1,0 +1,125 @@
+//! The inputs: what each counts for, what of it was not understood, and what another would add.
+
+use serde::{Deserialize, Serialize};
+
+use super::notices::unmarked_providers;
+use super::{Action, InputKind, Report, Unit, Usage};
+use crate::plan::Unread;
+use crate::value::show;
+
+const LONGEST_LINE: usize = 200;
+
+/// A file or paste that was added.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// What [`Analysis::remove`](crate::Analysis::remove) takes.
+    pub id: usize,
+    /// The name that it was added under.
+    pub name: String,
+    /// What it turned out to be.
+    pub kind: InputKind,
+    /// What it counts for.
+    pub usage: Usage,
+}
+
+/// An input that would improve the explanation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wish {
+    /// Such as "previous plan, to prove what recurs".
+    pub text: String,
+    /// How to get it.
+    pub how: String,
+    /// Whether it is to be marked with [`Analysis::set_previous`](crate::Analysis::set_previous).
+    pub is_previous: bool,
+}
+
+/// A line of text that was not understood.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct UnreadLine {
+    /// The name of its input.
+    pub input: String,
+    /// From 1.
+    pub number: usize,
+    /// Whether it stands inside a change, whose explanation may therefore lack something.
+    pub is_inside: bool,
+    /// Its start, without the secrets that we can find in it.
+    pub text: String,
+}
+
+impl Report {
+    pub(super) fn wishes(&self) -> Vec<Wish> {
+        let any = |test: fn(&Unit) -> bool| self.units.iter().any(test);
+        let is_text = any(|unit| unit.kind == InputKind::PlanText);
+        let is_log = any(|unit| unit.kind == InputKind::PlanLog);
+        let has_edits = any(|unit| {
+            unit.explanation
+                .scene
+                .plan
+                .instances
+                .iter()
+                .any(|instance| matches!(instance.action, Action::Update | Action::Replace))
+        });
+        let has_schema = !self.units[0].explanation.scene.redactor.schemas.is_empty();
+        let is_lone_state = self.is_state() && !self.units[0].explanation.scene.plan.coverage.drift;
+        const SAVE: &str = "terraform plan -out=tfplan";
+        const SCHEMA: &str = "terraform providers schema -json > schema.json";
+        const PREVIOUS: &str = "The plan that was applied just before this one, in any form";
+        let wishes = [
+            (self.is_state(), "a plan, to see what will change and why", SAVE),
+            (
+                is_lone_state,
+                "a refreshed state, to see drift",
+                "Another state of this lineage, such as terraform.tfstate.backup",
+            ),
+            (is_log, "saved plan, to see the values", SAVE),
+            (
+                any(|unit| unmarked_providers(unit).is_some()),
+                "schema, to hide what the provider calls sensitive",
+                SCHEMA,
+            ),
+            (
+                has_edits && !is_log && !any(|unit| unit.has_previous),
+                "previous plan, to prove what recurs",
+                PREVIOUS,
+            ),
+            (is_text, "saved plan, for drift and references", SAVE),
+            (
+                is_text && has_edits && !self.has_state && self.units.len() == 1,
+                "state, for what the text hides",
+                "terraform state pull > terraform.tfstate",
+            ),
+            (has_edits && !is_log && !has_schema, "schema, to tell sets from lists", SCHEMA),
+        ];
+        let mut wishes: Vec<Wish> = (wishes.into_iter().filter(|(is_wanted, ..)| *is_wanted))
+            .map(|(_, text, how)| Wish { text: text.into(), how: how.into(), is_previous: how == PREVIOUS })
+            .collect();
+        let mut seen = std::collections::HashSet::new();
+        wishes.retain(|wish| seen.insert(wish.how.clone()));
+        wishes
+    }
+
+    /// Those inside a change come first.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = UnreadLine> {
+        let runs = || {
+            self.units
+                .iter()
+                .flat_map(|unit| unit.explanation.scene.plan.unread.iter().map(move |run| (unit, run)))
+        };
+        runs()
+            .filter(|(_, run)| run.is_inside)
+            .chain(runs().filter(|(_, run)| !run.is_inside))
+            .flat_map(|(unit, run)| lines(unit, run))
+    }
+}
+
+/// A secret may run over several lines, so a run is redacted whole.
+fn lines(unit: &Unit, run: &Unread) -> Vec<UnreadLine> {
+    let redacted = unit.explanation.scene.redactor.text(&run.text);
+    let texts = redacted.split('\n').map(|text| show::cut(&show::visible(text.trim_end()), LONGEST_LINE));
+    let line =
+        |(&number, text)| UnreadLine { input: unit.source.clone(), number, is_inside: run.is_inside, text };
+    run.numbers.iter().zip(texts.chain(std::iter::repeat(String::new()))).map(line).collect()
+}

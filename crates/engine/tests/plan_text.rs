@@ -1,0 +1,206 @@
+//! Plan text, as it is printed and as it is pasted.
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{analyse, cases, change, details, everything, list, open, refusal, report, text};
+use whyplan_engine::Format;
+
+fn changes(text: &str) -> Value {
+    report(&analyse(text))["changes"].clone()
+}
+
+fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
+    text.lines().enumerate().map(|(at, line)| change(at, line) + "\n").collect()
+}
+
+/// The old and the new value of each attribute of the first change.
+fn values(text: &str) -> Vec<String> {
+    let detail = details(&analyse(text)).remove(0);
+    let all = detail.attributes.iter().chain(&detail.effects);
+    all.map(|row| {
+        format!("{}: {} -> {}", row.path, row.refreshed.text(), row.planned.as_ref().unwrap().text())
+    })
+    .collect()
+}
+
+#[test]
+fn what_terraform_prints_is_read_whole_and_agrees_with_its_summary() {
+    for folder in [cases("recorded", "plan.txt"), cases("classic", "plan.txt")].concat() {
+        let report = report(&open(&folder.join("plan.txt")));
+        assert!(list(&report["unread"]).iter().all(|run| run["inside"] == false), "{folder:?}");
+        assert!(!report["notices"].to_string().contains("summary"), "{folder:?}");
+    }
+}
+
+#[test]
+fn what_logs_and_quoting_add_changes_nothing() {
+    let messes: [fn(usize, &str) -> String; 9] = [
+        |_, line| format!("{line}\r"),
+        |_, line| format!("> > {line}"),
+        |at, line| format!("2025-04-02T11:07:53.{at:07}Z {line}"),
+        |at, line| format!("[2025-04-02 11:07:{:02}] {line}", at % 60),
+        |at, line| format!("2025-04-02T11:07:53.{at:06}Z 01O {line}"),
+        |_, line| format!("09:21:44.518 STDOUT [live/db] tofu: {line}"),
+        |at, line| format!("plan\tRun it (v2)\t2025-04-02T11:07:53.{at:07}Z {line}"),
+        |_, line| format!("runner-1  | {line}"),
+        |_, line| line.replace('&', "&amp;").replace('>', "&gt;").replace('"', "&quot;"),
+    ];
+    for case in ["recorded/heredocs", "recorded/nested-blocks", "classic/aws011-sg-description-forces-new"] {
+        let clean = text(&format!("{case}/plan.txt"));
+        for (number, mess) in messes.iter().enumerate() {
+            assert!(changes(&each_line(&clean, mess)) == changes(&clean), "{case}, mess {number}");
+        }
+    }
+}
+
+#[test]
+fn lost_indentation_and_moved_markers_change_nothing() {
+    let atlantis = |_, line: &str| match line.trim_start().split_at_checked(2) {
+        Some((marker @ ("+ " | "- " | "~ "), rest)) => {
+            format!("{}{}{rest}", marker.replace('~', "!"), " ".repeat(line.len() - line.trim_start().len()))
+        }
+        _ => line.to_owned(),
+    };
+    for case in ["nested-blocks", "json-documents", "cascade-modules"] {
+        let clean = text(&format!("recorded/{case}/plan.txt"));
+        assert!(changes(&each_line(&clean, |_, line| line.trim().into())) == changes(&clean), "{case}");
+        assert!(changes(&each_line(&clean, atlantis)) == changes(&clean), "{case}");
+    }
+}
+
+#[test]
+fn colour_changes_nothing_even_without_its_escape_character() {
+    for folder in cases("recorded", "plan.color.txt") {
+        let [plain, coloured] =
+            ["plan.txt", "plan.color.txt"].map(|file| std::fs::read_to_string(folder.join(file)).unwrap());
+        for escape in ["\x1b", "", "␛"] {
+            assert!(changes(&coloured.replace('\x1b', escape)) == changes(&plain), "{folder:?} {escape:?}");
+        }
+    }
+}
+
+#[test]
+fn wrapped_lines_are_joined() {
+    let wrapped = "-/+ resource \"a_b\" \"c\" {\n  ~ arn = \"one-long\n-name\" -> (known after\napply) # forces\nreplacement\n  ~ n = 1 ->\n2\n}";
+    assert_eq!(values(wrapped), [r#"arn: "one-long-name" -> (known after apply)"#, "n: 1 -> 2"]);
+    assert_eq!(changes(wrapped)[0]["forced_by"], json!(["arn"]));
+}
+
+#[test]
+fn in_a_heredoc_the_column_tells_a_marker_from_text() {
+    let text = "  ~ s = <<-EOT\n        - stays\n      - goes\n        EOT\n      + comes\n    EOT\n";
+    let shown = analyse(text).render(Format::Text);
+    assert!(shown.contains("      - stays\n    -   goes\n        EOT\n    +   comes\n"), "{shown}");
+}
+
+#[test]
+fn a_fragment_has_no_address_and_its_action_is_inferred() {
+    for (fragment, action) in [
+        ("~ size = 1 -> 2", "update"),
+        ("~ size = 1 -> 2 # forces replacement", "replace"),
+        ("size: \"1\" => \"2\" (forces new resource)", "replace"),
+        ("+ id = (known after apply)\n+ size = 1", "create"),
+    ] {
+        let change = &changes(fragment)[0];
+        assert_eq!((&change["address"], &change["action"]), (&Value::Null, &json!(action)), "{fragment}");
+    }
+}
+
+#[test]
+fn what_is_masked_or_left_out_stays_hidden() {
+    let text = "~ resource \"a_b\" \"c\" {\n ~ a = \"***\" -> \"***\"\n ~ b = <old> -> 2\n ~ c = \"ab-***\" -> \"ab-***\"\n ...\n}";
+    assert_eq!(
+        values(text),
+        ["a: (not shown) -> (not shown)", "b: (not shown) -> 2", r#"c: "ab-***" -> (not shown)"#]
+    );
+    assert!(changes(text)[0]["remarks"].to_string().contains("Part of its text is missing"));
+}
+
+#[test]
+fn a_value_that_is_only_partly_shown_is_never_offered_as_a_fix() {
+    let text = "~ l = [\n - \"a\",\n \"b\",\n + \"a\",\n # (4 unchanged elements hidden)\n]";
+    let finding = &changes(text)[0]["findings"][0];
+    assert_eq!((&finding["cause"], &finding["fixes"][0]["code"]), (&json!("list-reordered"), &Value::Null));
+}
+
+#[test]
+fn lines_that_are_not_understood_are_counted_and_can_be_seen() {
+    let analysis =
+        analyse("Any idea? token=hunter22x\n~ resource \"a_b\" \"c\" {\n  what is this\n  ~ n = 1 -> 2\n}\n");
+    let lines: Vec<_> =
+        analysis.unread(9).into_iter().map(|line| (line.number, line.is_inside, line.text)).collect();
+    assert_eq!(lines, [(3, true, "  what is this".into()), (1, false, "Any idea? token=(sensitive)".into())]);
+    assert_eq!(analysis.overview().unwrap().unread, 2);
+}
+
+#[test]
+fn config_and_quoted_lines_beside_a_plan_are_no_changes() {
+    let plan = text("pastes/cloudflare-cname/plan.txt");
+    let config = "```hcl\nresource \"a_b\" \"c\" {\n  name = var.name\n}\n```\n```diff\n- size = 1\n+ size = 2\n```\n- a_b.c\n";
+    let quoted = "I mean:\n\n~ content = \"k7q2.edge.example.net\" -> \"k7q2.edge.example.net.\"\n";
+    assert_eq!(changes(&format!("{config}{plan}{quoted}")), changes(&plan));
+    assert!(refusal("resource \"a_b\" \"c\" {\n  name = \"x\"\n}\n").contains("configuration"));
+}
+
+#[test]
+fn a_summary_that_does_not_add_up_is_reported() {
+    let report = report(&analyse(
+        "  # a_b.c will be created\n  + resource \"a_b\" \"c\" {}\n\nPlan: 2 to add, 0 to change, 0 to destroy.",
+    ));
+    assert!(
+        report["notices"][0].as_str().unwrap().contains("says 2 to add, 0 to change and 0 to destroy, but")
+    );
+}
+
+#[test]
+fn interleaved_units_with_one_address_stay_apart() {
+    let lines = ["# a_b.c will be updated in-place", "~ resource \"a_b\" \"c\" {", "~ n = 1 -> NEW", "}"];
+    let log: String = lines
+        .iter()
+        .flat_map(|line| {
+            [("east", "2"), ("west", "3")]
+                .map(|(unit, new)| format!("[{unit}] {}\n", line.replace("NEW", new)))
+        })
+        .collect();
+    let found: Vec<_> = list(&changes(&log))
+        .iter()
+        .map(|change| json!([change["unit"], change["findings"][0]["summary"]]))
+        .collect();
+    assert_eq!(
+        found,
+        [json!(["east", "`n` changes from `1` to `2`."]), json!(["west", "`n` changes from `1` to `3`."])]
+    );
+}
+
+#[test]
+fn a_plan_that_a_log_prints_twice_counts_once() {
+    let plan = text("recorded/impure/plan.txt");
+    assert_eq!(changes(&plan.repeat(2)), changes(&plan));
+}
+
+#[test]
+fn flat_keys_become_maps_lists_and_sets() {
+    let text = "-/+ a_b.c.1 (new resource required)\n  id: \"x\" => <computed> (forces new resource)\n  tags.a.b: \"1\" => \"\"\n  \
+                disk.1.size: \"1\" => \"2\" (forces new resource)\n  rule.3057123346.port: \"80\" => \"0\"\n  \
+                rule.~637422319.port: \"\" => \"81\" (forces new resource)\n";
+    let report = report(&analyse(text));
+    assert_eq!(change(&report, "a_b.c[1]")["forced_by"], json!(["disk[1].size", "rule"]));
+    assert!(values(text).contains(&r#"tags["a.b"]: 1 -> (absent)"#.into()));
+}
+
+#[test]
+fn copies_of_what_terraform_masks_are_masked_too() {
+    for body in [
+        "~ tags = {\n~ \"K\" = (sensitive value)\n}\n~ tags_all = {\n~ \"K\" = \"q9L\" -> \"r9L\"\n}",
+        "~ labels = (sensitive value)\n~ effective_labels = {\n+ \"k\" = \"q9L\"\n}",
+        "~ input = {\n~ a = 1 -> 2\n# (1 unchanged attribute hidden)\n}\n~ output = {\n- a = 1\n- b = \"q9L\"\n} -> (known after apply)",
+        "~ output = \"q9L\" -> (known after apply)\n# (1 unchanged attribute hidden)",
+    ] {
+        assert!(
+            !everything(&analyse(format!("~ resource \"a_b\" \"c\" {{\n{body}\n}}"))).contains("9L"),
+            "{body}"
+        );
+    }
+}

@@ -1,0 +1,47 @@
+//! The files of a dropped folder.
+
+use js_sys::{Array, Promise};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
+use whyplan_engine::Analysis;
+
+/// The files of `entries` and of all folders among them, in the order of their paths.
+pub async fn files(mut entries: Vec<FileSystemEntry>) -> Vec<(String, Blob)> {
+    let mut files = Vec::new();
+    while let Some(entry) = entries.pop() {
+        if entry.is_directory() {
+            let inner = children(entry.unchecked_ref()).await.into_iter();
+            entries.extend(inner.filter(|inner| inner.is_file() || Analysis::reads_folder(&inner.name())));
+        } else {
+            let ask = &mut |resolve, reject| {
+                entry
+                    .unchecked_ref::<FileSystemFileEntry>()
+                    .file_with_callback_and_callback(&resolve, &reject)
+            };
+            let file = JsFuture::from(Promise::new(ask)).await.ok();
+            files.extend(
+                file.map(|file| {
+                    (entry.full_path().trim_start_matches('/').to_owned(), file.unchecked_into())
+                }),
+            );
+        }
+    }
+    files.sort_by(|a: &(String, Blob), b| a.0.cmp(&b.0));
+    files
+}
+
+/// The browser hands them out some at a time.
+async fn children(folder: &FileSystemDirectoryEntry) -> Vec<FileSystemEntry> {
+    let (reader, mut all) = (folder.create_reader(), Vec::new());
+    loop {
+        let ask =
+            &mut |resolve, reject| _ = reader.read_entries_with_callback_and_callback(&resolve, &reject);
+        let some =
+            JsFuture::from(Promise::new(ask)).await.map_or_else(|_| Array::new(), JsCast::unchecked_into);
+        if some.length() == 0 {
+            return all;
+        }
+        all.extend(some.iter().map(JsCast::unchecked_into));
+    }
+}

@@ -1,0 +1,99 @@
+//! The strip of what is loaded, and of what another file would add.
+
+use leptos::ev::Event;
+use leptos::prelude::*;
+use web_sys::{FileList, HtmlInputElement};
+use whyplan_engine::report::{Input, Usage, Wish};
+
+use super::parts;
+use crate::intake;
+use crate::state::Page;
+
+/// More inputs than this are folded away, as a folder may bring dozens.
+const MOST_SHOWN: usize = 4;
+
+#[component]
+pub fn Inputs() -> impl IntoView {
+    let page = Page::get();
+    let inputs = move || {
+        let inputs = page.loaded.get().inputs;
+        let (number, plans) = (inputs.len(), inputs.iter().filter(|input| input.kind.is_plan()).count());
+        let chips = inputs.into_iter().map(|loaded| input(page, loaded, plans > 1)).collect_view();
+        if number > MOST_SHOWN {
+            menu("input", parts::counted(number, "input"), chips)
+        } else {
+            chips.into_any()
+        }
+    };
+    let reading = move || {
+        let first = page.reading.get().into_iter().next();
+        first.map(|name| view! { <span class="input reading">"Reading " {name} "…"</span> })
+    };
+    let more = move || match page.loaded.get().overview {
+        None => view! { <label class="input add" for="picker">"+ open a plan"</label> }.into_any(),
+        Some(overview) => {
+            let best =
+                overview.wishes.first().map_or("+ another file".into(), |wish| format!("+ {}", wish.text));
+            let choices = view! {
+                {overview.wishes.iter().map(wish).collect_view()}
+                <label class="wish" for="picker"><strong>"Any file"</strong><span>"Or drop or paste it anywhere. A new plan takes this one's place."</span></label>
+                <label class="wish" for="folder-picker"><strong>"A folder"</strong><span>"Its plans, states and schemas"</span></label>
+            };
+            menu("input add", best, choices)
+        }
+    };
+    view! {
+        <div class="inputs">
+            {inputs}
+            <span role="status">{reading}</span>
+            <input type="file" id="picker" aria-label="Add files" multiple on:change=chosen(move |files| _ = intake::add_files(page, files, false)) />
+            {more}
+            <input type="file" id="previous-picker" aria-label="Add the previous plan" on:change=chosen(move |files| _ = intake::add_files(page, files, true)) />
+            <input type="file" id="folder-picker" aria-label="Add a folder" prop:webkitdirectory=true on:change=chosen(move |files| intake::add_folder(page, files)) />
+        </div>
+    }
+}
+
+fn chosen(take: impl Fn(Option<FileList>)) -> impl Fn(Event) {
+    move |event| {
+        let picker = event_target::<HtmlInputElement>(&event);
+        take(picker.files());
+        // Otherwise the same file, saved again, could not be chosen again.
+        picker.set_value("");
+    }
+}
+
+fn menu(class: &'static str, label: String, body: impl IntoView + 'static) -> AnyView {
+    view! { <details class="menu" name="inputs"><summary class=class>{label}</summary><div>{body.into_any()}</div></details> }.into_any()
+}
+
+fn wish(wish: &Wish) -> AnyView {
+    let mut letters = wish.text.chars();
+    let title: String =
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
+    let how = wish.how.clone();
+    let how =
+        if how.starts_with("terraform ") { view! { <code>{how}</code> }.into_any() } else { how.into_any() };
+    let picker = if wish.is_previous { "previous-picker" } else { "picker" };
+    view! { <label class="wish" for=picker><strong>{title}</strong><span>{how}</span></label> }.into_any()
+}
+
+fn input(page: Page, input: Input, has_other_plan: bool) -> AnyView {
+    let Input { id, name, kind, usage, .. } = input;
+    let is_previous = usage == Usage::Previous;
+    let role = if usage == Usage::Used { kind.label() } else { usage.label() };
+    let mark = (kind.is_plan() && has_other_plan && usage != Usage::Used).then(|| {
+        let set = move |_| page.set_previous((!is_previous).then_some(id));
+        view! { <button class="mark" on:click=set>{if is_previous { "undo" } else { "use as previous" }}</button> }
+    });
+    let (remove, hint) = (format!("Remove {name}"), format!("{name}: {}", kind.label()));
+    view! {
+        <span class="input" class:unused={usage > Usage::Previous} title=hint>
+            <span class="name"><bdi>{name}</bdi></span>
+            <span class="role">{role}</span>
+            {mark}
+            <button aria-label=remove on:click=move |_| page.remove(id)>"×"</button>
+        </span>
+    }
+    .into_any()
+}

@@ -1,0 +1,21 @@
+//! One object as the state has it.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Detail, Tab};
+
+use super::{parts, values};
+use crate::route;
+
+pub fn view(detail: &Detail) -> AnyView {
+    let link = |is_there: bool, tab: Tab, text: &'static str| {
+        is_there.then(|| view! { <a href=route::link(tab, detail.row.id)>{text}</a> })
+    };
+    view! {
+        <div class="standing aside">
+            {link(!detail.findings.is_empty(), Tab::Changes, "See the planned change")}
+            {link(!detail.drift.is_empty(), Tab::Drift, "See what the refresh found")}
+        </div>
+        {parts::section("Attributes", view! { <div class="card object">{values::pairs(&detail.existing)}</div> })}
+    }
+    .into_any()
+}
