@@ -2,7 +2,7 @@
 
 use leptos::ev::Event;
 use leptos::prelude::*;
-use web_sys::{FileList, HtmlInputElement};
+use web_sys::{Element, FileList, HtmlInputElement};
 use whyplan_engine::report::{Input, Usage, Wish};
 
 use super::parts;
@@ -15,6 +15,7 @@ const MOST_SHOWN: usize = 4;
 #[component]
 pub fn Inputs() -> impl IntoView {
     let page = Page::get();
+    window_event_listener(leptos::ev::click, |event| close_menus(&event_target(&event)));
     let inputs = move || {
         let inputs = page.loaded.get().inputs;
         let (number, plans) = (inputs.len(), inputs.iter().filter(|input| input.kind.is_plan()).count());
@@ -60,6 +61,16 @@ fn chosen(take: impl Fn(Option<FileList>)) -> impl Fn(Event) {
         take(picker.files());
         // Otherwise the same file, saved again, could not be chosen again.
         picker.set_value("");
+    }
+}
+
+/// A click closes a menu, unless it is on the menu's own button or on an input that is listed there.
+fn close_menus(target: &Element) {
+    let is_own = target.closest(".menu .input").is_ok_and(|found| found.is_some());
+    if let Ok(Some(menu)) = document().query_selector(".menu[open]")
+        && !is_own
+    {
+        _ = menu.remove_attribute("open");
     }
 }
 

@@ -48,7 +48,7 @@ fn title(tab: Tab, detail: &Detail) -> impl IntoView + use<> {
     view! {
         <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
         <div class="title">
-            {parts::chip(action.code(), format!("{} {label}", action.symbol()))}
+            {(tab != Tab::State || action != Action::NoOp).then(|| parts::chip(action.code(), format!("{} {label}", action.symbol())))}
             <h2>{detail.row.title()}</h2>
         </div>
     }

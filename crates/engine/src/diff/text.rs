@@ -1,6 +1,6 @@
 //! A diff of two texts by line, and by word within lines that were replaced.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use crate::value::show::{HOLE_CLOSE, HOLE_OPEN};
 
@@ -40,7 +40,7 @@ pub(crate) fn lines<'a>(old: &'a str, new: &'a str) -> Vec<Line<'a>> {
 fn by_word<'a>(old: &'a str, new: &'a str) -> (Line<'a>, Line<'a>) {
     let (old_words, new_words) = (words(old), words(new));
     let mut sides = [(old, Vec::new()), (new, Vec::new())];
-    for edit in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
+    for edit in word_edits(&old_words, &new_words) {
         for ((rest, pieces), words) in
             sides.iter_mut().zip([&old_words[edit.old_range()], &new_words[edit.new_range()]])
         {
@@ -51,6 +51,22 @@ fn by_word<'a>(old: &'a str, new: &'a str) -> (Line<'a>, Line<'a>) {
     }
     let [(_, old), (_, new)] = sides;
     (Line { side: Side::Old, pieces: old }, Line { side: Side::New, pieces: new })
+}
+
+/// In a very long line, all from the first difference to the last is taken as one.
+fn word_edits(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    const MOST_WORDS: usize = 20_000;
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old_len, new_len) = (old.len() - start - end, new.len() - start - end);
+    if old_len + new_len <= MOST_WORDS {
+        return capture_diff_slices(Algorithm::Myers, old, new);
+    }
+    vec![
+        DiffOp::Equal { old_index: 0, new_index: 0, len: start },
+        DiffOp::Replace { old_index: start, old_len, new_index: start, new_len },
+        DiffOp::Equal { old_index: start + old_len, new_index: start + new_len, len: end },
+    ]
 }
 
 /// Runs of letters and digits, withheld parts, and every other character by itself.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::links::{Source, Trace};
-use super::{Context, History, Role, Subject, drift};
+use super::{Context, History, Role, Subject, company, drift};
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
 use crate::schema::Setter;
@@ -96,19 +96,13 @@ impl<'a> Attribute<'a> {
             && matches!(self.subject.setter(self.path), Some(Setter::Required | Setter::Optional))
     }
 
-    /// Whether a secret appears where there was nothing, in an input that masks unknowns as well.
     pub fn may_be_masked_unknown(&self) -> bool {
-        !self.subject.scene.plan.coverage.unchanged && self.before().is_null() && self.after().is_opaque()
+        company::may_be_masked_unknown(self.subject, self.delta)
     }
 
     /// Whether another attribute of this instance changes to something that the config asks for.
     pub fn has_company(&self) -> bool {
-        let counts = |delta: &Delta| {
-            delta.path != *self.path
-                && (has_known_change(&delta.diff)
-                    || matches!(unknown_setting(self.subject, delta), Some(Setting::Dynamic(_))))
-        };
-        self.subject.deltas().iter().any(counts)
+        self.subject.company().is_beside(self.path)
     }
 
     /// `None` when all of the new value is known.

@@ -42,7 +42,7 @@ pub(super) struct Bearing<'a> {
 }
 
 pub(super) fn bearing<'a>(subject: Subject<'a>, delta: &Delta) -> Option<Bearing<'a>> {
-    let drift = subject.drift().iter().find(|drift| undoes(subject, delta, drift))?;
+    let drift = subject.drift_at(&delta.old_path).find(|drift| undoes(subject, delta, drift))?;
     let stored =
         if drift.path == delta.old_path { &drift.diff.before } else { subject.stored().at(&delta.old_path) };
     let is_whole_change = restores(stored, &delta.diff);
@@ -135,7 +135,8 @@ pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> 
             .collect();
         entries.extend(subject.instance.is_deleted_outside().then(|| gone(subject)));
         if subject.stored().is_hidden() && entries.is_empty() {
-            let reason = prose!("It was changed outside Terraform. The input does not say in what.");
+            let reason =
+                prose!("The refresh found it other than it was stored. The input does not say in what.");
             entries.push(Entry { delta: None, effect: Effect::Unknown, is_noise: false, reason });
         }
         entries.sort_by_key(|entry| (entry.effect, entry.is_noise));
@@ -181,8 +182,10 @@ fn judge(
         return (Effect::Harmless, reason);
     }
     let roles = change.map_or(&[][..], |change| &change.roles);
-    let mut planned = subject.deltas().iter().zip(roles).filter(|(_, role)| **role != Role::Effect);
-    if let Some((delta, _)) = planned.find(|(delta, _)| undoes(subject, delta, drift)) {
+    let mut planned = subject
+        .deltas_from(&drift.path)
+        .filter(|(at, _)| roles.get(*at).is_some_and(|role| *role != Role::Effect));
+    if let Some((_, delta)) = planned.find(|(_, delta)| undoes(subject, delta, drift)) {
         let reason = match bearing(subject, delta) {
             Some(bearing) if bearing.is_restoring => prose!("The plan puts {name} back as it was."),
             _ => prose!("The plan overwrites the outside change to {name} with a new value."),
@@ -217,8 +220,7 @@ fn judge(
 
 fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
     let name = code(path);
-    let is_kept =
-        subject.planned().is_null() || !subject.deltas().iter().any(|delta| delta.old_path.overlaps(path));
+    let is_kept = subject.planned().is_null() || subject.deltas_from(path).next().is_none();
     match (subject.instance.action, subject.setting(path)) {
         _ if diff.is_cosmetic() => {
             prose!("The provider reads {name} back as another kind of empty. Nobody changed it.")

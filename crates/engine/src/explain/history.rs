@@ -38,9 +38,6 @@ pub(super) struct Previous<'a> {
     scene: &'a Scene,
     by_key: HashMap<(&'a str, Option<&'a str>), usize>,
     pub seems_unapplied: bool,
-    /// Whether all that is unknown in this plan was planned alike in that one. Whatever an unknown waits
-    /// for has then come back too.
-    repeats_unknowns: bool,
 }
 
 impl History {
@@ -61,12 +58,7 @@ impl<'a> Previous<'a> {
             by_key.get(&instance.key()).is_some_and(|&id| scene.instance(id).action == instance.action)
         };
         let seems_unapplied = once_only.any(is_repeat);
-        let mut unsettled = current
-            .subjects(|instance| instance.acts() && !instance.is_output())
-            .filter(|subject| subject.planned().has_unknown());
-        let repeats_unknowns =
-            current.plan.coverage.changes && unsettled.all(|subject| is_repeat(subject.instance));
-        Self { scene, by_key, seems_unapplied, repeats_unknowns }
+        Self { scene, by_key, seems_unapplied }
     }
 
     fn of(&self, subject: Subject) -> Option<Subject<'a>> {
@@ -91,8 +83,7 @@ impl<'a> Previous<'a> {
                 !planned.is_opaque() && !diff.after.is_unknown() && is_same_goal(planned, &diff.after);
             return if is_same { History::MayHaveReturned } else { History::Unknown };
         }
-        let nearby = earlier.deltas().iter().filter(|other| other.path.overlaps(&delta.path));
-        let nearby: Vec<&Diff> = nearby.map(|other| &other.diff).collect();
+        let nearby: Vec<&Diff> = earlier.deltas_at(&delta.path).map(|(_, other)| &other.diff).collect();
         if nearby.is_empty() {
             return if earlier.planned().is_mapping() { left_alone } else { History::Unknown };
         }
@@ -171,8 +162,9 @@ pub(super) fn note(attribute: &Attribute, findings: &mut [Finding]) {
     }
     let Some(answer) = findings.first_mut() else { return };
     answer.recurs = true;
-    let may_have_new_cause = answer.cause == Cause::UnknownUpstream
-        && !attribute.context.previous.as_ref().is_some_and(|previous| previous.repeats_unknowns);
+    // What an unknown waits for may be outside a fragment, and be another edit each time.
+    let may_have_new_cause =
+        answer.cause == Cause::UnknownUpstream && !attribute.subject.scene.plan.coverage.changes;
     answer.has_returned = attribute.history == History::Returned && !may_have_new_cause;
     let evidence = if answer.has_returned {
         prose!("The previous plan made this very change, and it is back after the apply.")

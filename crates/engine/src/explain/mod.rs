@@ -5,6 +5,7 @@
 
 mod attribute;
 mod chains;
+mod company;
 pub(crate) mod drift;
 mod finding;
 mod fixes;
@@ -100,7 +101,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
     let (leading, trailing): (Vec<_>, Vec<_>) =
         resource::findings(subject, context).into_iter().partition(|finding| !is_bookkeeping(finding.cause));
     let is_shifted = leading.iter().any(|finding| finding.cause == Cause::IndexShift);
-    let is_self_explained = !leading.is_empty();
+    let (is_self_explained, is_forced) = (!leading.is_empty(), roles.contains(&Role::Forces));
 
     let mut by_attribute: Vec<(Role, Vec<Finding>)> = Vec::new();
     for (delta, &role) in subject.deltas().iter().zip(&roles).filter(|(_, role)| role.needs_explaining()) {
@@ -108,7 +109,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
         // A shift explains every new value, and calling each an edit would contradict it.
         findings.retain(|finding| !is_shifted || finding.cause == Cause::UnknownUpstream);
         // What does not force a replacement is not why it happens, and does not bring it back.
-        let is_decisive = !is_self_explained && (role == Role::Forces || !roles.contains(&Role::Forces));
+        let is_decisive = !is_self_explained && (role == Role::Forces || !is_forced);
         findings.iter_mut().for_each(|finding| finding.is_decisive = is_decisive && !finding.is_alternative);
         by_attribute.extend((!findings.is_empty()).then_some((role, findings)));
     }

@@ -49,7 +49,7 @@ pub(crate) fn order(subject: Subject) -> Prose {
 
 /// What happens at one replace path, for each attribute that it stands for.
 pub(crate) fn forcing(subject: Subject, change: &Change, path: &Path) -> Vec<Prose> {
-    let deltas = roles::forcing(subject.deltas(), &change.roles, path);
+    let deltas = roles::forcing(subject, &change.roles, path);
     if deltas.is_empty() {
         return vec![prose!(
             "{} forces it, but shows no difference here. Terraform plans a replacement a second time, as a new \

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::attribute::unknown_setting;
 use super::links::Links;
 use super::shapes::spelling;
-use super::{Subject, drift};
+use super::{Subject, company, drift};
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
 use crate::value::{Kind, Path, Step, Value};
@@ -50,7 +50,7 @@ pub(super) fn assign(subject: Subject, links: &Links) -> Vec<Role> {
     };
     let mut roles: Vec<Role> = deltas.iter().map(role).collect();
     for path in subject.replace_paths() {
-        for at in forcing(deltas, &roles, path) {
+        for at in forcing(subject, &roles, path) {
             roles[at] = Role::Forces;
         }
     }
@@ -59,7 +59,7 @@ pub(super) fn assign(subject: Subject, links: &Links) -> Vec<Role> {
 
 fn is_refiled(subject: Subject, delta: &Delta) -> bool {
     let is_source = |drift: &Delta| drift.path == delta.path && drift::already_in(subject, drift).is_some();
-    delta.diff.after.is_null() && subject.drift().iter().any(is_source)
+    delta.diff.after.is_null() && subject.drift_at(&delta.path).any(is_source)
 }
 
 /// A changed map entry, without the name of its map. Text does not tell whether two secrets are equal.
@@ -78,22 +78,22 @@ fn entry(delta: &Delta) -> Option<Entry<'_>> {
 
 /// The deltas that a replace path stands for. Terraform compares lists by index and we align them,
 /// so a path with an index may point beside the element that we show as added or removed.
-pub(super) fn forcing(deltas: &[Delta], roles: &[Role], path: &Path) -> Vec<usize> {
-    let find = |test: &dyn Fn(&Delta) -> bool, is_real: bool| -> Vec<usize> {
-        (0..deltas.len())
-            .filter(|&at| test(&deltas[at]) && (!is_real || roles[at].needs_explaining()))
-            .collect()
+pub(super) fn forcing(subject: Subject, roles: &[Role], path: &Path) -> Vec<usize> {
+    let is_real = |(at, _): &(usize, &Delta)| roles[*at].needs_explaining();
+    let places = |deltas: &mut dyn Iterator<Item = (usize, &Delta)>| {
+        Some(deltas.map(|(at, _)| at).collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
-    let at_path = |delta: &Delta| delta.path.overlaps(path);
-    let shifts = |delta: &Delta| {
+    let shifts = |(_, delta): &(usize, &Delta)| {
         let is_element = matches!(delta.path.steps().last(), Some(Step::Index(_)));
         is_element && path.is_within(&delta.path.prefix(delta.path.steps().len() - 1))
     };
-    let attempts = [(&at_path as &dyn Fn(&Delta) -> bool, true), (&shifts, true), (&at_path, false)];
-    attempts
-        .into_iter()
-        .map(|(test, is_real)| find(test, is_real))
-        .find(|found| !found.is_empty())
+    // One insertion shifts every later index, and the first few that we show are enough to name it.
+    const MOST_TRIED: usize = 256;
+    places(&mut subject.deltas_at(path).filter(is_real))
+        .or_else(|| {
+            places(&mut subject.deltas_at(&path.prefix(1)).take(MOST_TRIED).filter(is_real).filter(shifts))
+        })
+        .or_else(|| places(&mut subject.deltas_at(path)))
         .unwrap_or_default()
 }
 
@@ -111,7 +111,7 @@ fn is_effect(subject: Subject, delta: &Delta) -> bool {
         return true;
     }
     // Text masks an unknown that is sensitive, and a new object has many.
-    if !subject.scene.plan.coverage.unchanged && diff.before.is_null() && diff.after.is_opaque() {
+    if company::may_be_masked_unknown(subject, delta) {
         return true;
     }
     let is_reset = |leaf: &Diff| {

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::company::Company;
 use super::hints;
 use crate::diff::{self, Delta, Hints};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
 use crate::schema::Setter;
-use crate::value::{Kind, Path, Value};
+use crate::value::{Kind, Path, PathIndex, Value};
 use crate::vocabulary::{Action, code};
 
 pub(crate) struct Scene {
@@ -23,6 +24,9 @@ struct Facts {
     replace_paths: Vec<Path>,
     deltas: Vec<Delta>,
     drift: Vec<Delta>,
+    /// Of the deltas by their new and their old paths, and of the drift.
+    indices: [OnceLock<PathIndex>; 3],
+    company: OnceLock<Company>,
 }
 
 /// One instance with its values.
@@ -93,7 +97,7 @@ impl Facts {
         };
         let deltas = compare(&sides.refreshed, &sides.planned, instance.action == Action::Update);
         let drift = compare(&sides.stored, &sides.refreshed, false);
-        Self { sides, replace_paths, deltas, drift }
+        Self { sides, replace_paths, deltas, drift, indices: Default::default(), company: OnceLock::new() }
     }
 }
 
@@ -122,6 +126,35 @@ impl<'a> Subject<'a> {
     /// From the stored value to the refreshed one.
     pub fn drift(&self) -> &'a [Delta] {
         &self.facts.drift
+    }
+
+    /// The deltas that overlap `path` in the planned value, each with its place.
+    pub fn deltas_at(&self, path: &Path) -> impl Iterator<Item = (usize, &'a Delta)> + use<'a> {
+        self.overlapping(0, self.deltas(), |delta| &delta.path, path)
+    }
+
+    /// The same for a path in the refreshed value.
+    pub fn deltas_from(&self, path: &Path) -> impl Iterator<Item = (usize, &'a Delta)> + use<'a> {
+        self.overlapping(1, self.deltas(), |delta| &delta.old_path, path)
+    }
+
+    pub fn drift_at(&self, path: &Path) -> impl Iterator<Item = &'a Delta> + use<'a> {
+        self.overlapping(2, self.drift(), |delta| &delta.path, path).map(|(_, drift)| drift)
+    }
+
+    fn overlapping(
+        &self,
+        index: usize,
+        all: &'a [Delta],
+        key: fn(&Delta) -> &Path,
+        path: &Path,
+    ) -> impl Iterator<Item = (usize, &'a Delta)> + use<'a> {
+        let index = self.facts.indices[index].get_or_init(|| PathIndex::new(all.iter().map(key)));
+        index.overlapping(path).map(move |at| (at, &all[at]))
+    }
+
+    pub(super) fn company(&self) -> &'a Company {
+        self.facts.company.get_or_init(|| Company::new(*self))
     }
 
     pub fn written(&self, path: &Path) -> Option<&'a Expr> {

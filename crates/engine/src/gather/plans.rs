@@ -56,12 +56,17 @@ pub(super) fn choose(inputs: &[Loaded], previous: Option<usize>, usages: &mut [U
     chosen.iter().for_each(|candidate| usages[candidate.at] = Usage::Used);
 
     let has_several_inputs = chosen.iter().any(|candidate| candidate.at != chosen[0].at);
+    let by_name: HashMap<String, &Arc<Plan>> =
+        earlier.iter().map(|other| (other.name(false), other.plan)).collect();
     let unit = |candidate: &Candidate| Unit {
         name: (chosen.len() > 1).then(|| candidate.name(has_several_inputs)),
         source: candidate.input.name.clone(),
         kind: candidate.input.content.kind(),
         plan: Arc::clone(candidate.plan),
-        previous: previous_of(candidate, &earlier, chosen.len()),
+        previous: match (&chosen[..], &earlier[..]) {
+            ([_], [only]) => Some(Arc::clone(only.plan)),
+            _ => by_name.get(&candidate.name(false)).map(|plan| Arc::clone(plan)),
+        },
     };
     let mut units: Vec<Unit> = chosen.iter().map(unit).collect();
     units.iter_mut().for_each(check_order);
@@ -131,12 +136,6 @@ fn is_same_plan(a: &Candidate, b: &Candidate) -> bool {
         })
     };
     times.is_some() || changes(a.plan).all(agrees)
-}
-
-fn previous_of(current: &Candidate, earlier: &[Candidate], units: usize) -> Option<Arc<Plan>> {
-    let is_counterpart =
-        |other: &&Candidate| (units == 1 && earlier.len() == 1) || other.name(false) == current.name(false);
-    earlier.iter().find(is_counterpart).map(|other| Arc::clone(other.plan))
 }
 
 /// A plan that is not the older of the two says nothing of what returns.

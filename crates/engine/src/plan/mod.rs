@@ -171,6 +171,7 @@ pub(crate) enum Order {
 /// Terraform's own reason for an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
+    CannotUpdate,
     Requested,
     Triggered,
     NoResourceConfig,

@@ -4,6 +4,8 @@ mod json;
 mod markdown;
 mod text;
 
+use std::collections::HashSet;
+
 use crate::report::{
     Attribute, Cause, Certainty, Detail, DiffLine, Finding, Fix, Mark, Overview, Piece, Report, Tab,
 };
@@ -33,12 +35,11 @@ pub(crate) fn render(report: &Report, format: Format) -> String {
 
 /// What a document has room for: what the page shows unfolded, and the alternatives to an unsure answer.
 fn told(detail: &Detail) -> impl Iterator<Item = &Finding> {
-    let answers = || detail.findings.iter().filter(|finding| !finding.is_alternative);
-    let is_unsure = move |path: &Option<String>| {
-        answers().any(|answer| answer.path == *path && answer.certainty == Certainty::Possible)
-    };
+    let answers = detail.findings.iter().filter(|finding| !finding.is_alternative);
+    let unsure: HashSet<_> =
+        answers.filter(|answer| answer.certainty == Certainty::Possible).map(|answer| &answer.path).collect();
     detail.findings.iter().filter(move |finding| {
-        if finding.is_alternative { is_unsure(&finding.path) } else { !finding.is_minor }
+        if finding.is_alternative { unsure.contains(&finding.path) } else { !finding.is_minor }
     })
 }
 

@@ -121,7 +121,7 @@ pub(super) fn changed(subject: Subject, change: &Change) -> (Vec<Attribute>, Vec
 
 fn planned(subject: Subject, delta: &Delta) -> Attribute {
     let ([refreshed, planned], breakdown, cell) = cells(&delta.diff);
-    let has_drifted = subject.drift().iter().any(|drift| drift.path.overlaps(&delta.old_path));
+    let has_drifted = subject.drift_at(&delta.old_path).next().is_some();
     let stored = Some(subject.stored().at(&delta.old_path))
         .filter(|stored| has_drifted && **stored != delta.diff.before);
     Attribute {

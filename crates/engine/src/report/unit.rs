@@ -152,7 +152,7 @@ impl Unit {
             entries.iter().filter(|entry| (entry.effect, entry.is_noise) == (first.effect, first.is_noise));
         match listed(alike.filter_map(|entry| entry.delta).map(|at| code(&subject.drift()[at].path))) {
             _ if subject.instance.is_deleted_outside() => prose!("deleted outside Terraform"),
-            names if names.is_empty() => prose!("changed outside Terraform"),
+            names if names.is_empty() => prose!("differs from the stored state"),
             names if first.is_noise => prose!("{names} read back as empty"),
             names => prose!("{names} changed outside Terraform"),
         }

@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use lazy::{Lazy, Snippet};
 pub(crate) use number::Number;
-pub(crate) use path::{Path, Step};
+pub(crate) use path::{Path, PathIndex, Step};
 
 /// Readers refuse deeper nesting, which bounds every recursion over a value.
 pub(crate) const MAX_DEPTH: usize = 128;

@@ -93,9 +93,41 @@ impl fmt::Display for Path {
     }
 }
 
+/// Finds, among many paths, those that overlap one.
+pub(crate) struct PathIndex(Vec<(Path, usize)>);
+
+impl PathIndex {
+    pub fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        let mut sorted: Vec<(Path, usize)> = paths.cloned().zip(0..).collect();
+        sorted.sort_unstable();
+        Self(sorted)
+    }
+
+    /// Their places in the order that they were given, the outer ones first.
+    pub fn overlapping<'a>(&'a self, path: &Path) -> impl Iterator<Item = usize> + use<'a> {
+        let run = |steps: &[Step], is_in: &dyn Fn(&[Step]) -> bool| {
+            let rest = &self.0[self.0.partition_point(|(other, _)| other.steps() < steps)..];
+            &rest[..rest.partition_point(|(other, _)| is_in(other.steps()))]
+        };
+        let steps = path.steps();
+        let mut runs: Vec<_> = (0..steps.len())
+            .map(|length| run(&steps[..length], &|other| other == &steps[..length]))
+            .collect();
+        runs.push(run(steps, &|other| other.starts_with(steps)));
+        runs.into_iter().flatten().map(|(_, at)| *at)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_index_finds_the_paths_around_and_within_one() {
+        let path = |text: &str| text.split('.').fold(Path::default(), |path, key| path.key(key));
+        let paths = ["b", "a.c", "a", "a.b.c", "a.b", "a.bb"].map(path);
+        assert_eq!(PathIndex::new(paths.iter()).overlapping(&path("a.b")).collect::<Vec<_>>(), [2, 4, 3]);
+    }
 
     #[test]
     fn odd_keys_are_quoted() {

@@ -92,7 +92,7 @@ impl Links<'_> {
     }
 
     pub(super) fn guessed(&self, subject: Subject, delta: &Delta, forces: bool) -> Vec<Source> {
-        let is_alone = subject.deltas().len() == 1;
+        let is_alone = subject.company().differing == 1;
         let by_part = (forces || is_alone).then(|| self.by_part(subject, &delta.diff.before)).flatten();
         let by_read = || self.nearest_of(subject, if forces || is_alone { &self.guesses.reads } else { &[] });
         by_part

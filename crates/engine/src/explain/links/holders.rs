@@ -57,10 +57,7 @@ fn transitions(subject: Subject<'_>) -> Vec<(Path, &Value, &Value)> {
             .map(|(key, old)| (Path::default().key(key), old, subject.planned().get(key)));
         return members.filter(|(_, old, new)| old != new).collect();
     }
-    let kept_drift = subject
-        .drift()
-        .iter()
-        .filter(|drift| !subject.deltas().iter().any(|delta| delta.path.overlaps(&drift.path)));
+    let kept_drift = subject.drift().iter().filter(|drift| subject.deltas_at(&drift.path).next().is_none());
     let all = subject.deltas().iter().chain(kept_drift);
     let whole = all.filter(|delta| delta.diff.after.is_unknown() || !delta.diff.before.is_collection());
     whole.map(|delta| (delta.path.clone(), &delta.diff.before, &delta.diff.after)).collect()

@@ -130,7 +130,7 @@ impl<'a> Links<'a> {
             let waits =
                 |path: &Path| other.planned().at(path).is_unknown() && other.refreshed().at(path) == old;
             let is_derived = match other.setting(&holder.attribute) {
-                Setting::Unrecorded => other.replace_paths().iter().any(waits),
+                Setting::Unrecorded => other.replace_paths().iter().take(MOST_SOURCES).any(waits),
                 setting => matches!(setting, Setting::Dynamic(_)),
             };
             let is_identifier = matches!(holder.attribute.attribute(), "id" | "arn" | "self_link");

@@ -6,7 +6,7 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Role, fixes, shapes};
+use crate::explain::{Finding, Role, fixes};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
@@ -44,7 +44,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         ),
     };
     let (name, forces) = (attribute.name(), attribute.and_forces());
-    let is_alone = !attribute.has_company() && !shapes::has_mark_change(attribute.subject);
+    let is_alone = !attribute.has_company() && !attribute.subject.company().has_mark_change;
     let is_stuck =
         is_alone && certainty != Certainty::Possible && attribute.subject.instance.action == Action::Update;
     let summary = if is_alone {
@@ -73,7 +73,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 
 /// Text prints a sensitive attribute alike whether its new value is known or not.
 pub(super) fn masked(attribute: &Attribute) -> Option<Finding> {
-    (attribute.may_be_masked_unknown() && attribute.has_company() && attribute.role != Role::Forces).then(|| {
+    (attribute.may_be_masked_unknown() && attribute.subject.company().differing > 0 && attribute.role != Role::Forces).then(|| {
         let name = attribute.name();
         let summary = prose!("{name} is sensitive, so the text does not show whether it gets a value or the provider only marks it as unknown.");
         Finding::new(Cause::ComputedUnknown, Certainty::Possible, summary).brief(prose!("{name} gets a value that the text masks"))

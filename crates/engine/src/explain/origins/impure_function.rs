@@ -12,6 +12,9 @@ use crate::plan::config::Setting;
 use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
+/// So many entries show whether a map holds only strings.
+const MOST_ENTRIES: usize = 32;
+
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns()?;
     let clue = clue(attribute.before(), attribute.path);
@@ -87,6 +90,7 @@ fn is_surely_configured(attribute: &Attribute, (function, path): &(&str, Path)) 
             .refreshed()
             .get(path.attribute())
             .children()
+            .take(MOST_ENTRIES)
             .all(|entry| entry.as_str().is_some() || entry.is_opaque());
     let is_user_map =
         ["tags", "labels", "annotations", "triggers", "keepers", "variables", "input", "replace"].iter().any(

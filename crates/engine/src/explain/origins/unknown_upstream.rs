@@ -78,7 +78,7 @@ fn unrecorded(attribute: &Attribute) -> Option<Finding> {
             Certainty::Likely,
             prose!("A provider leaves a whole attribute unknown, and neither one element nor an output."),
         )
-    } else if (attribute.role == Role::Forces || attribute.subject.deltas().len() == 1)
+    } else if (attribute.role == Role::Forces || attribute.subject.company().differing == 1)
         && !attribute.before().is_empty()
     {
         (Certainty::Possible, prose!("The input holds no config. A saved plan would tell what it refers to."))

@@ -21,8 +21,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let sources = links.known_sources(subject, attribute.delta, &attribute.setting, &trace);
     let first = sources.first()?;
     let (upstream, short) = (subject.scene.instance(first.id), first.name(subject.scene, false));
-    let is_planned =
-        subject.scene.subject(first.id).deltas().iter().any(|delta| delta.path.overlaps(&first.attribute));
+    let is_planned = subject.scene.subject(first.id).deltas_at(&first.attribute).next().is_some();
     let (how, topic) = if upstream.address.mode() == Mode::Data {
         ("now reads another value", prose!("{short} reads another value"))
     } else if upstream.stored.is_some() && !is_planned {

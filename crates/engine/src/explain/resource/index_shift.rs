@@ -17,6 +17,9 @@ use crate::plan::Mode;
 use crate::value::{Kind, Path, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
+/// Each instance carries the fix, so past this many its blocks are not written out.
+const MOST_MOVED: usize = 200;
+
 /// The text around the index, in the addresses of one resource's instances.
 type FamilyName<'a> = (&'a str, &'a str);
 
@@ -131,6 +134,12 @@ impl<'a> Shift<'a> {
         let side = |subject: &Subject<'a>| {
             if subject.instance.acts() { subject.planned() } else { subject.refreshed() }
         };
+        if self.members.len() > MOST_MOVED {
+            return fix.note(prose!(
+                "Write a {} block for each instance that stays, from its index to its key.",
+                code("moved")
+            ));
+        }
         let remaining = self.members.iter().filter(|(_, subject)| subject.instance.action != Action::Delete);
         let Some(keys) =
             remaining.map(|(_, subject)| key(side(subject).at(self.path))).collect::<Option<Vec<String>>>()

@@ -100,6 +100,9 @@ pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
     let has_values = subject.refreshed().is_mapping() && subject.planned().is_mapping();
     let summary = match subject.instance.action {
         Action::Unknown => prose!("The plan has an action for it that whyplan does not know."),
+        _ if !has_values && subject.instance.reason == Some(Reason::CannotUpdate) => prose!(
+            "An attribute changes that the provider cannot update in place. The input holds no values, so it cannot show which."
+        ),
         _ if !has_values => prose!("The input does not hold its values, so it cannot show why this changes."),
         _ if !subject.scene.plan.coverage.unchanged => {
             prose!("No difference is in the part of it that the text shows.")
@@ -113,6 +116,8 @@ pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
     Finding::new(Cause::InvisibleChange, Certainty::Possible, summary)
         .brief(if has_values {
             prose!("no value in the plan shows why")
+        } else if subject.instance.reason == Some(Reason::CannotUpdate) {
+            prose!("some attribute cannot be updated in place")
         } else {
             prose!("the input holds no values that would show why")
         })

@@ -65,26 +65,25 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 
 /// A lone block is shown as edited in place, but it may be the only element of a set.
 pub(in crate::explain) fn in_lone_blocks(subject: Subject, findings: &[Finding]) -> Vec<Finding> {
-    let is_lone = |path: &Path| {
-        matches!(path.steps(), [_, Step::Index(0), _, ..])
-            && hints::stated(
-                &path.prefix(1),
-                subject.instance,
-                subject.scene.redactor.schemas.of(&subject.instance.address),
-            )
-            .is_none()
+    let is_lone = |block: &Path| {
+        let shape = subject.scene.redactor.schemas.of(&subject.instance.address);
+        hints::stated(block, subject.instance, shape).is_none()
             && [subject.refreshed(), subject.planned()]
                 .iter()
-                .all(|side| side.get(path.attribute()).elements().len() == 1)
-            && !subject.replace_paths().iter().any(|forced| forced.is_within(&path.prefix(2)))
+                .all(|side| side.at(block).elements().len() == 1)
+            && !subject.replace_paths().iter().any(|forced| forced.is_within(&block.join(Step::Index(0))))
     };
     let edited = findings
         .iter()
         .filter(|finding| finding.cause != Cause::ComputedUnknown)
         .filter_map(|finding| finding.path.as_ref());
-    let mut blocks: Vec<Path> = edited.filter(|path| is_lone(path)).map(|path| path.prefix(1)).collect();
+    let mut blocks: Vec<Path> = edited
+        .filter(|path| matches!(path.steps(), [_, Step::Index(0), _, ..]))
+        .map(|path| path.prefix(1))
+        .collect();
     blocks.sort();
     blocks.dedup();
+    blocks.retain(is_lone);
     let finding = |path: Path| {
         let summary = prose!(
             "If {} is a set and not a single block, Terraform removes its element and adds another.",

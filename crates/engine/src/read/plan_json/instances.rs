@@ -192,11 +192,12 @@ fn action(words: &[&str]) -> (Action, Order) {
     (action, Order::DestroyFirst)
 }
 
-/// The log of `plan -json` has its own words for two of these.
+/// The log of `plan -json` has its own words for some of these.
 pub(in crate::read) fn reason(word: &str) -> Reason {
     match word {
         "replace_by_request" | "requested" => Reason::Requested,
         "replace_by_triggers" | "replace_triggered_by" => Reason::Triggered,
+        "replace_because_cannot_update" | "cannot_update" => Reason::CannotUpdate,
         "delete_because_no_resource_config" => Reason::NoResourceConfig,
         "delete_because_wrong_repetition" => Reason::WrongRepetition,
         "delete_because_count_index" => Reason::CountIndex,

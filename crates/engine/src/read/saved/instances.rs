@@ -134,6 +134,7 @@ fn reason(number: i32) -> Option<Reason> {
     Some(match number {
         0 => return None,
         2 => Reason::Requested,
+        3 => Reason::CannotUpdate,
         4 => Reason::NoResourceConfig,
         5 => Reason::WrongRepetition,
         6 => Reason::CountIndex,
