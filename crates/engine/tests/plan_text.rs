@@ -36,7 +36,8 @@ fn what_terraform_prints_is_read_whole_and_agrees_with_its_summary() {
 
 #[test]
 fn what_logs_and_quoting_add_changes_nothing() {
-    let messes: [fn(usize, &str) -> String; 9] = [
+    let messes: [fn(usize, &str) -> String; 10] = [
+        |at, line| if at % 20 == 5 { format!("\x1b(B\x1b[m\x0f{line}") } else { line.into() },
         |_, line| format!("{line}\r"),
         |_, line| format!("> > {line}"),
         |at, line| format!("2025-04-02T11:07:53.{at:07}Z {line}"),

@@ -33,7 +33,10 @@ pub(super) fn text(mut bytes: Vec<u8>) -> Result<(String, Option<Prose>), Refusa
         [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
         _ => {}
     }
-    if let Some(at) = bytes.iter().take(SAMPLE).position(|byte| matches!(byte, 0..=6 | 0x0e..=0x19)) {
+    let mut codes =
+        bytes.iter().take(SAMPLE).zip(0..).filter(|(byte, _)| matches!(byte, 0..=6 | 0x0e..=0x19));
+    // A terminal's log has a stray one now and then.
+    if let Some((_, at)) = codes.next().filter(|_| (codes.count() + 1) * 32 > bytes.len().min(SAMPLE)) {
         return Err(Refusal::new(format!(
             "This is a binary file, not text: byte {} is a control code.",
             at + 1

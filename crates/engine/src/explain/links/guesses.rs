@@ -10,7 +10,7 @@ use super::{Basis, Links, Source};
 use crate::diff::Delta;
 use crate::explain::{Scene, Subject};
 use crate::plan::Mode;
-use crate::value::{Step, Value};
+use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Action, Certainty};
 
 /// Among more candidates than this, a guess is worth nothing.
@@ -26,6 +26,8 @@ pub(super) struct Guesses<'a> {
     reads: Vec<usize>,
     /// What is updated or replaced, by its module.
     edited: HashMap<&'a str, Vec<usize>>,
+    /// The managed instances whose change does not wait for another.
+    starters: Vec<usize>,
     /// How many instances have an unknown value.
     unsettled: usize,
 }
@@ -40,6 +42,11 @@ impl<'a> Guesses<'a> {
             let kind = instance.address.resource_type();
             guesses.unsettled +=
                 usize::from(subject.planned().has_unknown() || subject.planned().is_hidden());
+            let waits = match subject.replace_paths() {
+                [] => instance.action == Action::Update && !subject.company().is_beside(&Path::default()),
+                paths => paths.iter().all(|path| subject.planned().at(path).is_unknown()),
+            };
+            guesses.starters.extend((!waits && instance.address.mode() == Mode::Managed).then_some(id));
             guesses.reads.extend((instance.action == Action::Read).then_some(id));
             if matches!(instance.action, Action::Update | Action::Replace)
                 && instance.address.mode() == Mode::Managed
@@ -72,6 +79,12 @@ impl Links<'_> {
             .get(subject.instance.address.module())
             .filter(|ids| ids.len() <= MOST_CANDIDATES);
         ids.into_iter().flatten().copied().filter(|&id| id != subject.id).collect()
+    }
+
+    /// What holds up a data source, when the whole plan has only one change that could.
+    pub(in crate::explain) fn only_starter(&self) -> Option<Source> {
+        let [only] = self.guesses.starters[..] else { return None };
+        self.scene.plan.coverage.changes.then(|| Source::new(only, Basis::Guess, Certainty::Likely))
     }
 
     /// Whether an unknown was the id of something else that is replaced, and so is no mere effect.

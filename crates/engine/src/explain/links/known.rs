@@ -8,7 +8,7 @@ use crate::diff::{Delta, Diff, alike};
 use crate::explain::Subject;
 use crate::plan::Mode;
 use crate::plan::config::Setting;
-use crate::value::Value;
+use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Action, Certainty};
 
 impl<'a> Links<'a> {
@@ -52,23 +52,25 @@ impl<'a> Links<'a> {
         let is_open =
             !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.is_empty() {
-            sources = self.by_value(subject, &delta.path, false, holders);
+            let holders = holders.into_iter().filter(|holder| !is_same_entry(&holder.attribute, &delta.path));
+            sources = self.by_value(subject, &delta.path, false, holders.collect());
         }
         if is_open && sources.is_empty() {
-            sources = self.spelled_out(subject, diff);
+            sources = self.spelled_out(subject, delta);
         }
         best_of(sources)
     }
 
     /// The dependencies whose old and new value both stand inside ours.
-    fn spelled_out(&self, subject: Subject, diff: &Diff) -> Vec<Source> {
+    fn spelled_out(&self, subject: Subject, delta: &Delta) -> Vec<Source> {
         let source = |id: usize| {
             let carried = self
                 .scene
                 .subject(id)
                 .deltas()
                 .iter()
-                .find(|theirs| carries(diff, &theirs.diff.before, &theirs.diff.after))?;
+                .filter(|theirs| !is_same_entry(&theirs.path, &delta.path))
+                .find(|theirs| carries(&delta.diff, &theirs.diff.before, &theirs.diff.after))?;
             Some(Source {
                 attribute: carried.path.clone(),
                 ..Source::new(id, Basis::Value, Certainty::Likely)
@@ -76,6 +78,11 @@ impl<'a> Links<'a> {
         };
         self.acting_dependencies(subject).into_iter().filter_map(source).take(MOST_SOURCES).collect()
     }
+}
+
+/// One key in the maps of two resources, as a shared tag is. Both get it from one place, and not from each other.
+fn is_same_entry(a: &Path, b: &Path) -> bool {
+    matches!((a.steps(), b.steps()), ([_, Step::Key(a)], [_, Step::Key(b)]) if a == b)
 }
 
 fn carries(diff: &Diff, old: &Value, new: &Value) -> bool {

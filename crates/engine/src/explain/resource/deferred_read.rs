@@ -44,6 +44,19 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
         );
     }
 
+    if let Some(source) = context.links.only_starter() {
+        let (name, short) = (source.name(subject.scene, true), source.name(subject.scene, false));
+        let summary = prose!(
+            "It is not read until apply, because something that it depends on has a change planned, most likely {name}."
+        );
+        let evidence = prose!("Every other change in this plan only waits for an unknown value.");
+        return Some(
+            finding(summary)
+                .brief(prose!("likely waits for {short}"))
+                .because(evidence)
+                .sources(vec![source]),
+        );
+    }
     let (sources, cause) = pending(subject, context);
     let Some(first) = sources.first() else {
         let summary = if reason.is_some() {

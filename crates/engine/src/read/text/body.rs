@@ -1,53 +1,14 @@
-//! The body of a change from 0.12 on, as a tree of what is printed.
+//! Parses the body of a change, from 0.12 on.
 
-use super::token::{self, Bracket, Marker, Name, Token};
+use super::token::{self, Bracket, Marker, Token};
+use super::tree::{Item, Nest, Node, Remark};
 use super::{Line, heredoc, landmark, wrapped};
 use crate::read::Refusal;
 use crate::read::limits::too_deep;
-use crate::value::{MAX_DEPTH, Value};
+use crate::value::MAX_DEPTH;
 
 /// After this many lines in a row that fit nowhere, the body has ended without its brace.
 const MOST_STRAYS: usize = 6;
-
-/// An attribute, a block or an element.
-pub(super) struct Node {
-    pub marker: Marker,
-    /// `None` for an element.
-    pub name: Option<Name>,
-    /// For a block, its label, which is mostly empty.
-    pub label: Option<String>,
-    /// One, or an old and a new one.
-    pub items: Vec<Item>,
-    pub forces: bool,
-    pub remark: Option<Remark>,
-}
-
-pub(super) enum Item {
-    Value(Value),
-    Masked,
-    WriteOnly,
-    Heredoc([Value; 2]),
-    Nest(Nest),
-    /// So many elements that do not change.
-    Hidden(usize),
-}
-
-pub(super) struct Nest {
-    pub bracket: Bracket,
-    pub children: Vec<Node>,
-    pub is_partial: bool,
-    /// A block whose contents are sensitive.
-    pub is_masked: bool,
-    /// JSON that changes only in its spelling.
-    pub is_respelled: bool,
-}
-
-/// A warning that the sensitive mark changes.
-#[derive(Clone, Copy)]
-pub(super) struct Remark {
-    pub gains_mark: bool,
-    pub keeps_value: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Omissions {
@@ -137,18 +98,6 @@ pub(super) fn can_start(line: &str) -> bool {
 
 fn assignment(text: &str) -> Option<&str> {
     text.strip_prefix('=').filter(|rest| !rest.starts_with(['=', '>'])).map(str::trim_start)
-}
-
-impl Nest {
-    fn new(bracket: Bracket) -> Self {
-        Self { bracket, children: Vec::new(), is_partial: false, is_masked: false, is_respelled: false }
-    }
-}
-
-impl Node {
-    fn new(marker: Marker) -> Self {
-        Self { marker, name: None, label: None, items: Vec::new(), forces: false, remark: None }
-    }
 }
 
 impl Parser<'_> {

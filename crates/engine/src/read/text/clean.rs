@@ -7,6 +7,8 @@ use super::Line;
 /// What is left of the escape character in a log that lost it. The last leaves nothing.
 const LOST_ESCAPES: &[&str] =
     &["␛", "←", "\u{fffd}", "^[", "\\u001b", "\\x1b", "\\033", "\\e", "ESC", "?", ""];
+/// What `tput sgr0` prints before its colour code.
+const RESET_CHARSET: &str = "\u{1b}(B";
 const ENTITIES: [(&str, &str); 6] =
     [("&gt;", ">"), ("&lt;", "<"), ("&quot;", "\""), ("&#34;", "\""), ("&#39;", "'"), ("&amp;", "&")];
 
@@ -20,12 +22,11 @@ pub(super) fn lines(source: &str) -> Vec<Line<'_>> {
         source.contains(" -&gt; ") || source.contains(" =&gt; ") || source.contains("resource &quot;");
 
     let clean = |raw: &'_ str| -> Option<String> {
-        let is_odd = !raw.is_ascii()
-            || raw.contains('\u{1b}')
+        let is_odd = raw.bytes().any(|byte| !matches!(byte, b' '..=b'~' | b'\t'))
             || (lost_escapes && raw.contains('['))
             || (is_html && raw.contains('&'));
         is_odd.then(|| {
-            let text = without_colour(raw, lost_escapes);
+            let text = without_colour(&raw.replace(RESET_CHARSET, ""), lost_escapes);
             plain_punctuation(if is_html {
                 ENTITIES.iter().fold(text, |text, (from, to)| text.replace(from, to))
             } else {
@@ -72,7 +73,7 @@ fn plain_punctuation(text: String) -> String {
         match c {
             _ if is_quoted => plain.push(c),
             '\u{a0}' | '\u{2002}' | '\u{2003}' | '\u{202f}' => plain.push(' '),
-            '\u{200b}' | '\u{feff}' => {}
+            '\u{200b}' | '\u{feff}' | '\0'..='\x08' | '\x0e'..='\x1f' => {}
             '→' => plain.push_str("->"),
             _ => plain.push(c),
         }

@@ -1,8 +1,8 @@
 //! What `terraform plan` prints, as people paste it.
 //!
 //! ```text
-//! clean, prefix ─► lines by unit ─► scan ─► header, body ─► sides ─► draft ─► Plan
-//!                                        └► flat, for 0.11 and before ─┘
+//! clean, prefix ─► lines by unit ─► scan ─► header, body ─► tree ─► sides ─► entry ─► draft ─► Plan
+//!                                        └► flat, for 0.11 and before ──────┘
 //! ```
 //!
 //! Structure comes from brackets. Indentation is often lost, and counts only inside a heredoc and after
@@ -11,6 +11,7 @@
 mod body;
 mod clean;
 mod draft;
+mod entry;
 mod flat;
 mod header;
 mod heredoc;
@@ -19,6 +20,7 @@ mod prefix;
 mod scan;
 mod sides;
 mod token;
+mod tree;
 mod wrapped;
 
 use std::borrow::Cow;

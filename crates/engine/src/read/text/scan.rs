@@ -1,7 +1,8 @@
 //! Walks the lines of one unit, and hands each change to the reader of its form.
 
 use super::body::{self, Body};
-use super::draft::{Draft, Entry, Standing};
+use super::draft::Draft;
+use super::entry::{Entry, Standing};
 use super::header::{self, Header, Topic};
 use super::landmark::{self, Landmark};
 use super::sides::Reader;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::body::{Item, Nest, Node};
 use super::heredoc::respelled;
 use super::token::{Bracket, Marker};
+use super::tree::{Item, Nest, Node};
 use crate::plan::Collection;
 use crate::value::{ABSENT, Kind, Member, Path, Step, Value, json};
 
