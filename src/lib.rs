@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use whyplan_engine::Refusal;
-use whyplan_engine::report::{Detail, Input, Listing, Overview, Query, UnreadLine};
+use whyplan_engine::report::{Detail, Hashing, Identity, Input, Listing, Overview, Query, UnreadLine};
 
 /// The worker's first message. It hears nothing before it has sent this.
 pub const READY: &str = "ready";
@@ -30,6 +30,11 @@ pub enum Request {
     Detail {
         row: usize,
     },
+    Rehash {
+        row: usize,
+        identity: usize,
+        hashing: Hashing,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +44,7 @@ pub enum Response {
     Unread(Vec<UnreadLine>),
     Listing(Listing),
     Detail(Option<Box<Detail>>),
+    Identity(Option<Box<Identity>>),
 }
 
 #[derive(Serialize, Deserialize)]

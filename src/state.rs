@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use web_sys::Blob;
-use whyplan_engine::report::{Action, Detail, Listing, Query, UnreadLine, Usage};
+use whyplan_engine::report::{Action, Detail, Hashing, Identity, Listing, Query, UnreadLine, Usage};
 use whyplan_web::{Loaded, Request, Response};
 
 use crate::bridge::Bridge;
@@ -146,6 +146,20 @@ impl Page {
         self.ask(&Request::Detail { row }, &[], move |response| {
             if let Response::Detail(detail) = response {
                 then(detail.map(|detail| *detail));
+            }
+        });
+    }
+
+    pub fn rehash(
+        self,
+        row: usize,
+        identity: usize,
+        hashing: Hashing,
+        then: impl FnOnce(Identity) + 'static,
+    ) {
+        self.ask(&Request::Rehash { row, identity, hashing }, &[], move |response| {
+            if let Response::Identity(Some(identity)) = response {
+                then(*identity);
             }
         });
     }

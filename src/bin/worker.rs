@@ -42,6 +42,9 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
     match request {
         Request::List(query) => return Response::Listing(analysis.list(&query)),
         Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Box::new)),
+        Request::Rehash { row, identity, hashing } => {
+            return Response::Identity(analysis.rehash(row, identity, &hashing).map(Box::new));
+        }
         Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
         Request::Remove { id } => analysis.remove(id),
         Request::SetPrevious { id } => analysis.set_previous(id),

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Detail, Replacement, Tab};
 
-use super::{chain, findings, fixes, parts, values};
+use super::{chain, findings, fixes, identity, parts, values};
 use crate::route;
 
 pub fn view(detail: &Detail) -> AnyView {
@@ -14,6 +14,7 @@ pub fn view(detail: &Detail) -> AnyView {
         detail.replacement.as_ref().map(replacement),
         values::changed(detail),
         drift_link(detail),
+        identity::view(detail, Tab::Changes),
         fixes::view(&detail.fixes),
         chain::followers(detail),
     ]

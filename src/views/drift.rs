@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Detail, DriftEntry, Effect, Tab};
 
-use super::{parts, values};
+use super::{identity, parts, values};
 use crate::route;
 
 pub fn view(detail: &Detail) -> AnyView {
@@ -29,6 +29,7 @@ pub fn view(detail: &Detail) -> AnyView {
         <p class="verdict">{parts::prose(&first.reason)}</p>
         <div class="standing">{effect(first.effect)} {link}</div>
         {card}
+        {identity::view(detail, Tab::Drift)}
     }
     .into_any()
 }

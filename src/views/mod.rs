@@ -9,6 +9,7 @@ mod filters;
 mod findings;
 mod fixes;
 mod header;
+mod identity;
 mod inputs;
 mod list;
 mod object;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Detail, Tab};
 
-use super::{parts, values};
+use super::{identity, parts, values};
 use crate::route;
 
 pub fn view(detail: &Detail) -> AnyView {
@@ -16,6 +16,7 @@ pub fn view(detail: &Detail) -> AnyView {
             {link(!detail.drift.is_empty(), Tab::Drift, "See what the refresh found")}
         </div>
         {parts::section("Attributes", view! { <div class="card object">{values::pairs(&detail.existing)}</div> })}
+        {identity::view(detail, Tab::State)}
     }
     .into_any()
 }

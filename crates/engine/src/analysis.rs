@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::gather::{self, Loaded};
 use crate::read::{self, Refusal};
 use crate::render::{self, Format};
-use crate::report::{Detail, Input, Listing, Overview, Query, Report, UnreadLine};
+use crate::report::{Detail, Hashing, Identity, Input, Listing, Overview, Query, Report, UnreadLine};
 use crate::value::show;
 
 /// The inputs that have been added, and their explanation.
@@ -95,6 +95,12 @@ impl Analysis {
     /// All that is known of one row, or `None` when there is no such row.
     pub fn detail(&self, row: usize) -> Option<Detail> {
         self.report()?.detail(row)
+    }
+
+    /// One of a row's [`Detail::identities`], by its place among them, as another function or other
+    /// members would hash it.
+    pub fn rehash(&self, row: usize, identity: usize, hashing: &Hashing) -> Option<Identity> {
+        self.report()?.rehash(row, identity, hashing)
     }
 
     /// The first `most` lines of text that were not understood, those inside a change first.

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub(crate) use alike::{alike, essence};
 pub(crate) use delta::{Delta, deltas};
-pub(crate) use nature::{Hints, Nature};
+pub(crate) use nature::{Hints, Nature, of as nature_of};
 
 use crate::value::{ABSENT, Path, Step, Value, embedded};
 
@@ -63,7 +63,8 @@ pub(crate) fn compare_documents(before: &str, after: &str) -> Option<(embedded::
     Some((syntax, compare(&old, &new, &Hints::all(Nature::List))))
 }
 
-fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Diff {
+/// For two values that stand at `path`, which is what `hints` are asked about.
+pub(crate) fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Diff {
     let both = |is_kind: fn(&Value) -> bool| {
         let fills_null = |full: &Value, other: &Value| is_kind(full) && !full.is_empty() && other.is_null();
         (is_kind(before) && is_kind(after)) || fills_null(before, after) || fills_null(after, before)

@@ -47,7 +47,7 @@ impl Hints<'_> {
     }
 }
 
-pub(super) fn of(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Nature {
+pub(crate) fn of(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Nature {
     let (old, new) = (before.elements(), after.elements());
     if !old.iter().chain(new).any(Value::is_mapping) {
         return Nature::Plain;

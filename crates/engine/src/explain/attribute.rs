@@ -96,6 +96,11 @@ impl<'a> Attribute<'a> {
             && matches!(self.subject.setter(self.path), Some(Setter::Required | Setter::Optional))
     }
 
+    /// Whether a set's code says that the unknown in it is the config's.
+    pub fn has_tentative_code(&self) -> bool {
+        self.after().elements().iter().any(|element| element.code.is_some_and(|code| code.is_tentative))
+    }
+
     pub fn may_be_masked_unknown(&self) -> bool {
         company::may_be_masked_unknown(self.subject, self.delta)
     }

@@ -1,6 +1,6 @@
 //! What a schema, the replace paths and the configuration say about an array being a list or a set.
 
-use crate::diff::Nature;
+use crate::diff::{Hints, Nature};
 use crate::identity::order;
 use crate::plan::config::Block;
 use crate::plan::{Collection, Instance};
@@ -10,6 +10,20 @@ use crate::value::{Kind, Path, Step, Value};
 
 /// A reordered set shows in its first few elements.
 const MOST_COMPARED: usize = 16;
+
+pub(super) fn all<'a>(
+    instance: &'a Instance,
+    shape: Option<&'a Shape>,
+    block: Option<&'a Block>,
+    sides: &'a Sides,
+    replace_paths: &'a [Path],
+    in_place: bool,
+) -> Hints<'a> {
+    let known = move |path: &Path| {
+        stated(path, instance, shape).or_else(|| nature(path, sides, replace_paths, block))
+    };
+    Hints { known: Box::new(known), in_place }
+}
 
 /// What a schema or the input says outright.
 pub(super) fn stated(path: &Path, instance: &Instance, shape: Option<&Shape>) -> Option<Nature> {
@@ -21,12 +35,7 @@ pub(super) fn stated(path: &Path, instance: &Instance, shape: Option<&Shape>) ->
     })
 }
 
-pub(super) fn nature(
-    path: &Path,
-    sides: &Sides,
-    replace_paths: &[Path],
-    block: Option<&Block>,
-) -> Option<Nature> {
+fn nature(path: &Path, sides: &Sides, replace_paths: &[Path], block: Option<&Block>) -> Option<Nature> {
     let planned = sides.planned.at(path).elements();
     // A replace path never enters a set, and nearly always enters a list whose length stays.
     let enters = |forced: &Path| {

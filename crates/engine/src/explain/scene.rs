@@ -9,7 +9,7 @@ use crate::diff::{self, Delta, Hints};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
-use crate::schema::Setter;
+use crate::schema::{Setter, Shape};
 use crate::value::{Kind, Path, PathIndex, Value};
 use crate::vocabulary::{Action, code};
 
@@ -84,13 +84,9 @@ impl Facts {
             forced.map(|path| redactor.path(path, &[&sides.refreshed, &sides.planned])).collect();
         replace_paths.dedup();
         let compare = |old: &Value, new: &Value, in_place: bool| {
-            let known = Box::new(|path: &Path| {
-                hints::stated(path, instance, shape)
-                    .or_else(|| hints::nature(path, &sides, &replace_paths, block))
-            });
-            let are_objects = old.is_mapping() && new.is_mapping();
-            if are_objects {
-                diff::deltas(diff::compare(old, new, &Hints { known, in_place }))
+            let hints = hints::all(instance, shape, block, &sides, &replace_paths, in_place);
+            if old.is_mapping() && new.is_mapping() {
+                diff::deltas(diff::compare(old, new, &hints))
             } else {
                 Vec::new()
             }
@@ -177,9 +173,19 @@ impl<'a> Subject<'a> {
         if is_unset && !self.instance.is_output() { Setting::Unset } else { Setting::Unrecorded }
     }
 
+    pub fn shape(&self) -> Option<&'a Shape> {
+        self.scene.redactor.schemas.of(&self.instance.address)
+    }
+
+    /// What its arrays are taken to be, in its change or else in its drift.
+    pub fn hints(&self, is_of_change: bool) -> Hints<'a> {
+        let in_place = is_of_change && self.instance.action == Action::Update;
+        hints::all(self.instance, self.shape(), self.block, &self.facts.sides, self.replace_paths(), in_place)
+    }
+
     /// `None` with no schema.
     pub fn setter(&self, path: &Path) -> Option<Setter> {
-        self.scene.redactor.schemas.of(&self.instance.address)?.setter(path)
+        self.shape()?.setter(path)
     }
 
     /// The address as a code span.

@@ -35,6 +35,20 @@ pub(crate) fn rules_out_set(elements: &[Value]) -> bool {
         && ![Reading::MapsInside, Reading::AllObjects, Reading::AllMaps].into_iter().any(fits)
 }
 
+/// The place of each element in the order that Terraform writes a set in.
+pub(crate) fn places(elements: &[Value]) -> Vec<usize> {
+    let key = |element: &Value| {
+        let number = if let Kind::Number(number) = &element.kind { Some(number.clone()) } else { None };
+        let text = element.as_str().map_or_else(|| serialised(element, Reading::MapsInside), str::to_owned);
+        (element.is_null(), element.is_unknown(), number, text)
+    };
+    let mut sorted: Vec<usize> = (0..elements.len()).collect();
+    sorted.sort_by_cached_key(|&at| key(&elements[at]));
+    let mut places = vec![0; elements.len()];
+    sorted.into_iter().enumerate().for_each(|(place, at)| places[at] = place);
+    places
+}
+
 /// A text that differs for different values, to sort by when any fixed order will do.
 pub(crate) fn sort_key(value: &Value) -> String {
     serialised(value, Reading::AllMaps)

@@ -4,12 +4,12 @@ mod address;
 pub(crate) mod config;
 pub(crate) mod overlay;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 pub(crate) use address::{Address, Mode, Segment, segments};
 
-use crate::value::{Lazy, Path, Value};
+use crate::value::{Code, Lazy, Path, Value};
 use crate::vocabulary::{Action, Prose};
 
 #[derive(Clone, Default)]
@@ -92,6 +92,9 @@ pub(crate) struct Instance {
     pub relevant: Vec<Path>,
     /// What the input shows its arrays to be, by their paths without indices.
     pub collections: BTreeMap<Path, Collection>,
+    /// By a set element's code and a member's name, the source text of an unknown, which 0.11 hashed.
+    /// Not redacted.
+    pub expressions: HashMap<(Code, String), String>,
     /// What the input leaves out of it.
     pub remarks: Vec<Prose>,
 }
@@ -123,6 +126,7 @@ impl Instance {
             dependencies: None,
             relevant: Vec::new(),
             collections: BTreeMap::new(),
+            expressions: HashMap::new(),
             remarks: Vec::new(),
         }
     }

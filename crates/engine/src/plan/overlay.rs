@@ -9,14 +9,17 @@
 //! Drift is reported only where both accounts show a value and the two cannot be the same. Drift
 //! inside the elements that text hides is missed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::value::fit::fits;
-use crate::value::{ABSENT, Member, Value};
+use crate::value::{ABSENT, Code, Member, Value};
 
 /// The stored, refreshed and planned value. `stored` and `refreshed` are one account, and `before` and
 /// `after` the other, whose terms the result keeps. Where one account has no refresh, its two are equal.
 pub(crate) fn overlay(stored: &Value, refreshed: &Value, before: &Value, after: &Value) -> [Value; 3] {
+    if let Some(sides) = by_code(stored, refreshed, before, after) {
+        return sides;
+    }
     if !stored.is_mapping() || !before.is_mapping() || before.marked {
         return [in_terms_of(stored, before, after), before.clone(), after.clone()];
     }
@@ -42,10 +45,68 @@ pub(crate) fn overlay(stored: &Value, refreshed: &Value, before: &Value, after: 
             .for_each(|(side, value)| side.push((key.clone(), value)));
     }
     let [stored_members, refreshed_members, planned_members] = sides;
-    let whole =
-        |members, like: &Value| Value { partial: like.partial && stored.partial, ..Value::mapping(members) };
+    let whole = |members, like: &Value| Value {
+        partial: like.partial && stored.partial,
+        code: like.code,
+        ..Value::mapping(members)
+    };
     let planned = if after.is_mapping() { whole(planned_members, after) } else { after.clone() };
     [whole(stored_members, before), whole(refreshed_members, before), planned]
+}
+
+/// Where both accounts have a set's codes, those say exactly which element is which.
+fn by_code(stored: &Value, refreshed: &Value, before: &Value, after: &Value) -> Option<[Value; 3]> {
+    let coded = |side: &Value| {
+        side.elements()
+            .iter()
+            .filter_map(|element| Some((element.code?, element.clone())))
+            .collect::<HashMap<Code, Value>>()
+    };
+    let [old, read, was, will] = [stored, refreshed, before, after].map(coded);
+    if read.is_empty() || stored.partial || (was.is_empty() && will.is_empty()) {
+        return None;
+    }
+    let mut joined = HashMap::new();
+    for (code, element) in &was {
+        let known = read.get(code).or(old.get(code));
+        joined.extend(known.map(|known| {
+            (
+                *code,
+                overlay(old.get(code).unwrap_or(known), known, element, will.get(code).unwrap_or(&ABSENT)),
+            )
+        }));
+    }
+    let completed = |element: &Value, side: usize| {
+        let known = element.code.and_then(|code| joined.get(&code)).map(|sides| &sides[side]);
+        Value { code: element.code, ..known.unwrap_or(element).clone() }
+    };
+    // What the plan does not print either all stays, or all goes.
+    let unprinted = || {
+        refreshed
+            .elements()
+            .iter()
+            .filter(|element| element.code.is_some_and(|code| !was.contains_key(&code)))
+    };
+    let hidden =
+        [before, after].map(|side| side.elements().iter().filter(|element| element.is_hidden()).count());
+    let is_placed =
+        before.partial || (hidden[0] == unprinted().count() && (hidden[1] == hidden[0] || hidden[1] == 0));
+    let side = |value: &Value, at: usize| {
+        let shown = value
+            .elements()
+            .iter()
+            .filter(|element| !is_placed || !element.is_hidden())
+            .map(|element| completed(element, at));
+        let stays = is_placed && (before.partial || hidden[at - 1] > 0);
+        let elements = shown.chain(unprinted().filter(|_| stays).cloned()).collect();
+        if value.is_sequence() { Value::sequence(elements) } else { value.clone() }
+    };
+    let (before, after) = (side(before, 1), side(after, 2));
+    let is_known = is_placed || hidden[0] == 0;
+    let stored =
+        if is_known { stored.map_children(|_, element| completed(element, 0)) } else { before.clone() };
+    let has_drifted = coded(&before) != coded(&stored);
+    Some([if has_drifted { stored } else { before.clone() }, before, after])
 }
 
 /// Comparing elements is quadratic. Of longer arrays only the whole is compared.

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use super::Refusal;
 use super::limits::too_deep;
 use crate::plan::Collection;
-use crate::value::{ABSENT, Kind, MAX_DEPTH, Member, Number, Path, Step, Value};
+use crate::value::{ABSENT, Code, Kind, MAX_DEPTH, Member, Number, Path, Step, Value};
 
 /// A larger number in the place of an index is a set's code.
 const LARGEST_INDEX: usize = 999;
@@ -158,7 +158,8 @@ impl Expander {
             }
             for (side, value) in values.into_iter().enumerate() {
                 let is_there = if is_set { is_there[side] } else { sizes[side].is_none_or(|size| at < size) };
-                sides[side].extend(is_there.then_some(value));
+                sides[side]
+                    .extend(is_there.then(|| Value { code: Code::parse(index).filter(|_| is_set), ..value }));
             }
         }
         self.fill(&mut sides, sizes, !is_set);

@@ -58,11 +58,16 @@ fn attribute(json: &Value) -> Field {
         inner if inner.is_mapping() => nested(inner, object(inner)),
         _ => of_type(json.get("type")),
     };
-    Field { shape, setter: Some(setter), is_sensitive: is("sensitive") }
+    Field {
+        shape,
+        setter: Some(setter),
+        is_sensitive: is("sensitive"),
+        is_nested: json.get("nested_type").is_mapping(),
+    }
 }
 
 fn unflagged(shape: Shape) -> Field {
-    Field { shape, setter: None, is_sensitive: false }
+    Field { shape, setter: None, is_sensitive: false, is_nested: false }
 }
 
 fn nested(json: &Value, inner: Shape) -> Shape {
@@ -77,7 +82,12 @@ fn nested(json: &Value, inner: Shape) -> Shape {
 /// A type as cty writes it in JSON, such as `["set", "string"]`.
 fn of_type(json: &Value) -> Shape {
     let [kind, inner] = json.elements() else {
-        return if json.as_str() == Some("number") { Shape::Number } else { Shape::Other };
+        return match json.as_str() {
+            Some("string") => Shape::Text,
+            Some("number") => Shape::Number,
+            Some("bool") => Shape::Bool,
+            _ => Shape::Other,
+        };
     };
     match kind.as_str() {
         Some("list") => Shape::List(of_type(inner).into()),

@@ -117,6 +117,11 @@ impl Redactor {
         show::visible(&parts.collect::<Vec<_>>().join("."))
     }
 
+    /// A constant of the configuration that is written at `path`, without the secrets that we can find in it.
+    pub fn constant(&self, path: &Path, value: &Value) -> Value {
+        self.withhold_named(path.attribute(), value, &Mask::Clear, &HashSet::new())
+    }
+
     /// Any text, fit to show but for its invisible characters. It has as many lines as before, or fewer.
     pub fn text(&self, text: &str) -> String {
         let value = Value::from(self.withhold_in_string(&text.into()));

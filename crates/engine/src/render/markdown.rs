@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drift_lines, drifted, line_text, main_fix, main_tab, told, versions};
+use super::{diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, told, versions};
 use crate::report::{Detail, DiffLine, Fix, Prose, Report, Tab};
 use crate::vocabulary::count;
 
@@ -63,8 +63,9 @@ fn change(detail: &Detail) -> [String; 3] {
     }
     points.extend(detail.recurs.is_expected().then(|| format!("**{}.**", detail.recurs.label())));
     points.extend(detail.remarks.iter().map(sentence));
+    let sets = identity::told(detail, false).flat_map(|set| identity::lines(set, false));
     let heading = format!("#### {} {}", detail.row.action.label(), span(&detail.row.title()));
-    [heading, bullets(points.into_iter()), diff(detail.attributes.iter().flat_map(diff_lines))]
+    [heading, bullets(points.into_iter()), diff(detail.attributes.iter().flat_map(diff_lines).chain(sets))]
 }
 
 fn fix(fix: &Fix) -> String {

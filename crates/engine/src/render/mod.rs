@@ -1,5 +1,6 @@
 //! A report as one document.
 
+mod identity;
 mod json;
 mod markdown;
 mod text;

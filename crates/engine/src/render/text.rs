@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drift_lines, drifted, line_text, main_fix, main_tab, told, versions};
+use super::{diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, told, versions};
 use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Report, Tab};
 use crate::vocabulary::count;
 
@@ -105,6 +105,7 @@ impl Page {
         if !detail.effects.is_empty() {
             self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
         }
+        self.diff(identity::told(detail, false).flat_map(|set| identity::lines(set, false)));
         detail.remarks.iter().for_each(|remark| self.line(6, DIM, &format!("# {remark}")));
         if let Some(fix) = main_fix(detail) {
             self.fix(fix);
@@ -118,6 +119,7 @@ impl Page {
             .existing
             .iter()
             .for_each(|(name, value)| self.line(4, PLAIN, &format!("{name} = {}", value.text())));
+        self.diff(identity::told(detail, true).flat_map(|set| identity::lines(set, true)));
     }
 
     /// Of a line around the plan only the number is printed: a log may hold secrets that nothing marks.

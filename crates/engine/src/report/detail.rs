@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::attribute::{self, Attribute, Cell, DriftEntry};
-use super::{Action, Cause, Certainty, Fix, Prose, Recurs, Row, Tab, Unit};
+use super::identity::Extent;
+use super::{Action, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, Tab, Unit};
 use crate::explain::{self, Change, Subject, replacement};
 
 /// A longer chain is cut at its far end.
@@ -45,6 +46,8 @@ pub struct Detail {
     pub drift: Vec<DriftEntry>,
     /// Every attribute of the object as it exists.
     pub existing: Vec<(String, Cell)>,
+    /// Its sets and lists, those that change first.
+    pub identities: Vec<Identity>,
     /// What to do, the best first.
     pub fixes: Vec<Fix>,
 }
@@ -117,6 +120,7 @@ impl Unit {
                 || subject.instance.stored.is_some(),
             remarks: subject.instance.remarks.clone(),
             drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
+            identities: self.identities(id, Extent::Page),
             fixes: fixes(findings),
         })
     }

@@ -7,6 +7,7 @@
 mod attribute;
 mod breakdown;
 mod detail;
+mod identity;
 mod inputs;
 mod layout;
 mod listing;
@@ -19,6 +20,8 @@ use std::sync::Arc;
 pub use attribute::{Attribute, Cell, DriftEntry};
 pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
 pub use detail::{Detail, Finding, Replacement};
+pub(crate) use identity::Extent;
+pub use identity::{Element, Hashing, Identity, Pair};
 pub use inputs::{Input, UnreadLine, Wish};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
 pub use overview::Overview;
@@ -26,7 +29,9 @@ pub(crate) use unit::Unit;
 
 use crate::gather::Gathered;
 use crate::redact::Redactor;
-pub use crate::vocabulary::{Action, Cause, Certainty, Effect, Fix, InputKind, Prose, Recurs, Usage};
+pub use crate::vocabulary::{
+    Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, InputKind, Prose, Recurs, Side, Usage,
+};
 
 /// The explanations of all units. A row's id counts on from one unit to the next.
 pub(crate) struct Report {
@@ -55,6 +60,11 @@ impl Report {
     pub fn detail(&self, row: usize) -> Option<Detail> {
         let (unit, id) = self.locate(row);
         unit.detail(id)
+    }
+
+    pub fn rehash(&self, row: usize, at: usize, hashing: &Hashing) -> Option<Identity> {
+        let (unit, id) = self.locate(row);
+        unit.explanation.scene.ids().contains(&id).then(|| unit.rehash(id, at, hashing))?
     }
 
     /// Whether there is no plan, and only a state or two.

@@ -22,8 +22,10 @@ struct Entry {
 }
 
 pub(crate) enum Shape {
+    Text,
     Number,
-    /// Any other plain value, a tuple, or a type that is only known at run time.
+    Bool,
+    /// A tuple, or a type that is only known at run time.
     Other,
     List(Box<Shape>),
     Set(Box<Shape>),
@@ -36,6 +38,8 @@ pub(crate) struct Field {
     /// `None` for a block, and for a member of an object type.
     pub setter: Option<Setter>,
     pub is_sensitive: bool,
+    /// Whether it is a nested attribute, which only the plugin framework has.
+    pub is_nested: bool,
 }
 
 /// Who gives an attribute its value.
@@ -100,8 +104,30 @@ impl Shape {
         }
     }
 
+    pub fn at(&self, path: &Path) -> Option<&Shape> {
+        path.steps().iter().try_fold(self, Shape::child)
+    }
+
+    /// For a resource type. The SDK gives each an `id` that is optional and computed, and has neither
+    /// nested attributes nor dynamic types. No schema says outright which it was written with.
+    pub fn is_of_framework(&self) -> bool {
+        let Shape::Object(fields) = self else { return false };
+        fields.get("id").is_none_or(|id| id.setter != Some(Setter::Either)) || self.is_beyond_sdk()
+    }
+
+    fn is_beyond_sdk(&self) -> bool {
+        match self {
+            Shape::Text | Shape::Number | Shape::Bool => false,
+            Shape::Other => true,
+            Shape::List(inner) | Shape::Set(inner) | Shape::Map(inner) => inner.is_beyond_sdk(),
+            Shape::Object(fields) => {
+                fields.values().any(|field| field.is_nested || field.shape.is_beyond_sdk())
+            }
+        }
+    }
+
     pub fn collection(&self, path: &Path) -> Option<Collection> {
-        match path.steps().iter().try_fold(self, Shape::child)? {
+        match self.at(path)? {
             Shape::List(_) => Some(Collection::List),
             Shape::Set(_) => Some(Collection::Set),
             _ => None,
@@ -156,7 +182,7 @@ impl Shape {
 
     fn has_sensitive(&self) -> bool {
         match self {
-            Shape::Number | Shape::Other => false,
+            Shape::Text | Shape::Number | Shape::Bool | Shape::Other => false,
             Shape::List(inner) | Shape::Set(inner) | Shape::Map(inner) => inner.has_sensitive(),
             Shape::Object(fields) => {
                 fields.values().any(|field| field.is_sensitive || field.shape.has_sensitive())

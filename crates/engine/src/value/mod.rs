@@ -1,8 +1,9 @@
 //! The one value type that every input is read into.
 //!
-//! Two values are equal when their contents are: the sensitive mark and the spelling of a number do
-//! not count. Cloning is cheap, because contents are shared.
+//! Two values are equal when their contents are: the sensitive mark, a hash code and the spelling of a
+//! number do not count. Cloning is cheap, because contents are shared.
 
+mod code;
 pub(crate) mod embedded;
 pub(crate) mod fit;
 pub(crate) mod json;
@@ -17,6 +18,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub(crate) use code::Code;
 pub(crate) use lazy::{Lazy, Snippet};
 pub(crate) use number::Number;
 pub(crate) use path::{Path, PathIndex, Step};
@@ -31,6 +33,8 @@ pub(crate) struct Value {
     pub marked: bool,
     /// The input showed only part of it: a collection may have more members, and a string another layout.
     pub partial: bool,
+    /// For an element of a set, the hash code that the input records. It may cover a secret.
+    pub code: Option<Code>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +59,7 @@ pub(crate) enum Kind {
 
 pub(crate) type Member = (Arc<str>, Value);
 
-pub(crate) static ABSENT: Value = Value { kind: Kind::Absent, marked: false, partial: false };
+pub(crate) static ABSENT: Value = Value { kind: Kind::Absent, marked: false, partial: false, code: None };
 
 impl Value {
     pub fn string(text: &str) -> Self {
@@ -240,7 +244,7 @@ impl Value {
 
 impl From<Kind> for Value {
     fn from(kind: Kind) -> Self {
-        Self { kind, marked: false, partial: false }
+        Self { kind, marked: false, partial: false, code: None }
     }
 }
 

@@ -12,7 +12,10 @@ use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns().filter(|_| !attribute.has_known_change())?;
-    if attribute.subject.instance.is_output() || attribute.is_never_computed() {
+    if attribute.subject.instance.is_output()
+        || attribute.is_never_computed()
+        || attribute.has_tentative_code()
+    {
         return None;
     }
     let (certainty, evidence) = match unknowns.setting {

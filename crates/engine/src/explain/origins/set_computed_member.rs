@@ -19,7 +19,11 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let is_untouched_or_edited = items.iter().all(|item| item.is_pair() || item.is_noise());
     let edits: Vec<&Diff> = items.iter().filter(|item| item.is_edit()).map(|item| &item.diff).collect();
     let lost = || edits.iter().flat_map(|edit| edit.real_members());
-    if !attribute.diff.is_set() || !is_untouched_or_edited || edits.is_empty() {
+    if !attribute.diff.is_set()
+        || !is_untouched_or_edited
+        || edits.is_empty()
+        || attribute.has_tentative_code()
+    {
         return None;
     }
     // Beside another change, members that turn unknown are that change's effect.

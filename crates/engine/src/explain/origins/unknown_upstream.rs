@@ -71,6 +71,11 @@ fn unrecorded(attribute: &Attribute) -> Option<Finding> {
     let is_element = attribute.diff.items().iter().any(|item| item.diff.after.is_unknown());
     let (certainty, evidence) = if attribute.is_never_computed() {
         (Certainty::Likely, prose!("The schema says that the provider never computes it."))
+    } else if attribute.has_tentative_code() {
+        (
+            Certainty::Likely,
+            prose!("Its code starts with {}, which only an unknown from the config causes.", code("~")),
+        )
     } else if !attribute.context.links.may_have_source(attribute.subject) {
         return None;
     } else if is_element || attribute.subject.instance.is_output() {

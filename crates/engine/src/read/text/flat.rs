@@ -9,7 +9,7 @@ use super::{Line, header, landmark, token, wrapped};
 use crate::plan::Instance;
 use crate::read::Refusal;
 use crate::read::flatmap::{self, Entry, Expander};
-use crate::value::{Kind, Value};
+use crate::value::{Code, Kind, Value};
 use crate::vocabulary::Action;
 
 pub(super) struct Flat {
@@ -27,6 +27,8 @@ struct Attribute {
     old: Option<Value>,
     new: Value,
     forces: bool,
+    /// The expression that an unknown is printed as.
+    source: Option<String>,
 }
 
 /// Whether a fragment can start with this line.
@@ -68,8 +70,13 @@ impl Flat {
             return Ok([Value::hidden(), Value::hidden()]);
         }
         let mut entries = Vec::new();
-        for Attribute { key, old, new, forces } in &self.attributes {
+        for Attribute { key, old, new, forces, source } in &self.attributes {
             flatmap::check_depth(key)?;
+            if let (Some(source), [.., code, member]) = (source, &key.split('.').collect::<Vec<_>>()[..]) {
+                instance
+                    .expressions
+                    .extend(Code::parse(code).map(|code| ((code, member.to_string()), source.clone())));
+            }
             let unshown = || if instance.action.has_before() { Value::hidden() } else { Kind::Null.into() };
             // The mark on `id` only says that the object is new.
             entries.push(Entry {
@@ -97,6 +104,8 @@ fn attribute(line: &str) -> Option<Attribute> {
         return None;
     }
     let (first, rest) = value(line[colon + 1..].trim_start())?;
+    let last = rest.trim_start().strip_prefix("=>").unwrap_or(&line[colon + 1..]).trim_start();
+    let source = token::quoted(last).map(|(text, _)| text).filter(|text| is_interpolation(text));
     let (old, new, notes) = match rest.trim_start().strip_prefix("=>") {
         Some(rest) => value(rest.trim_start()).map(|(new, notes)| (Some(first), new, notes))?,
         None => (None, first, rest),
@@ -105,7 +114,7 @@ fn attribute(line: &str) -> Option<Attribute> {
     // Two masks with no note are one secret that stays, printed because its object is replaced.
     let is_kept = new.marked && notes.trim().is_empty();
     let new = old.clone().filter(|old| old.marked && is_kept).unwrap_or(new);
-    Some(Attribute { key: key.into(), old, new, forces })
+    Some(Attribute { key: key.into(), old, new, forces, source })
 }
 
 /// The flat form writes null as `""`.

@@ -239,7 +239,7 @@ fn collection(nodes: &[&Node]) -> Collection {
     let markers: Vec<Marker> = nodes.iter().filter(|node| is_object(node)).map(|node| node.marker).collect();
     let are_blocks = nodes.iter().any(|node| node.label.is_some());
     let is_swap = markers.windows(2).any(|pair| pair == [Marker::Remove, Marker::Add]) || are_blocks;
-    match (has(Marker::Change), has(Marker::Remove) && has(Marker::Add)) {
+    match (nodes.iter().any(|node| node.marker == Marker::Change), has(Marker::Remove) && has(Marker::Add)) {
         (true, _) => Collection::List,
         (false, true) if is_swap => Collection::Set,
         _ => Collection::Either,

@@ -1,6 +1,9 @@
 //! The report for programs. Keys are only ever added; `docs/cli.md` describes them.
 
+mod sets;
+
 use serde::Serialize;
+use sets::Set;
 
 use crate::explain;
 use crate::plan::Address;
@@ -21,8 +24,8 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Vec<Key<'a>>>,
     unread: Vec<Unread<'a>>,
-    /// Always empty: neither a set's codes nor warnings where nothing is planned are worked out.
-    sets: [(); 0],
+    sets: Vec<Set<'a>>,
+    /// Always empty: no warnings are worked out where nothing is planned.
     warnings: [(); 0],
 }
 
@@ -94,7 +97,7 @@ pub(super) fn render(report: &Report) -> String {
         drift: Vec::new(),
         resources: report.is_state().then(Vec::new),
         unread: Vec::new(),
-        sets: [],
+        sets: Vec::new(),
         warnings: [],
     };
     report.units.iter().for_each(|unit| document.add(unit));
@@ -122,6 +125,13 @@ impl<'a> Document<'a> {
                 unit.existing().filter(|&id| !scene.instance(id).is_output()).map(|id| key(unit, id)),
             );
         }
+        let has_drifted = |id: usize| scene.instance(id).stored.is_some();
+        let is_told = |id: &usize| {
+            !scene.instance(*id).is_output()
+                && (self.basis == "state" || explanation.change(*id).is_some() || has_drifted(*id))
+        };
+        let told: Vec<usize> = scene.ids().filter(is_told).collect();
+        self.sets.extend(told.into_iter().flat_map(|id| sets::of(unit, id)));
         let runs = scene.plan.unread.iter();
         self.unread.extend(runs.map(|run| Unread {
             input: &unit.source,

@@ -1,0 +1,75 @@
+//! A set or a list, as the lines of a diff.
+
+use crate::report::{Container, Detail, DiffLine, Element, Fate, Identity, Mark, Piece, Side};
+use crate::vocabulary::count;
+
+/// A document prints so many of the elements that stay.
+const MOST_KEPT: usize = 3;
+
+/// The identities that say more than the attribute's own diff: sets with codes that change or collide,
+/// and in a state, those with recorded codes.
+pub(super) fn told(detail: &Detail, is_state: bool) -> impl Iterator<Item = &Identity> {
+    detail.identities.iter().filter(move |identity| {
+        let has_codes =
+            identity.pairs.iter().flat_map(|pair| pair.elements()).any(|element| element.code.is_some());
+        let is_cause = detail.attributes.iter().any(|attribute| attribute.path == identity.path)
+            && identity.sides.1 == Some(Side::Planned);
+        identity.container == Container::Set
+            && has_codes
+            && (is_state || is_cause || identity.sides.0 == Side::Configured)
+    })
+}
+
+pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
+    let line = |mark, indent, text| DiffLine { mark, indent, pieces: vec![Piece { text, differs: false }] };
+    let mut lines = vec![line(Mark::Context, 0, format!("{} is {}:", identity.path, identity.title))];
+    let is_all_wanted = is_state || !identity.is_changed();
+    let (mut kept, mut omitted) = (0, identity.omitted);
+    for pair in &identity.pairs {
+        kept += usize::from(pair.fate == Fate::Kept);
+        match pair.elements().next() {
+            Some(_) if pair.fate == Fate::Kept && kept > MOST_KEPT && !is_all_wanted => omitted += 1,
+            Some(element) if pair.fate == Fate::Kept || !identity.is_changed() => {
+                lines.push(line(Mark::Context, 1, text(element)))
+            }
+            _ => {
+                lines.extend(pair.before.iter().map(|element| line(Mark::Removed, 1, text(element))));
+                lines.extend(pair.after.iter().map(|element| line(Mark::Added, 1, text(element))));
+            }
+        }
+        lines.extend(
+            (!pair.differing.is_empty())
+                .then(|| line(Mark::Remark, 1, format!("they differ in {}", pair.differing.join(", ")))),
+        );
+    }
+    lines.extend((omitted > 0).then(|| line(Mark::Remark, 1, count(omitted, "more element"))));
+    let counted = identity.hashing.members.as_deref().unwrap_or_default();
+    let others: Vec<&str> =
+        identity.members.iter().filter(|member| !counted.contains(member)).map(String::as_str).collect();
+    lines.extend(
+        (!counted.is_empty() && !others.is_empty())
+            .then(|| line(Mark::Remark, 1, format!("not in the hash: {}", others.join(", ")))),
+    );
+    lines.extend(identity.notes.iter().skip(1).map(|note| line(Mark::Remark, 1, note.to_string())));
+    lines
+}
+
+fn text(element: &Element) -> String {
+    let bytes = element
+        .bytes
+        .as_ref()
+        .map(|pieces| pieces.iter().map(|piece| piece.text.as_str()).collect::<String>());
+    let basis = element.basis.map(|basis| {
+        if element.collides {
+            format!("  ({}, collides) {}", basis.label(), element.text)
+        } else {
+            format!("  ({})", basis.label())
+        }
+    });
+    format!(
+        "{:>11}  {}{}",
+        element.code.as_deref().unwrap_or("-"),
+        bytes.as_ref().unwrap_or(&element.text),
+        basis.unwrap_or_default()
+    )
+}

@@ -1,0 +1,96 @@
+//! The identity of sets and lists, in the report for programs.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::{Key, key};
+use crate::report::{self, CodeBasis, Container, Extent, Fate, Identity, Pair, Side, Unit};
+use crate::vocabulary::Action;
+
+#[derive(Serialize)]
+pub(super) struct Set<'a> {
+    #[serde(flatten)]
+    key: Key<'a>,
+    path: String,
+    container: Container,
+    function: Option<String>,
+    hashed_members: Option<Vec<String>>,
+    notes: Vec<String>,
+    elements: Vec<Element>,
+}
+
+#[derive(Serialize)]
+struct Element {
+    side: Side,
+    position: Option<usize>,
+    value: String,
+    code: Option<String>,
+    basis: Option<CodeBasis>,
+    bytes: Option<String>,
+    collides: bool,
+    /// The same on the two sides of a pair.
+    pair: usize,
+    fate: Fate,
+    differing: Vec<String>,
+}
+
+/// One for each path. An array's change, its drift and its config each add their own side.
+pub(super) fn of(unit: &Unit, id: usize) -> Vec<Set<'_>> {
+    let instance = unit.explanation.scene.instance(id);
+    let is_planned = matches!(instance.action, Action::Update | Action::Replace);
+    let mut identities = unit.identities(id, Extent::All);
+    identities.sort_by_key(|identity| {
+        identity.sides.0 == Side::Configured || identity.sides.1 == Some(Side::Refreshed)
+    });
+    let (mut sets, mut places) = (Vec::<Set>::new(), HashMap::new());
+    for Identity { path, container, sides, pairs, hashing, notes, .. } in identities {
+        let is_first = !places.contains_key(&path);
+        let at = *places.entry(path.clone()).or_insert(sets.len());
+        if is_first {
+            let (function, hashed_members, notes) =
+                (hashing.function, hashing.members, notes.iter().map(ToString::to_string).collect());
+            sets.push(Set {
+                key: key(unit, id),
+                path,
+                container,
+                function,
+                hashed_members,
+                notes,
+                elements: Vec::new(),
+            });
+        }
+        let elements = &mut sets[at].elements;
+        let later = sides.1.filter(|side| is_first || *side != Side::Refreshed);
+        let first = elements.last().map_or(0, |last| last.pair + 1);
+        for (number, pair) in (first..).zip(&pairs) {
+            let stays = (sides == (Side::Refreshed, None) && is_planned && pair.fate == Fate::Kept)
+                .then_some(Side::Planned);
+            let all = [(Some(sides.0), &pair.before), (stays, &pair.before), (later, &pair.after)];
+            elements
+                .extend(all.into_iter().filter_map(|(side, element)| {
+                    Some(Element::new(side?, element.as_ref()?, number, pair))
+                }));
+        }
+    }
+    sets
+}
+
+impl Element {
+    fn new(side: Side, element: &report::Element, number: usize, pair: &Pair) -> Self {
+        let report::Element { position, text: value, code, basis, bytes, collides, .. } = element.clone();
+        let bytes = bytes.map(|pieces| pieces.into_iter().map(|piece| piece.text).collect());
+        Self {
+            side,
+            position,
+            value,
+            code,
+            basis,
+            bytes,
+            collides,
+            pair: number,
+            fate: pair.fate,
+            differing: pair.differing.clone(),
+        }
+    }
+}

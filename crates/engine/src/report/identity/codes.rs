@@ -1,0 +1,232 @@
+//! Which function hashes an array's elements, and the code of each.
+
+use super::Hashing;
+use super::arrays::Array;
+use crate::identity::hash::{Function, Part, Sdk};
+use crate::identity::layout::Layout;
+use crate::identity::recipes;
+use crate::identity::search::{self, Scheme};
+use crate::plan::config::Setting;
+use crate::schema::{Setter, Shape};
+use crate::value::{Code, Kind, Path, Step, Value, show};
+use crate::vocabulary::{CodeBasis, Container, Side};
+
+/// Why this function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grounds {
+    /// It reproduces recorded codes.
+    Confirmed,
+    Chosen,
+    /// It is known for this attribute, or is the usual one.
+    Assumed,
+}
+
+pub(super) struct Hasher<'a> {
+    array: &'a Array<'a>,
+    /// As the schema or the values give it.
+    layout: Layout,
+    pub scheme: Option<(Scheme, Grounds)>,
+    pub has_schema: bool,
+    pub is_framework: bool,
+    can_have_codes: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Coded {
+    pub code: Option<Code>,
+    pub basis: Option<CodeBasis>,
+    pub parts: Option<Vec<Part>>,
+}
+
+impl<'a> Hasher<'a> {
+    pub fn new(array: &'a Array<'a>, container: Container, wanted: &Hashing) -> Self {
+        let elements: Vec<&Value> = array.elements().collect();
+        let shape = array.subject.shape().and_then(|shape| shape.at(&array.path.join(Step::Index(0))));
+        let is_framework =
+            array.subject.shape().is_some_and(Shape::is_of_framework) && !array.has_recorded_codes();
+        // The config leaves out what it does not set, and the plan shows the types of those.
+        let planned = array
+            .subject
+            .planned()
+            .at(&array.path)
+            .elements()
+            .iter()
+            .filter(|_| array.sides.0 == Side::Configured);
+        let samples: Vec<&Value> = elements.iter().copied().chain(planned).collect();
+        let layout =
+            shape.map_or_else(|| Layout::of_elements(&samples), |shape| Layout::of_shape(shape, &samples));
+        let can_have_codes =
+            container != Container::List && !is_framework && !array.subject.instance.is_output();
+        let mut hasher =
+            Self { array, layout, scheme: None, has_schema: shape.is_some(), is_framework, can_have_codes };
+        if can_have_codes {
+            let found = hasher.found(container, &elements);
+            hasher.scheme = hasher.chosen(wanted, found.as_ref().map(|(scheme, _)| scheme)).or(found);
+        }
+        hasher
+    }
+
+    fn found(&self, container: Container, elements: &[&Value]) -> Option<(Scheme, Grounds)> {
+        let known = recipes::used_for(self.array.subject.instance.address.resource_type(), &self.array.path);
+        if self.array.has_recorded_codes() {
+            let coded: Vec<Value> = elements
+                .iter()
+                .filter(|element| element.code.is_some())
+                .map(|element| self.as_hashed(element))
+                .collect();
+            let usable: Vec<&Value> = coded
+                .iter()
+                .filter(|element| !has_secret(element) && !element.any(&Value::is_hidden))
+                .collect();
+            // A schema of a later release may have other members than the one that made the codes.
+            let by_values = || {
+                self.has_schema
+                    .then(|| search::find(&usable, &Layout::of_elements(elements), known))
+                    .flatten()
+            };
+            return search::find(&usable, &self.layout, known)
+                .or_else(by_values)
+                .map(|scheme| (scheme, Grounds::Confirmed));
+        }
+        let function = match (known, &self.layout) {
+            (Some(recipe), _) => Function::Recipe(recipe),
+            // Text does not print empty members, and the default function writes them all.
+            (_, Layout::Block(_)) if !self.has_schema && !self.array.is_verbatim() => return None,
+            (_, Layout::Text) => Function::String,
+            _ => Function::Default,
+        };
+        (container == Container::Set).then(|| (Scheme::new(function, &self.layout), Grounds::Assumed))
+    }
+
+    /// `None` when the user's choice is no other than ours.
+    fn chosen(&self, wanted: &Hashing, found: Option<&Scheme>) -> Option<(Scheme, Grounds)> {
+        let function = self.offered().find(|function| Some(name(*function)) == wanted.function.as_deref())?;
+        let same = found.filter(|found| found.function == function);
+        let mut scheme = same.cloned().unwrap_or_else(|| Scheme::new(function, &self.layout));
+        if let (Layout::Block(members), Some(wanted)) = (&mut scheme.layout, &wanted.members) {
+            members.iter_mut().for_each(|(name, member)| member.counts = wanted.contains(&show::key(name)));
+        }
+        same.is_none_or(|found| counted(found) != counted(&scheme)).then_some((scheme, Grounds::Chosen))
+    }
+
+    fn offered(&self) -> impl Iterator<Item = Function> {
+        let bare = match self.layout {
+            Layout::Text => Some(Function::String),
+            Layout::Int => Some(Function::Int),
+            _ => None,
+        };
+        let current = self.scheme.as_ref().map(|(scheme, _)| scheme.function);
+        let known = recipes::used_for(self.array.subject.instance.address.resource_type(), &self.array.path);
+        let is_apt = move |recipe: &&'static recipes::Recipe| {
+            recipe.suits(&self.layout) || known == Some(*recipe) || current == Some(Function::Recipe(recipe))
+        };
+        [Function::Default]
+            .into_iter()
+            .chain(bare)
+            .chain(recipes::all().iter().filter(is_apt).map(Function::Recipe))
+    }
+
+    pub fn functions(&self) -> Vec<String> {
+        self.offered().filter(|_| self.can_have_codes).map(|function| name(function).into()).collect()
+    }
+
+    pub fn members(&self) -> Vec<String> {
+        let layout = self.scheme.as_ref().map_or(&self.layout, |(scheme, _)| &scheme.layout);
+        layout.members().map(|(name, _)| show::key(name)).collect()
+    }
+
+    pub fn hashing(&self) -> Hashing {
+        let scheme = self.scheme.as_ref().map(|(scheme, _)| scheme);
+        Hashing { function: scheme.map(|scheme| name(scheme.function).into()), members: scheme.map(counted) }
+    }
+
+    pub fn code(&self, element: &Value) -> Coded {
+        let only = |basis, code| Coded { code, basis: Some(basis), parts: None };
+        let Some((scheme, grounds)) = &self.scheme else {
+            return match element.code {
+                Some(_) if has_secret(&self.as_hashed(element)) => only(CodeBasis::Withheld, None),
+                Some(code) => only(CodeBasis::FunctionNotKnown, Some(code)),
+                None => Coded::default(),
+            };
+        };
+        let hashed = self.as_hashed(element);
+        let read: Vec<&Value> = match &scheme.layout {
+            Layout::Block(members) if element.is_mapping() => {
+                members.iter().filter(|(_, member)| member.counts).map(|(name, _)| hashed.get(name)).collect()
+            }
+            _ => vec![element],
+        };
+        let recorded = element.code.filter(|_| *grounds == Grounds::Confirmed);
+        let is_confirmed =
+            recorded.is_some() && !read.iter().any(|value| has_secret(value)) && scheme.reproduces(&hashed);
+        // A recorded code that we cannot reproduce may cover any member.
+        if read.iter().any(|value| has_secret(value))
+            || (recorded.is_some() && !is_confirmed && has_secret(&hashed))
+        {
+            return only(CodeBasis::Withheld, None);
+        }
+        if recorded.is_some() && !is_confirmed {
+            return only(CodeBasis::NotReproduced, recorded);
+        }
+        if element.is_unknown()
+            || read
+                .iter()
+                .any(|value| value.any(&|part| part.is_hidden() || part.partial && part.as_str().is_some()))
+        {
+            return Coded::default();
+        }
+        let sdk = if self.array.has_recorded_codes() { Sdk::V1 } else { Sdk::V2 };
+        let hashed = sdk.hash(&hashed, &scheme.layout, scheme.function);
+        let basis = if is_confirmed { CodeBasis::Confirmed } else { CodeBasis::Computed };
+        Coded { code: recorded.or(Some(hashed.code)), basis: Some(basis), parts: Some(hashed.parts) }
+    }
+
+    /// The element as the SDK saw it. It hashes what is configured, before the provider marks its own
+    /// members as unknown.
+    fn as_hashed(&self, element: &Value) -> Value {
+        let subject = self.array.subject;
+        element.map_children(|step, member| {
+            let Step::Key(name) = step else { return member.clone() };
+            match element.code {
+                _ if !member.has_unknown() => member.clone(),
+                Some(code) => {
+                    let source = subject.instance.expressions.get(&(code, name.to_string()));
+                    source.map_or(Kind::Null.into(), |source| {
+                        Value::string(&subject.scene.redactor.text(source))
+                    })
+                }
+                None if self.is_configured(&self.array.path.key(&name)) => member.clone(),
+                None => Kind::Null.into(),
+            }
+        })
+    }
+
+    fn is_configured(&self, member: &Path) -> bool {
+        let subject = self.array.subject;
+        matches!(subject.setting(member), Setting::Dynamic(_))
+            || matches!(subject.setter(member), Some(Setter::Required | Setter::Optional))
+    }
+}
+
+fn name(function: Function) -> &'static str {
+    match function {
+        Function::Default => "default",
+        Function::String => "string",
+        Function::Int => "int",
+        Function::Recipe(recipe) => &recipe.name,
+    }
+}
+
+fn counted(scheme: &Scheme) -> Vec<String> {
+    scheme.layout.members().filter(|(_, member)| member.counts).map(|(name, _)| show::key(name)).collect()
+}
+
+/// A code is 32 bits of its bytes, which is enough to guess a short secret by.
+fn has_secret(value: &Value) -> bool {
+    let has_hole = |text: &str| text.contains(show::HOLE_OPEN);
+    value.any(&|part| {
+        matches!(part.kind, Kind::Secret(_))
+            || part.as_str().is_some_and(has_hole)
+            || part.members().iter().any(|(key, _)| has_hole(key))
+    })
+}

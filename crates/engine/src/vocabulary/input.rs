@@ -1,0 +1,42 @@
+//! The kinds of input, and what one counts for.
+
+words! {
+    /// What an input is. Of several forms of one plan, the one that comes first here tells the most.
+    InputKind {
+        /// The binary file of `plan -out`.
+        SavedPlan = "saved-plan", "saved plan";
+        /// The output of `show -json` for a plan.
+        PlanJson = "plan-json", "plan JSON";
+        /// What `plan` prints, whole or in part.
+        PlanText = "plan-text", "plan text";
+        /// What `plan -json` prints.
+        PlanLog = "plan-log", "plan log";
+        /// A state file, or the output of `show -json` for one.
+        State = "state", "state";
+        /// The output of `providers schema -json`.
+        Schema = "schema", "provider schema";
+    }
+}
+
+words! {
+    /// What an input counts for.
+    Usage {
+        /// It is explained, or it adds to what is.
+        Used = "used", "used";
+        /// It is the plan that was applied just before.
+        Previous = "previous", "previous plan";
+        /// Another input holds the same and more.
+        Repeat = "repeat", "adds nothing";
+        /// A later input has taken its place.
+        Replaced = "replaced", "not shown";
+        /// It has nothing in common with what is explained.
+        Unrelated = "unrelated", "does not match";
+    }
+}
+
+impl InputKind {
+    /// Whether it is a form of a plan.
+    pub fn is_plan(self) -> bool {
+        !matches!(self, InputKind::State | InputKind::Schema)
+    }
+}
