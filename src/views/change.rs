@@ -7,6 +7,7 @@ use super::{chain, findings, fixes, identity, parts, values};
 use crate::route;
 
 pub fn view(detail: &Detail) -> AnyView {
+    let (identities, other_identities) = identity::view(detail, Tab::Changes);
     [
         Some(findings::verdict(detail)),
         findings::others(detail),
@@ -14,9 +15,10 @@ pub fn view(detail: &Detail) -> AnyView {
         detail.replacement.as_ref().map(replacement),
         values::changed(detail),
         drift_link(detail),
-        identity::view(detail, Tab::Changes),
+        Some(identities),
         fixes::view(&detail.fixes),
         chain::followers(detail),
+        other_identities,
     ]
     .into_iter()
     .flatten()

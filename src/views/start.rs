@@ -54,8 +54,8 @@ pub fn Start() -> impl IntoView {
             {parts::section("The saved plan tells the most", view! {
                 {parts::snippet(SAVE.into())}
                 <p class="forms">
-                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: plan JSON ("
-                    <code>{AS_JSON}</code> "), states, and provider schemas."
+                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: states, provider schemas, and plan JSON from "
+                    <code>{AS_JSON}</code>
                 </p>
             })}
             {parts::section("Or try an example", view! { <div class="examples">{EXAMPLES.map(example).collect_view()}</div> })}

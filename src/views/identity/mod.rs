@@ -10,8 +10,8 @@ use whyplan_engine::report::{Container, Detail, Identity, Side, Tab};
 use super::parts;
 use crate::state::Page;
 
-/// What explains the tab stands open, each in a section. The others are folded under one.
-pub fn view(detail: &Detail, tab: Tab) -> Option<AnyView> {
+/// A section for each that explains the tab, and one in which the others are folded.
+pub fn view(detail: &Detail, tab: Tab) -> (AnyView, Option<AnyView>) {
     let is_drift = |identity: &Identity| identity.sides.1 == Some(Side::Refreshed);
     let is_main = |identity: &Identity| match tab {
         Tab::Changes => {
@@ -27,9 +27,7 @@ pub fn view(detail: &Detail, tab: Tab) -> Option<AnyView> {
         .enumerate()
         .filter(|(_, identity)| is_drift(identity) == (tab == Tab::Drift));
     let (main, others): (Vec<_>, Vec<_>) = shown.partition(|(_, identity)| is_main(identity));
-    if main.is_empty() && others.is_empty() {
-        return None;
-    }
+
     let title = if main.is_empty() { "Sets and lists" } else { "Other sets and lists" };
     let section = |(at, identity): (usize, &Identity)| {
         let (path, what) = (identity.path.clone(), identity.title.clone());
@@ -44,13 +42,13 @@ pub fn view(detail: &Detail, tab: Tab) -> Option<AnyView> {
         let folds = others.iter().map(|(at, identity)| fold(detail.row.id, *at, identity)).collect_view();
         parts::section(title, view! { <div class="card identity">{folds}</div> })
     });
-    Some((main.into_iter().map(section).collect_view(), folds).into_any())
+    (main.into_iter().map(section).collect_view().into_any(), folds)
 }
 
 /// Its body is built when it is first opened.
 fn fold(row: usize, at: usize, identity: &Identity) -> AnyView {
     let size = parts::counted(identity.pairs.len() + identity.omitted, "element");
-    let (path, about) = (identity.path.clone(), format!(" {} · {size}", identity.title));
+    let (path, about) = (identity.path.clone(), format!(" is {}, with {size}", identity.title));
     let (is_built, identity) = (RwSignal::new(false), identity.clone());
     let built = Memo::new(move |_| is_built.get());
     view! {

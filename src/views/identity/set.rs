@@ -88,7 +88,8 @@ fn code(element: &Element) -> AnyView {
 fn bytes(element: &Element) -> AnyView {
     match element.bytes.as_ref().filter(|pieces| !pieces.is_empty()) {
         Some(pieces) => {
-            view! { <p class="value bytes" title=element.text.clone()>{parts::pieces(pieces)}</p> }.into_any()
+            let value = element.collides.then(|| view! { <p class="label">{element.text.clone()}</p> });
+            view! { <div><p class="value bytes" title=element.text.clone()>{parts::pieces(pieces)}</p>{value}</div> }.into_any()
         }
         None => view! { <p class="value">{element.text.clone()}</p> }.into_any(),
     }

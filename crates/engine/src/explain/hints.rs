@@ -1,7 +1,7 @@
 //! What a schema, the replace paths and the configuration say about an array being a list or a set.
 
 use crate::diff::{Hints, Nature};
-use crate::identity::order;
+use crate::identity::{order, recipes};
 use crate::plan::config::Block;
 use crate::plan::{Collection, Instance};
 use crate::redact::Sides;
@@ -20,7 +20,19 @@ pub(super) fn all<'a>(
     in_place: bool,
 ) -> Hints<'a> {
     let known = move |path: &Path| {
-        stated(path, instance, shape).or_else(|| nature(path, sides, replace_paths, block))
+        let nature = stated(path, instance, shape).or_else(|| nature(path, sides, replace_paths, block));
+        let values = [&sides.refreshed, &sides.planned].map(|side| side.at(path));
+        let is_open = || {
+            nature.map_or_else(
+                || !values.iter().any(|side| order::rules_out_set(side.elements())),
+                |nature| nature == Nature::MaybeSet,
+            )
+        };
+        if recipes::is_known_set(instance.address.resource_type(), path, values) && is_open() {
+            Some(Nature::Set)
+        } else {
+            nature
+        }
     };
     Hints { known: Box::new(known), in_place }
 }

@@ -63,6 +63,12 @@ pub(crate) fn used_for(resource_type: &str, path: &Path) -> Option<&'static Reci
     all().iter().find(|recipe| recipe.used_by.contains(&name))
 }
 
+/// Providers have turned many sets of one block into lists since their recipe was measured, so a recipe
+/// speaks only for an array of several elements.
+pub(crate) fn is_known_set(resource_type: &str, path: &Path, sides: [&Value; 2]) -> bool {
+    sides.iter().any(|side| side.elements().len() > 1) && used_for(resource_type, path).is_some()
+}
+
 impl Recipe {
     pub fn uses(&self, member: &str) -> bool {
         self.parts.iter().any(|part| part.field == member)

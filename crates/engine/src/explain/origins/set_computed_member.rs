@@ -11,7 +11,7 @@ use crate::diff::Diff;
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, fixes, wording};
 use crate::plan::config::Setting;
-use crate::value::show;
+use crate::value::{Kind, show};
 use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
@@ -93,7 +93,14 @@ fn pin(attribute: &Attribute, edit: &Diff) -> Fix {
         Some(lines) => fix.code(format!(
             "# in the {} block with {}\n{}",
             attribute.path,
-            show::gist(&edit.after, 60),
+            show::gist(
+                &edit.after.map_children(|_, member| if member.is_unknown() {
+                    Kind::Null.into()
+                } else {
+                    member.clone()
+                }),
+                60
+            ),
             lines.join("\n")
         )),
         None => fix,

@@ -36,9 +36,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             prose!(
                 "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and adds another."
             ),
-            prose!(
-                "The schema, or the way that it was planned, shows a set. The pairing is ours: Terraform records no such link."
-            ),
+            prose!("The pairing of the two is ours: Terraform records no such link."),
         )
     } else {
         (
@@ -48,7 +46,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             ),
         )
     };
-    let is_known = edits.iter().any(|edit| has_known_change(edit));
+    let is_known = *nature == Nature::Set || edits.iter().any(|edit| has_known_change(edit));
     let finding = Finding::new(
         Cause::SetElementChanged,
         if is_known { Certainty::Likely } else { Certainty::Possible },

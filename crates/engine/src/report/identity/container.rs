@@ -12,7 +12,8 @@ use crate::vocabulary::{Container, Prose, Side, prose};
 pub(super) fn of(array: &Array) -> (Container, Prose) {
     let (subject, path) = (array.subject, &array.path);
     let printed = subject.instance.collections.get(&path.without_indices());
-    let has_recipe = recipes::used_for(subject.instance.address.resource_type(), path).is_some();
+    let has_recipe =
+        recipes::is_known_set(subject.instance.address.resource_type(), path, array.values.each_ref());
     match (subject.shape().and_then(|shape| shape.collection(path)), printed, proof_of_list(array)) {
         _ if array.has_recorded_codes() => {
             (Container::Set, prose!("Its keys are hash codes, so it is a set."))
