@@ -205,3 +205,31 @@ fn copies_of_what_terraform_masks_are_masked_too() {
         );
     }
 }
+
+#[test]
+fn a_change_that_lost_its_line_breaks_reads_alike() {
+    for case in [
+        "recorded/set-rehash",
+        "recorded/cascade-modules",
+        "recorded/taint-replace-trigger",
+        "recorded/nested-blocks",
+    ] {
+        let clean = text(&format!("{case}/plan.txt"));
+        let body = &clean[clean.find("  # ").unwrap()..clean.find("\nPlan:").unwrap()];
+        let collapsed = format!("`{}`", body.split_whitespace().collect::<Vec<_>>().join(" "));
+        assert!(changes(&collapsed) == changes(body), "{case}");
+    }
+}
+
+#[test]
+fn emphasis_bullets_and_pointers_are_no_part_of_a_value() {
+    let text =
+        "a_b.c will be updated in-place\n**~ a = 1 -> 2**\n* b = 1 -> null\n~ c = 1 -> 2 <<<< this one\n";
+    assert_eq!(values(text), ["a: 1 -> 2", "b: 1 -> null", "c: 1 -> 2"]);
+    assert_eq!(changes(text)[0]["address"], "a_b.c");
+}
+
+#[test]
+fn a_destroy_of_one_line_counts_beside_other_flat_changes() {
+    assert_eq!(list(&changes("- a_b.c\n\n+ a_b.d\n    name: \"x\"\n")).len(), 2);
+}

@@ -122,10 +122,10 @@ impl Redactor {
         self.withhold_named(path.attribute(), value, &Mask::Clear, &HashSet::new())
     }
 
-    /// Any text, fit to show but for its invisible characters. It has as many lines as before, or fewer.
+    /// Any text, with a hole for each secret. It has as many lines as before, or fewer.
     pub fn text(&self, text: &str) -> String {
         let value = Value::from(self.withhold_in_string(&text.into()));
-        value.as_str().unwrap_or(show::SENSITIVE).to_owned()
+        value.as_str().map_or_else(|| [show::HOLE_OPEN, show::HOLE_CLOSE].iter().collect(), str::to_owned)
     }
 
     /// `path` with its keys as they are in redacted values, cut where it enters a withheld value.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Line;
+use super::{Line, collapsed};
 
 /// What is left of the escape character in a log that lost it. The last leaves nothing.
 const LOST_ESCAPES: &[&str] =
@@ -35,9 +35,27 @@ pub(super) fn lines(source: &str) -> Vec<Line<'_>> {
         })
     };
     let lines = source.split(separator).map(|raw| raw.trim_end_matches('\r')).zip(1..);
-    lines
-        .map(|(raw, number)| Line { number, text: clean(raw).map_or(Cow::Borrowed(raw), Cow::Owned) })
-        .collect()
+    let mut all = Vec::new();
+    for (raw, number) in lines {
+        let raw = unwrapped(raw);
+        let text = clean(raw).map_or(Cow::Borrowed(raw), Cow::Owned);
+        match collapsed::lines(&text) {
+            Some(pieces) => all.extend(pieces.into_iter().map(|piece| Line { number, text: piece.into() })),
+            None => all.push(Line { number, text }),
+        }
+    }
+    all
+}
+
+/// Without the Markdown that is around all of it. In a string, which is indented far, that is the string's own.
+fn unwrapped(line: &str) -> &str {
+    let inside = |mark: &str| {
+        line.strip_prefix(mark)?
+            .trim_end()
+            .strip_suffix(mark)
+            .filter(|inner| !inner.starts_with(['`', '*']) && !inner.is_empty())
+    };
+    ["**", "`", "@@"].into_iter().find_map(inside).unwrap_or(line)
 }
 
 fn without_colour(mut rest: &str, lost_escapes: bool) -> String {

@@ -7,7 +7,7 @@ use super::entry::{Entry, Standing};
 use super::header::Topic;
 use super::landmark::Landmark;
 use crate::plan::overlay::overlay;
-use crate::plan::{Coverage, Instance, Plan, Unread};
+use crate::plan::{Address, Coverage, Instance, Plan, Unread};
 use crate::value::{ABSENT, Lazy, Member};
 use crate::vocabulary::{Action, prose};
 
@@ -15,6 +15,8 @@ use crate::vocabulary::{Action, prose};
 pub(super) struct Draft {
     pub unit: Option<String>,
     pub is_tofu: bool,
+    /// Whether it has a change in the form of 0.11.
+    pub is_flat: bool,
     pub outputs: Vec<Instance>,
     pub unread: Vec<Unread>,
     /// Each with its lines, where it may yet turn out to be no change.
@@ -93,12 +95,14 @@ impl Draft {
             } else {
                 HashSet::new()
             };
-        let mut mentioned = self.addressed.clone();
+        let (mut mentioned, is_flat) = (self.addressed.clone(), self.is_flat);
         let is_repeat = |entry: &Entry, mentioned: &mut HashSet<_>| match entry.standing {
             Standing::Mentioned => entry.topic == Topic::Change && !mentioned.insert(entry.key()),
             // People quote the line that they are asking about.
             Standing::Fragment => entry.members().all(|member| shown.contains(&member)) && !shown.is_empty(),
-            Standing::Doubtful => has_better,
+            Standing::Doubtful => {
+                has_better && !(is_flat && entry.instance.address.as_str() != Address::NONE)
+            }
             _ => false,
         };
         for (entry, lines) in std::mem::take(&mut self.entries) {

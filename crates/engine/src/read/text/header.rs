@@ -55,7 +55,7 @@ pub(super) enum Topic {
 pub(super) struct Header {
     pub instance: Instance,
     pub topic: Topic,
-    /// False when the phrase is one that we do not know, or the `#` is lost. A resource line must follow.
+    /// False when the phrase is one that we do not know, or the `#` is lost. Its body must follow.
     pub is_sure: bool,
 }
 

@@ -10,6 +10,7 @@
 
 mod body;
 mod clean;
+mod collapsed;
 mod draft;
 mod entry;
 mod flat;

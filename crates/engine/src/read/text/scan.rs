@@ -108,7 +108,8 @@ impl<'a> Scanner<'a> {
         while header::annotate(&mut header.instance, self.peek()) {
             self.at += 1;
         }
-        if !header.is_sure && header::resource(self.peek()).is_none() {
+        let has_body = header.instance.action != Action::Unknown && body::can_start(self.peek());
+        if !header.is_sure && !has_body && header::resource(self.peek()).is_none() {
             self.at = start;
             return None;
         }
@@ -184,6 +185,7 @@ impl<'a> Scanner<'a> {
         // A destroy is one line, which a list of addresses in prose or in a warning is too.
         let is_bare = flat.length == 0 && !self.draft.is_in_changes();
         let standing = if is_bare { Standing::Doubtful } else { standing };
+        self.draft.is_flat |= standing == Standing::Addressed;
         Ok(Entry { instance, sides, topic: Topic::Change, standing, omissions, strays })
     }
 

@@ -49,6 +49,12 @@ pub(super) struct Name {
 /// The marker, and the rest of the line. Atlantis moves it to the first column, and writes `!` for `~`.
 pub(super) fn marker(line: &str) -> (Marker, &str) {
     let (mut found, mut rest) = (Marker::None, line.trim());
+    // Markdown turns a plus or a dash into a bullet. An arrow still says what happens.
+    if let Some(after) =
+        rest.strip_prefix("* ").or_else(|| rest.strip_prefix("• ")).filter(|after| after.contains(" -> "))
+    {
+        (found, rest) = (Marker::Change, after.trim_start());
+    }
     loop {
         let (marker, after) = match rest.as_bytes() {
             [b'-', b'/', b'+', b' ', ..] | [b'+', b'/', b'-', b' ', ..] => (Marker::Change, &rest[3..]),
@@ -111,7 +117,7 @@ pub(super) fn after<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
 pub(super) fn value(text: &str) -> (Token, &str) {
     let ends = |rest: &str| {
         let rest = rest.trim_start().trim_start_matches(',').trim_start();
-        rest.is_empty() || ["->", "#", "<-", "//"].iter().any(|start| rest.starts_with(start))
+        rest.is_empty() || ["->", "#", "<-", "<<", "//", "**#"].iter().any(|start| rest.starts_with(start))
     };
     let opens =
         |phrase: &str| after(text, phrase).filter(|rest| ends(rest) && !rest.trim_start().starts_with("->"));
@@ -143,7 +149,11 @@ pub(super) fn value(text: &str) -> (Token, &str) {
     if let Some((string, rest)) = quoted(text).filter(|(_, rest)| ends(rest)) {
         return (Token::Value(string_value(&string)), rest);
     }
-    let end = [" ->", " # "].iter().filter_map(|stop| text.find(stop)).min().unwrap_or(text.len());
+    let end = [" ->", " # ", " <-", " <<", " //"]
+        .iter()
+        .filter_map(|stop| text.find(stop))
+        .min()
+        .unwrap_or(text.len());
     (Token::Value(bare(text[..end].trim().trim_end_matches(','))), &text[end..])
 }
 
