@@ -1,4 +1,4 @@
-//! The ways in: a drop anywhere, a paste anywhere, the pickers and the examples.
+//! The ways in: a drop anywhere, a paste anywhere, the pickers, the examples and the address bar.
 
 use gloo::net::http::Request;
 use js_sys::{Array, Reflect};
@@ -9,6 +9,7 @@ use web_sys::{Blob, DataTransfer, File, FileList, HtmlInputElement};
 use whyplan_engine::Analysis;
 
 use crate::folder;
+use crate::route::{self, Route};
 use crate::state::{Batch, Page};
 
 /// Takes drops and pastes for the whole window. The signal tells whether files are being dragged over it.
@@ -68,7 +69,7 @@ pub fn add_files(page: Page, files: Option<FileList>, is_previous: bool) -> bool
     let files: Vec<(String, Blob)> = listed(files).map(|file| (file.name(), file.into())).collect();
     let has_files = !files.is_empty();
     if has_files {
-        page.add(Batch { files, is_previous, is_found: false });
+        page.add(Batch { files, is_previous, ..Batch::default() });
     }
     has_files
 }
@@ -90,13 +91,25 @@ fn add_found(page: Page, files: Vec<(String, Blob)>) {
     if files.is_empty() {
         page.report("The folder is empty".into(), "Subfolders whose names start with a dot are not read.");
     } else {
-        page.add(Batch { files, is_previous: false, is_found: true });
+        page.add(Batch { files, is_found: true, ..Batch::default() });
+    }
+}
+
+/// Follows the address bar, and opens the link in it if that is a new one.
+pub fn navigate(page: Page) {
+    match route::payload().filter(|payload| Some(payload) != route::kept_payload().as_ref()) {
+        Some(payload) => add_string(page, "The link", &format!("#{payload}"), Some(payload)),
+        None => page.route.set(Route::current()),
     }
 }
 
 pub fn add_text(page: Page, name: &str, text: &str) {
+    add_string(page, name, text, None);
+}
+
+fn add_string(page: Page, name: &str, text: &str, payload: Option<String>) {
     match Blob::new_with_str_sequence(&Array::of1(&text.into())) {
-        Ok(blob) => page.add(Batch { files: vec![(name.to_owned(), blob)], ..Batch::default() }),
+        Ok(blob) => page.add(Batch { files: vec![(name.to_owned(), blob)], payload, ..Batch::default() }),
         Err(_) => page.report(
             format!("{name} was not loaded"),
             "The browser could not hold it. Save it as a file, and drop that.",

@@ -4,8 +4,8 @@
 //! worker answers each with one [`Response`] in JSON, in order.
 
 use serde::{Deserialize, Serialize};
-use whyplan_engine::Refusal;
 use whyplan_engine::report::{Detail, Hashing, Identity, Input, Listing, Overview, Query, UnreadLine};
+use whyplan_engine::{Refusal, Shared, Sharing};
 
 /// The worker's first message. It hears nothing before it has sent this.
 pub const READY: &str = "ready";
@@ -35,6 +35,7 @@ pub enum Request {
         identity: usize,
         hashing: Hashing,
     },
+    Share(Sharing),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +46,7 @@ pub enum Response {
     Listing(Listing),
     Detail(Option<Box<Detail>>),
     Identity(Option<Box<Identity>>),
+    Shared(Result<Shared, Refusal>),
 }
 
 #[derive(Serialize, Deserialize)]

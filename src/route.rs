@@ -1,11 +1,18 @@
 //! The tab and the selection, which live in the URL's fragment so that Back works.
 //!
-//! A row is named by its number: an address there would end up in the browser's history.
+//! A row is named by its number: an address there would end up in the browser's history. While a
+//! link's excerpt is shown, its payload stays at the fragment's start, so that the URL is still the link.
+
+use std::cell::RefCell;
 
 use gloo::utils::window;
 use whyplan_engine::report::Tab;
 
 const TABS: [(Tab, &str); 3] = [(Tab::Changes, "changes"), (Tab::Drift, "drift"), (Tab::State, "state")];
+
+thread_local! {
+    static PAYLOAD: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
@@ -15,7 +22,7 @@ pub struct Route {
 
 impl Route {
     pub fn current() -> Self {
-        Self::parse(&window().location().hash().unwrap_or_default())
+        Self::parse(&fragment())
     }
 
     fn parse(fragment: &str) -> Self {
@@ -27,7 +34,8 @@ impl Route {
 
     pub fn href(self) -> String {
         let tab = TABS.iter().find(|(tab, _)| *tab == self.tab).map_or("", |(_, name)| name);
-        format!("#tab={tab}{}", self.row.map(|row| format!("&row={row}")).unwrap_or_default())
+        let payload = kept_payload().map(|payload| payload + "&").unwrap_or_default();
+        format!("#{payload}tab={tab}{}", self.row.map(|row| format!("&row={row}")).unwrap_or_default())
     }
 
     /// Puts this in the address bar without adding a step to the history.
@@ -37,6 +45,37 @@ impl Route {
             .history()
             .and_then(|history| history.replace_state_with_url(&Default::default(), "", Some(&self.href())));
     }
+}
+
+fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// Whether the address bar names a tab.
+pub fn is_named() -> bool {
+    fragment().contains("&tab=")
+}
+
+/// Such as `v1.AbC`, if the address bar has one.
+pub fn payload() -> Option<String> {
+    let fragment = fragment();
+    let first = fragment.strip_prefix('#')?.split('&').next()?;
+    first.strip_prefix('v')?.starts_with(|c: char| c.is_ascii_digit()).then(|| first.to_owned())
+}
+
+pub fn kept_payload() -> Option<String> {
+    PAYLOAD.with_borrow(Clone::clone)
+}
+
+/// Puts `payload` in every link that is made from now on.
+pub fn keep_payload(payload: Option<String>) {
+    PAYLOAD.set(payload);
+}
+
+/// The URL of the site, for others to open.
+pub fn base() -> String {
+    let location = window().location();
+    location.origin().unwrap_or_default() + &location.pathname().unwrap_or_default()
 }
 
 pub fn link(tab: Tab, row: usize) -> String {

@@ -3,11 +3,12 @@
 use leptos::prelude::*;
 use web_sys::Blob;
 use whyplan_engine::report::{Action, Detail, Hashing, Identity, Listing, Query, UnreadLine, Usage};
+use whyplan_engine::{Refusal, Shared, Sharing};
 use whyplan_web::{Loaded, Request, Response};
 
 use crate::bridge::Bridge;
 use crate::problem::{self, Problem};
-use crate::route::Route;
+use crate::route::{self, Route};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
@@ -23,6 +24,8 @@ pub struct Batch {
     pub is_previous: bool,
     /// Whether they were found in a folder, which holds much that is not for us.
     pub is_found: bool,
+    /// The payload in the address bar, when that is the one file.
+    pub payload: Option<String>,
 }
 
 /// What is loaded, with its ids, kept so that it can be given to a new worker.
@@ -38,6 +41,8 @@ pub struct Page {
     pub filter: RwSignal<Filter>,
     /// The top row of the list, which is shown until one is chosen.
     pub first_row: RwSignal<Option<usize>>,
+    /// The input that came from the address bar, and its payload.
+    link: StoredValue<Option<(usize, String)>>,
     bridge: StoredValue<Option<Bridge>, LocalStorage>,
     kept: StoredValue<Vec<Kept>, LocalStorage>,
 }
@@ -51,6 +56,7 @@ impl Page {
             route: RwSignal::new(Route::current()),
             filter: RwSignal::default(),
             first_row: RwSignal::default(),
+            link: StoredValue::default(),
             bridge: StoredValue::new_local(None),
             kept: StoredValue::new_local(Vec::new()),
         };
@@ -102,7 +108,9 @@ impl Page {
             self.problems.update(|problems| {
                 problems.extend(problem::of_failures(failed, batch.is_found, kept.is_empty()))
             });
-            if !kept.is_empty() {
+            if let Some(&(id, ..)) = kept.first() {
+                let older = batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
+                older.inspect(|(older, _)| self.remove(*older));
                 self.kept.update_value(|all| all.push(kept));
                 self.show(loaded);
             }
@@ -164,6 +172,14 @@ impl Page {
         });
     }
 
+    pub fn share(self, sharing: Sharing, then: impl FnOnce(Result<Shared, Refusal>) + 'static) {
+        self.ask(&Request::Share(sharing), &[], move |response| {
+            if let Response::Shared(shared) = response {
+                then(shared);
+            }
+        });
+    }
+
     /// Rows and filters belong to one plan, so they start afresh when another is shown.
     fn show(self, loaded: Loaded) {
         let shown = |loaded: &Loaded| {
@@ -174,10 +190,15 @@ impl Page {
         if shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
-            self.jump(Route {
-                tab: loaded.overview.as_ref().map(|overview| overview.first_tab).unwrap_or_default(),
-                row: None,
-            });
+            let payload =
+                self.link.get_value().filter(|(id, _)| shown(&loaded) == [*id]).map(|(_, payload)| payload);
+            let is_named = payload.is_some() && payload == route::payload() && route::is_named();
+            let first = loaded
+                .overview
+                .as_ref()
+                .map(|overview| Route { tab: overview.first_tab, row: overview.first_row });
+            route::keep_payload(payload);
+            self.jump(if is_named { Route::current() } else { first.unwrap_or_default() });
         }
         self.loaded.set(loaded);
     }
@@ -228,12 +249,13 @@ impl Page {
             .find(|input| input.usage == Usage::Previous)
             .map(|input| input.id);
         self.loaded.set(Loaded::default());
+        self.link.set_value(None);
         self.start_engine();
         for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
             let wanted = kept.iter().filter(|input| (Some(input.0) == previous) == is_previous);
             let files: Vec<_> = wanted.map(|(_, name, blob)| (name.clone(), blob.clone())).collect();
             if !files.is_empty() {
-                self.send(Batch { files, is_previous, is_found: false });
+                self.send(Batch { files, is_previous, ..Batch::default() });
             }
         }
     }

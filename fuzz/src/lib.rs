@@ -2,7 +2,9 @@
 
 use std::io::{Cursor, Write};
 
-use whyplan_engine::{Analysis, Format};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use whyplan_engine::{Analysis, Format, Sharing};
 use zip::write::SimpleFileOptions;
 
 /// Reads the inputs together, takes the third as the previous plan, and asks for all that can be shown.
@@ -16,6 +18,7 @@ pub fn explain<'a>(inputs: impl Iterator<Item = &'a [u8]>) {
         assert!(!analysis.render(format).contains(|c: char| c.is_control() && c != '\n'));
     }
     analysis.unread(100);
+    assert!(analysis.overview().is_none() || analysis.share(&Sharing::default()).is_ok());
 }
 
 /// A fuzzer cannot get past a zip's checksums, so it changes the members and this packs them.
@@ -26,4 +29,11 @@ pub fn zip(members: &[(&str, &[u8])]) -> zip::result::ZipResult<Vec<u8>> {
         writer.write_all(contents)?;
     }
     Ok(writer.finish()?.into_inner())
+}
+
+pub fn link(excerpt: &str) -> Option<String> {
+    let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
+    let excerpt = excerpt.trim();
+    write!(encoder, r#"{{"crc":{},"excerpt":{excerpt}}}"#, crc32fast::hash(excerpt.as_bytes())).ok()?;
+    Some(format!("#v1.{}", URL_SAFE_NO_PAD.encode(encoder.finish().ok()?)))
 }

@@ -45,6 +45,7 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
         Request::Rehash { row, identity, hashing } => {
             return Response::Identity(analysis.rehash(row, identity, &hashing).map(Box::new));
         }
+        Request::Share(sharing) => return Response::Shared(analysis.share(&sharing)),
         Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
         Request::Remove { id } => analysis.remove(id),
         Request::SetPrevious { id } => analysis.set_previous(id),

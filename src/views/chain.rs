@@ -26,8 +26,9 @@ pub fn upstream(detail: &Detail) -> Option<AnyView> {
 pub fn followers(detail: &Detail) -> Option<AnyView> {
     let hops = detail.followers.iter().map(|row| hop(row, true)).collect_view();
     let rest = detail.follower_count - detail.followers.len();
-    let note =
-        (rest > 0).then(|| view! { <p class="card-note">{format!("and {rest} more in the list")}</p> });
+    let text =
+        if detail.followers.is_empty() { parts::counted(rest, "change") } else { format!("and {rest} more") };
+    let note = (rest > 0).then(|| view! { <p class="card-note">{text}</p> });
     (detail.follower_count > 0).then(|| {
         parts::section(
             "Follows directly from this",
@@ -40,7 +41,7 @@ fn hop(row: &Row, is_link: bool) -> AnyView {
     view! {
         <li>
             {parts::symbol(row.action)}
-            <a class="address" href=is_link.then(|| route::link(Tab::Changes, row.id))>{row.title()}</a>
+            <a class="address" class:own=!is_link href=(is_link && !row.is_left_out).then(|| route::link(Tab::Changes, row.id))>{row.title()}</a>
             <span class="reason">{parts::prose(&row.reason)}</span>
         </li>
     }

@@ -19,6 +19,10 @@ pub fn view(detail: &Detail) -> AnyView {
         fixes::view(&detail.fixes),
         chain::followers(detail),
         other_identities,
+        detail
+            .left_out
+            .as_ref()
+            .map(|note| view! { <p class="evidence aside">{parts::prose(note)}</p> }.into_any()),
     ]
     .into_iter()
     .flatten()
@@ -40,7 +44,7 @@ fn replacement(replacement: &Replacement) -> AnyView {
 }
 
 fn drift_link(detail: &Detail) -> Option<AnyView> {
-    let has_drifted = detail.drift.iter().any(|entry| !entry.is_noise);
+    let has_drifted = detail.has_real_drift();
     let link = route::link(Tab::Drift, detail.row.id);
     has_drifted
         .then(|| view! { <p class="aside"><a href=link>"See what the refresh found"</a></p> }.into_any())

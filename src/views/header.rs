@@ -14,10 +14,14 @@ pub fn Header() -> impl IntoView {
         let overview = page.loaded.get().overview?;
         let changes = overview.actions.iter().map(|(_, number)| number).sum();
         let tabs = [
-            overview.has_plan.then(|| tab(page, Tab::Changes, "Changes", changes)),
-            (overview.has_plan || overview.has_all_drift)
+            (if overview.is_excerpt { overview.first_tab == Tab::Changes } else { overview.has_plan })
+                .then(|| tab(page, Tab::Changes, "Changes", changes)),
+            ((overview.has_plan && !overview.is_excerpt)
+                || overview.has_all_drift
+                || overview.drifted > 0
+                || overview.first_tab == Tab::Drift)
                 .then(|| tab(page, Tab::Drift, "Drift", overview.drifted)),
-            (!overview.has_plan || overview.resources > 0)
+            (overview.first_tab == Tab::State || overview.resources > 0)
                 .then(|| tab(page, Tab::State, "State", overview.resources)),
         ];
         Some(view! { <nav aria-label="Views">{tabs.into_iter().flatten().collect_view()}</nav> })

@@ -32,6 +32,9 @@ pub fn Inputs() -> impl IntoView {
     };
     let more = move || match page.loaded.get().overview {
         None => view! { <label class="input add" for="picker">"+ open a plan"</label> }.into_any(),
+        Some(overview) if overview.is_excerpt => {
+            view! { <label class="input add" for="picker">"+ open your own plan"</label> }.into_any()
+        }
         Some(overview) => {
             let best =
                 overview.wishes.first().map_or("+ another file".into(), |wish| format!("+ {}", wish.text));

@@ -117,7 +117,8 @@ pub fn is_typing(event: &KeyboardEvent) -> bool {
     let is_in_field = event.target().is_some_and(|target| {
         target.dyn_ref::<HtmlInputElement>().is_some_and(|input| input.type_() != "file")
     });
-    is_in_field || event.ctrl_key() || event.meta_key() || event.alt_key()
+    let is_in_dialog = document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some());
+    is_in_field || is_in_dialog || event.ctrl_key() || event.meta_key() || event.alt_key()
 }
 
 /// `j` selects the next row and `k` the one before.

@@ -15,6 +15,7 @@ mod list;
 mod object;
 mod pane;
 mod parts;
+mod share;
 mod start;
 mod unread;
 mod values;
@@ -23,20 +24,21 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use crate::intake;
-use crate::route::Route;
+use crate::route;
 use crate::state::Page;
 
 #[component]
 pub fn App() -> impl IntoView {
     let page = Page::new();
     provide_context(page);
-    window_event_listener(ev::hashchange, move |_| page.route.set(Route::current()));
+    window_event_listener(ev::hashchange, move |_| intake::navigate(page));
+    intake::navigate(page);
     let is_dragging = intake::listen(page);
     let has_plan = Memo::new(move |_| page.loaded.with(|loaded| loaded.overview.is_some()));
     view! {
         <header::Header />
         <alerts::Alerts />
-        <Show when=move || has_plan.get() fallback=start::Start>
+        <Show when=move || has_plan.get() fallback=move || before_loading(page)>
             <main class="workspace" class:has-selection=move || page.route.get().row.is_some()>
                 <aside class="sidebar" aria-label="List">
                     <filters::Filters />
@@ -46,5 +48,18 @@ pub fn App() -> impl IntoView {
             </main>
         </Show>
         <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a state, a schema or a folder"</div>
+    }
+}
+
+/// Whoever follows a link has no use for the start screen, unless the link does not open.
+fn before_loading(page: Page) -> impl IntoView {
+    let is_opening =
+        Memo::new(move |_| page.reading.with(|names| !names.is_empty()) && route::payload().is_some());
+    move || {
+        if is_opening.get() {
+            view! { <main class="empty" role="status">"Opening what was shared…"</main> }.into_any()
+        } else {
+            view! { <start::Start /> }.into_any()
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use whyplan_engine::report::{Action, Detail, Tab};
+use whyplan_engine::report::{Action, Detail, Overview, Tab};
 
-use super::{change, drift, object, parts};
+use super::{change, drift, object, parts, share};
 use crate::route::Route;
 use crate::state::{Filter, Page};
 
@@ -33,7 +33,7 @@ pub fn Pane() -> impl IntoView {
                     Tab::State => object::view(&detail),
                     _ => change::view(&detail),
                 };
-                view! { {title(tab, &detail)} {body} }.into_any()
+                view! { {title(page, tab, &detail)} {body} }.into_any()
             }
             None => nothing(page, tab),
         })
@@ -41,21 +41,41 @@ pub fn Pane() -> impl IntoView {
     view! { <article class="pane" node_ref=element tabindex="0" aria-label="Explanation">{content}</article> }
 }
 
-fn title(tab: Tab, detail: &Detail) -> impl IntoView + use<> {
+fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
     let action = detail.row.action;
     let label =
         if action == Action::NoOp && detail.findings.is_empty() { "no change" } else { action.label() };
+    let overview = page.loaded.get_untracked().overview;
+    let excerpt = overview.as_ref().filter(|overview| overview.is_excerpt).map(excerpt);
+    let is_alone = overview.is_some_and(|overview| overview.first_row.is_some());
     view! {
-        <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        <a class="back" hidden=is_alone href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        {excerpt}
         <div class="title">
             {(tab != Tab::State || action != Action::NoOp).then(|| parts::chip(action.code(), format!("{} {label}", action.symbol())))}
             <h2>{detail.row.title()}</h2>
+            {share::button(tab, detail.row.id)}
         </div>
     }
 }
 
+/// A phone shows no sidebar, so the versions and notices stand here too.
+fn excerpt(overview: &Overview) -> AnyView {
+    let versions: Vec<&str> = overview.tool.iter().chain(&overview.providers).map(String::as_str).collect();
+    let notices = overview.notices.iter().map(|notice| (" ", parts::prose(notice))).collect_view();
+    view! {
+        <p class="excerpt">
+            <strong>"Shared excerpt."</strong>
+            " It is shown as its sender made it, and is not checked against a plan. "
+            <span class="narrow">{(!versions.is_empty()).then(|| versions.join(", ") + ".")}{notices}</span>
+        </p>
+    }
+    .into_any()
+}
+
 fn nothing(page: Page, tab: Tab) -> AnyView {
     let overview = page.loaded.get_untracked().overview;
+    let is_excerpt = overview.as_ref().is_some_and(|overview| overview.is_excerpt);
     let (has_drift, has_all_drift) =
         overview.map_or((false, false), |overview| (overview.drifted > 0, overview.has_all_drift));
     let message = match tab {
@@ -63,6 +83,7 @@ fn nothing(page: Page, tab: Tab) -> AnyView {
         _ if page.filter.with_untracked(|filter| *filter != Filter::default()) => {
             "Nothing matches the search and the filters."
         }
+        _ if is_excerpt => "None was shared.",
         Tab::Drift if !has_all_drift => {
             "This input shows no drift, but it would leave most of it out. A saved plan has it all."
         }

@@ -47,8 +47,16 @@ pub fn fold(summary: impl IntoView + 'static, is_open: bool, body: impl IntoView
 
 /// Code with a button that copies it.
 pub fn snippet(code: String) -> AnyView {
-    let (label, text) = (RwSignal::new("Copy"), code.clone());
+    let text = code.clone();
+    let button = copy_button("button", "Copy", Signal::stored(Some(text)));
+    view! { <div class="snippet"><pre tabindex="0">{code}</pre>{button}</div> }.into_any()
+}
+
+/// It is disabled while there is no text.
+pub fn copy_button(class: &'static str, name: &'static str, text: Signal<Option<String>>) -> AnyView {
+    let label = RwSignal::new(name);
     let copy = move |_| {
+        let Some(text) = text.get_untracked() else { return };
         // A page that is not served securely has no clipboard.
         let written = window()
             .is_secure_context()
@@ -56,14 +64,8 @@ pub fn snippet(code: String) -> AnyView {
         leptos::task::spawn_local(async move {
             let is_copied = if let Some(written) = written { written.await.is_ok() } else { false };
             label.try_set(if is_copied { "Copied" } else { "Select it to copy" });
-            Timeout::new(OUTCOME_SHOWN, move || _ = label.try_set("Copy")).forget();
+            Timeout::new(OUTCOME_SHOWN, move || _ = label.try_set(name)).forget();
         });
     };
-    view! {
-        <div class="snippet">
-            <pre tabindex="0">{code}</pre>
-            <button class="button" aria-live="polite" on:click=copy>{label}</button>
-        </div>
-    }
-    .into_any()
+    view! { <button class=class aria-live="polite" disabled=move || text.with(Option::is_none) on:click=copy>{label}</button> }.into_any()
 }

@@ -43,6 +43,7 @@ export function pageTest(name, body, options = {}) {
     session.on("response", (response) => response.ok() || faults.push(response.url()));
     const page = await session.newPage();
     page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
     page.on("websocket", (socket) => faults.push(socket.url()));
     await page.goto(home);
     await page.locator(".drop-area").waitFor();
@@ -51,6 +52,14 @@ export function pageTest(name, body, options = {}) {
     assert.deepEqual(requests.filter((request) => !request.startsWith(`GET ${home}`) || request.includes("?")), []);
     assert.deepEqual(faults, []);
   });
+}
+
+/** Opens `url` on a phone that has never seen the site. */
+export async function onPhone(url, body) {
+  const session = await browser.newContext({ viewport: { width: 390, height: 844 }, isMobile: true });
+  const page = await session.newPage();
+  await page.goto(url);
+  await body(page).finally(() => session.close());
 }
 
 export function fixture(path) {

@@ -87,13 +87,22 @@ impl Loader {
 fn name(path: &Path) -> String {
     if path == Path::new("-") {
         "standard input".into()
+    } else if as_link(path).is_some() {
+        "the link".into()
     } else {
         path.to_string_lossy().replace(char::is_control, "?")
     }
 }
 
+fn as_link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| (text.contains("://") || text.contains("#v")) && !path.exists())
+}
+
 /// Stops as soon as the input is known to be too large. A pipe does not tell its size ahead.
 fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if let Some(link) = as_link(path) {
+        return Ok(link.into());
+    }
     let check = |size: u64| Analysis::check_size(size).map_err(io::Error::other);
     let (mut source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
         (Box::new(io::stdin()), 0)

@@ -1,73 +1,75 @@
 //! The `whyplan` command.
 
+mod arguments;
+mod condition;
+mod link;
 mod load;
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
-use whyplan_engine::Format;
-use whyplan_engine::report::Usage;
+use clap::Parser;
+use whyplan_engine::report::{Overview, Usage};
+use whyplan_engine::{Analysis, Format};
 
-/// Says why a Terraform or OpenTofu plan changes what it changes.
-#[derive(Parser)]
-#[command(version, arg_required_else_help = true, after_help = EXAMPLES)]
-struct Arguments {
-    /// A saved plan, plan JSON, plan text, state or provider schema; a folder of them; or - for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+use arguments::{Arguments, Command, Inputs, Output};
 
-    /// The plan that was applied just before, which proves what returns after an apply
-    #[arg(long, value_name = "PLAN")]
-    previous: Option<PathBuf>,
-
-    /// What to print
-    #[arg(long, value_enum, default_value_t = Output::Text)]
-    format: Output,
-}
-
-const EXAMPLES: &str = "Examples:
-  terraform plan -out=tfplan && whyplan tfplan
-  terraform plan | whyplan -
-  whyplan second.tfplan --previous first.tfplan";
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Output {
-    Text,
-    Markdown,
-    Json,
-}
+const CONDITION_MET: u8 = 3;
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            anstream::eprintln!("whyplan: {message}");
-            ExitCode::FAILURE
-        }
-    }
+    let arguments = Arguments::parse();
+    let outcome = match &arguments.command {
+        Some(Command::Link(link)) => open(&link.inputs)
+            .and_then(|(analysis, _)| print(&link::make(&analysis, link)?))
+            .map(|()| ExitCode::SUCCESS),
+        None => explain(&arguments),
+    };
+    outcome.unwrap_or_else(|message| {
+        anstream::eprintln!("whyplan: {message}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(arguments: &Arguments) -> Result<(), String> {
-    let analysis = load::load(&arguments.paths, arguments.previous.as_deref())?;
-    if analysis.overview().is_none() {
-        return Err(
-            "There is no plan or state to explain. This saves a plan:\n\nterraform plan -out=tfplan".into()
-        );
+fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
+    let (analysis, overview) = open(&arguments.inputs)?;
+    let sharing = link::sharing(&arguments.link);
+    print(&match arguments.format {
+        // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
+        Output::Text => analysis.render(Format::Ansi),
+        Output::Json => analysis.render(Format::Json),
+        Output::Markdown => match (!sharing.base_url.is_empty()).then(|| analysis.share(&sharing)) {
+            Some(Ok(shared)) => analysis.comment(&shared),
+            _ => analysis.render(Format::Markdown),
+        },
+    })?;
+    let met: Vec<&str> = arguments
+        .fail_on
+        .iter()
+        .filter(|condition| condition.is_met(&overview))
+        .map(|met| met.code())
+        .collect();
+    if met.is_empty() {
+        return Ok(ExitCode::SUCCESS);
     }
+    anstream::eprintln!("whyplan: --fail-on is met by: {}", met.join(", "));
+    Ok(ExitCode::from(CONDITION_MET))
+}
+
+fn open(inputs: &Inputs) -> Result<(Analysis, Overview), String> {
+    let analysis = load::load(&inputs.paths, inputs.previous.as_deref())?;
+    let overview = analysis
+        .overview()
+        .ok_or("There is no plan or state to explain. This saves a plan:\n\nterraform plan -out=tfplan")?;
     for input in
         analysis.inputs().iter().filter(|input| !matches!(input.usage, Usage::Used | Usage::Previous))
     {
         anstream::eprintln!("whyplan: {} ({}): {}", input.name, input.kind.label(), input.usage.label());
     }
-    let format = match arguments.format {
-        // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
-        Output::Text => Format::Ansi,
-        Output::Markdown => Format::Markdown,
-        Output::Json => Format::Json,
-    };
-    match anstream::stdout().write_all(analysis.render(format).as_bytes()) {
+    Ok((analysis, overview))
+}
+
+fn print(text: &str) -> Result<(), String> {
+    match anstream::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("cannot write the report: {error}"))
         }

@@ -13,7 +13,11 @@ fn cases() -> PathBuf {
 
 fn whyplan(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_whyplan"));
-    command.args(arguments.split_whitespace()).current_dir(cases()).env_remove("CLICOLOR_FORCE");
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(cases())
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("WHYPLAN_URL");
     command
 }
 
@@ -84,4 +88,52 @@ fn the_previous_plan_proves_a_return() {
 fn a_schema_alone_explains_nothing() {
     let (status, _, error) = run(&mut whyplan("recorded/impure/schema.json"));
     assert!(status == 1 && error.contains("no plan or state"));
+}
+
+#[test]
+fn a_link_is_printed_alone_and_opens_again() {
+    let mut command = whyplan("link recorded/set-rehash/plan.json --address aws_security_group.web");
+    let (status, link, error) = run(command.env("WHYPLAN_URL", "https://example.com/a/"));
+    assert_eq!((status, link.lines().count(), error.as_str()), (0, 1, ""));
+    assert!(link.starts_with("https://example.com/a/#v1."));
+    assert!(run(command.args(["--base-url", "http://b.example"])).1.starts_with("http://b.example#v1."));
+    assert!(run(&mut whyplan(&link)).1.contains("`cidr_blocks` gains"));
+    let (status, _, error) = run(&mut whyplan(&link[..400]));
+    assert!(status == 1 && error.starts_with("whyplan: the link: This link is cut short"));
+}
+
+#[test]
+fn an_unknown_address_is_answered_with_the_nearest() {
+    let (status, _, error) =
+        run(&mut whyplan("link recorded/cascade-modules/plan.json --address aws_subnet"));
+    assert!(status == 1 && error.contains("include:\n  module.network.aws_subnet."), "{error}");
+}
+
+#[test]
+fn markdown_ends_in_a_link_when_there_is_a_site() {
+    let last = |arguments: &str| run(&mut whyplan(arguments)).1.lines().last().unwrap().to_owned();
+    let command = "recorded/set-rehash/plan.json --format markdown";
+    assert!(!last(command).contains("#v1."));
+    for command in [command.to_owned(), format!("link {command}")] {
+        assert!(
+            last(&format!("{command} --base-url https://a.example/"))
+                .starts_with("[Open in whyplan](https://a.example/#v1.")
+        );
+    }
+}
+
+#[test]
+fn fail_on_exits_with_3_after_the_report() {
+    for (case, conditions, wanted) in [
+        ("cascade-modules", "replace", 3),
+        ("set-rehash", "replace,delete,index-shift", 0),
+        ("index-shift", "tainted --fail-on index-shift", 3),
+        ("drift-mixed", "drift", 3),
+        ("empty", "drift", 0),
+        ("empty", "typo", 2),
+    ] {
+        let (status, out, _) =
+            run(&mut whyplan(&format!("recorded/{case}/plan.json --fail-on {conditions}")));
+        assert_eq!((status, out.is_empty()), (wanted, wanted == 2), "{case} {conditions}");
+    }
 }

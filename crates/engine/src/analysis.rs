@@ -5,7 +5,11 @@ use std::sync::OnceLock;
 use crate::gather::{self, Loaded};
 use crate::read::{self, Refusal};
 use crate::render::{self, Format};
-use crate::report::{Detail, Hashing, Identity, Input, Listing, Overview, Query, Report, UnreadLine};
+use crate::report::{
+    self, Detail, Excerpt, Hashing, Identity, Input, Listing, Overview, Query, Report, Source, UnreadLine,
+    Usage,
+};
+use crate::share::{self, Shared, Sharing};
 use crate::value::show;
 
 /// The inputs that have been added, and their explanation.
@@ -18,7 +22,13 @@ pub struct Analysis {
     previous: Option<usize>,
     next_id: usize,
     /// Worked out when it is first asked for.
-    outcome: OnceLock<(Vec<Input>, Option<Report>)>,
+    outcome: OnceLock<(Vec<Usage>, Shown)>,
+}
+
+enum Shown {
+    Nothing,
+    Report(Report),
+    Excerpt(Box<Excerpt>),
 }
 
 impl Analysis {
@@ -79,22 +89,28 @@ impl Analysis {
 
     /// The inputs, in the order that they were added.
     pub fn inputs(&self) -> Vec<Input> {
-        self.outcome().0.clone()
+        let input = |(loaded, &usage): (&Loaded, _)| Input {
+            id: loaded.id,
+            name: loaded.name.clone(),
+            kind: loaded.content.kind(),
+            usage,
+        };
+        self.inputs.iter().zip(&self.outcome().0).map(input).collect()
     }
 
     /// The plan at a glance, or `None` when there is no plan or state to explain.
     pub fn overview(&self) -> Option<Overview> {
-        self.report().map(Report::overview)
+        self.source().map(Source::overview)
     }
 
     /// A stretch of the list of changes, of drift or of resources.
     pub fn list(&self, query: &Query) -> Listing {
-        self.report().map(|report| report.list(query)).unwrap_or_default()
+        self.source().map(|source| report::list(source, query)).unwrap_or_default()
     }
 
     /// All that is known of one row, or `None` when there is no such row.
     pub fn detail(&self, row: usize) -> Option<Detail> {
-        self.report()?.detail(row)
+        self.source()?.detail(row)
     }
 
     /// One of a row's [`Detail::identities`], by its place among them, as another function or other
@@ -110,23 +126,52 @@ impl Analysis {
 
     /// The whole explanation as a document. It is empty when there is nothing to explain.
     pub fn render(&self, format: Format) -> String {
-        self.report().map(|report| render::render(report, format)).unwrap_or_default()
+        match &self.outcome().1 {
+            Shown::Nothing => String::new(),
+            Shown::Report(report) => render::report(report, format),
+            Shown::Excerpt(excerpt) => render::excerpt(excerpt, format),
+        }
+    }
+
+    /// What [`Format::Markdown`] gives, and a link from [`Self::share`] under it.
+    pub fn comment(&self, shared: &Shared) -> String {
+        self.source().map(|source| render::comment(source, &shared.link)).unwrap_or_default()
+    }
+
+    /// Cuts an excerpt for others to see. Adding its link to an analysis shows it.
+    ///
+    /// # Errors
+    ///
+    /// When there is nothing to share, or more than a link may hold.
+    pub fn share(&self, sharing: &Sharing) -> Result<Shared, Refusal> {
+        let source = self.source().ok_or_else(|| Refusal::new("There is no plan or state to share."))?;
+        share::share(source, sharing).ok_or_else(|| {
+            Refusal::new("This is more than the 16 MiB that a link or its file may hold.")
+                .instead("Share a part of it:", "whyplan link tfplan --address ADDRESS")
+        })
+    }
+
+    fn source(&self) -> Option<&dyn Source> {
+        match &self.outcome().1 {
+            Shown::Nothing => None,
+            Shown::Report(report) => Some(report),
+            Shown::Excerpt(excerpt) => Some(&**excerpt),
+        }
     }
 
     fn report(&self) -> Option<&Report> {
-        self.outcome().1.as_ref()
+        if let Shown::Report(report) = &self.outcome().1 { Some(report) } else { None }
     }
 
-    fn outcome(&self) -> &(Vec<Input>, Option<Report>) {
+    fn outcome(&self) -> &(Vec<Usage>, Shown) {
         self.outcome.get_or_init(|| {
+            if let Some((at, excerpt)) = gather::excerpt(&self.inputs) {
+                let mut usages = vec![Usage::Replaced; self.inputs.len()];
+                usages[at] = Usage::Used;
+                return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
+            }
             let (usages, gathered) = gather::gather(&self.inputs, self.previous);
-            let input = |(loaded, usage): (&Loaded, _)| Input {
-                id: loaded.id,
-                name: loaded.name.clone(),
-                kind: loaded.content.kind(),
-                usage,
-            };
-            (self.inputs.iter().zip(usages).map(input).collect(), gathered.map(Report::new))
+            (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Report::new(gathered))))
         })
     }
 }

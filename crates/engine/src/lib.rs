@@ -25,15 +25,18 @@ mod diff;
 mod explain;
 mod gather;
 mod identity;
+mod link;
 mod plan;
 mod read;
 mod redact;
 mod render;
 pub mod report;
 mod schema;
+mod share;
 mod value;
 mod vocabulary;
 
 pub use analysis::Analysis;
 pub use read::Refusal;
 pub use render::Format;
+pub use share::{Shared, Sharing};

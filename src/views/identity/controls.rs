@@ -9,9 +9,11 @@ pub fn view(
     original: Hashing,
     choose: impl Fn(Hashing) + Copy + Send + 'static,
 ) -> Option<AnyView> {
+    let unhashed = identity.with_untracked(|identity| identity.unhashed().join(", "));
     let Identity { functions, members, .. } = identity.get_untracked();
     if functions.is_empty() {
-        return None;
+        return (!unhashed.is_empty())
+            .then(|| view! { <p>"Not in the hash: " <code>{unhashed}</code></p> }.into_any());
     }
     let current = move || identity.with(|identity| identity.hashing.clone());
     let pick = move |event| {

@@ -5,6 +5,7 @@ mod states;
 
 use std::sync::Arc;
 
+use crate::link::v1;
 use crate::plan::{Instance, Plan};
 use crate::read::{Content, State};
 use crate::schema::Schemas;
@@ -38,6 +39,18 @@ pub(crate) struct Unit {
     pub previous: Option<Arc<Plan>>,
 }
 
+/// The place of the excerpt to show: the last one, unless a plan or state came with it or after it.
+pub(crate) fn excerpt(inputs: &[Loaded]) -> Option<(usize, &v1::Excerpt)> {
+    let (at, excerpt) = inputs.iter().enumerate().rev().find_map(|(at, input)| match &input.content {
+        Content::Excerpt(excerpt) => Some((at, &**excerpt)),
+        _ => None,
+    })?;
+    let is_rival = |input: &Loaded| {
+        input.batch >= inputs[at].batch && matches!(input.content, Content::Plans(..) | Content::States(_))
+    };
+    (!inputs.iter().any(is_rival)).then_some((at, excerpt))
+}
+
 /// The usage of each input, and what there is to explain.
 pub(crate) fn gather(inputs: &[Loaded], previous: Option<usize>) -> (Vec<Usage>, Option<Gathered>) {
     let mut usages = vec![Usage::Used; inputs.len()];
@@ -45,6 +58,7 @@ pub(crate) fn gather(inputs: &[Loaded], previous: Option<usize>) -> (Vec<Usage>,
     for (at, input) in inputs.iter().enumerate() {
         match &input.content {
             Content::Schemas(more) => schemas.extend(more),
+            Content::Excerpt(_) => usages[at] = Usage::Replaced,
             Content::States(more) => states.extend(more.iter().map(|state| (at, state))),
             Content::Plans(_, plans) => all.extend(plans.iter().cloned()),
         }

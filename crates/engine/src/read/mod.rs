@@ -19,6 +19,7 @@ pub(crate) use limits::check_size;
 pub use refusal::Refusal;
 pub(crate) use state::State;
 
+use crate::link::{self, v1};
 use crate::plan::Plan;
 use crate::schema::Schemas;
 use crate::vocabulary::InputKind;
@@ -29,6 +30,7 @@ pub(crate) enum Content {
     Plans(InputKind, Vec<Arc<Plan>>),
     States(Vec<State>),
     Schemas(Schemas),
+    Excerpt(Box<v1::Excerpt>),
 }
 
 impl Content {
@@ -41,6 +43,7 @@ impl Content {
             Self::Plans(kind, _) => *kind,
             Self::States(_) => InputKind::State,
             Self::Schemas(_) => InputKind::Schema,
+            Self::Excerpt(_) => InputKind::Excerpt,
         }
     }
 }
@@ -55,6 +58,9 @@ pub(crate) fn read(bytes: Vec<u8>) -> Result<Content, Refusal> {
         return Err(refusal);
     }
     let (text, remark) = decode::text(bytes)?;
+    if let Some(excerpt) = link::read(&text) {
+        return excerpt.map(|excerpt| Content::Excerpt(Box::new(excerpt))).map_err(Refusal::of_link);
+    }
     let mut content = from_text(&Arc::new(text))?;
     if let Content::Plans(_, plans) = &mut content {
         Arc::make_mut(&mut plans[0]).remarks.extend(remark);

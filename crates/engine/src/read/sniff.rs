@@ -52,6 +52,9 @@ pub(super) fn by_text(text: &str) -> Refusal {
         _ if text.contains("will perform the following") || text.contains(" to destroy.") => {
             "This is the start or the end of a plan's text, but it holds none of the changes."
         }
+        _ if text.starts_with("http") && !text.trim_end().contains(char::is_whitespace) => {
+            "This is a URL, and whyplan fetches nothing. A share link has `#v1.` and a long code after it, which this one lacks."
+        }
         _ if text.starts_with('<') => {
             "This is HTML or XML. If it was downloaded, it may be the page around the file."
         }

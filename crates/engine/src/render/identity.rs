@@ -43,11 +43,9 @@ pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
         );
     }
     lines.extend((omitted > 0).then(|| line(Mark::Remark, 1, count(omitted, "more element"))));
-    let counted = identity.hashing.members.as_deref().unwrap_or_default();
-    let others: Vec<&str> =
-        identity.members.iter().filter(|member| !counted.contains(member)).map(String::as_str).collect();
+    let others = identity.unhashed();
     lines.extend(
-        (!counted.is_empty() && !others.is_empty())
+        (!others.is_empty())
             .then(|| line(Mark::Remark, 1, format!("not in the hash: {}", others.join(", ")))),
     );
     lines.extend(identity.notes.iter().skip(1).map(|note| line(Mark::Remark, 1, note.to_string())));

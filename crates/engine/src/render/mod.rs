@@ -8,7 +8,8 @@ mod text;
 use std::collections::HashSet;
 
 use crate::report::{
-    Attribute, Cause, Certainty, Detail, DiffLine, Finding, Fix, Mark, Overview, Piece, Report, Tab,
+    Attribute, Cause, Certainty, Detail, DiffLine, Excerpt, Finding, Fix, Mark, Overview, Piece, Report,
+    Source, Tab,
 };
 
 /// The kinds of document.
@@ -25,12 +26,21 @@ pub enum Format {
     Json,
 }
 
-pub(crate) fn render(report: &Report, format: Format) -> String {
+pub(crate) use markdown::comment;
+
+pub(crate) fn report(report: &Report, format: Format) -> String {
     match format {
-        Format::Text => text::render(report, false),
-        Format::Ansi => text::render(report, true),
-        Format::Markdown => markdown::render(report),
-        Format::Json => json::render(report),
+        Format::Text | Format::Ansi => text::render(report, Some(report), format == Format::Ansi),
+        Format::Markdown => comment(report, ""),
+        Format::Json => json::of_report(report),
+    }
+}
+
+pub(crate) fn excerpt(excerpt: &Excerpt, format: Format) -> String {
+    match format {
+        Format::Text | Format::Ansi => text::render(excerpt, None, format == Format::Ansi),
+        Format::Markdown => comment(excerpt, ""),
+        Format::Json => json::of_excerpt(excerpt),
     }
 }
 
@@ -90,17 +100,18 @@ fn line_text(line: &DiffLine) -> String {
     format!("{} {}{remark}{text}", line.mark.symbol(), "  ".repeat(line.indent))
 }
 
-/// The details of the instances with real drift, and the number that have nothing but noise.
-fn drifted(report: &Report) -> (Vec<Detail>, usize) {
-    let ids: Vec<usize> =
-        report.sections(Tab::Drift).into_iter().flat_map(|(_, rows)| rows).map(|(id, _)| id).collect();
-    let real = report.overview().drifted;
-    (ids.iter().take(real).filter_map(|&id| report.detail(id)).collect(), ids.len() - real)
+/// The rows with real drift, and the number that have nothing but noise. Those come last in the list.
+fn drifted(source: &dyn Source, overview: &Overview) -> (Vec<usize>, usize) {
+    let mut rows: Vec<usize> =
+        source.sections(Tab::Drift).into_iter().flat_map(|(_, rows)| rows).map(|(row, _)| row).collect();
+    let noisy = rows.len() - overview.drifted;
+    rows.truncate(overview.drifted);
+    (rows, noisy)
 }
 
-/// The lists to print. Of a state alone, that is all it holds.
+/// The list to print beside the drift. Of a state alone, that is all it holds.
 fn main_tab(overview: &Overview) -> Tab {
-    if overview.has_plan || overview.has_all_drift { Tab::Changes } else { Tab::State }
+    if overview.first_tab == Tab::State && !overview.has_all_drift { Tab::State } else { Tab::Changes }
 }
 
 /// The tool and the providers, where they are known.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, told, versions};
-use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Report, Tab};
+use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Overview, Report, Source, Tab};
 use crate::vocabulary::count;
 
 /// A terminal's codes for a style.
@@ -22,9 +22,10 @@ struct Page {
     printed_fixes: HashSet<String>,
 }
 
-pub(super) fn render(report: &Report, has_colour: bool) -> String {
+/// `report` is the same as `source`, unless that is an excerpt.
+pub(super) fn render(source: &dyn Source, report: Option<&Report>, has_colour: bool) -> String {
     let mut page = Page { text: String::new(), has_colour, printed_fixes: HashSet::new() };
-    let overview = report.overview();
+    let overview = source.overview();
     let tool = Some(versions(&overview).join(", "))
         .filter(|all| !all.is_empty())
         .map(|all| format!(" ({all})"))
@@ -35,19 +36,22 @@ pub(super) fn render(report: &Report, has_colour: bool) -> String {
     if !totals.is_empty() {
         page.line(0, PLAIN, &totals.join(", "));
     }
+    if overview.is_excerpt {
+        page.line(0, DIM, "An excerpt, shown as it was shared. Anyone can write one.");
+    }
     overview.notices.iter().for_each(|notice| page.line(0, YELLOW, &format!("Note: {notice}")));
     let tab = main_tab(&overview);
-    for (topic, rows) in report.sections(tab) {
+    for (topic, rows) in source.sections(tab) {
         page.heading(&format!(
             "{topic} ({})",
             if tab == Tab::State { rows.len().to_string() } else { count(rows.len(), "change") }
         ));
-        for detail in rows.iter().filter_map(|&(id, _)| report.detail(id)) {
+        for detail in rows.iter().filter_map(|&(id, _)| source.detail(id)) {
             if tab == Tab::State { page.object(&detail) } else { page.change(&detail) }
         }
     }
-    page.drift(report);
-    page.unread(report, overview.unread);
+    page.drift(source, &overview);
+    report.inspect(|report| page.unread(report, overview.unread));
     page.text
 }
 
@@ -175,13 +179,13 @@ impl Page {
         fix.note.iter().for_each(|note| self.line(2, DIM, &note.to_string()));
     }
 
-    fn drift(&mut self, report: &Report) {
-        let (details, noisy) = drifted(report);
-        if details.is_empty() && noisy == 0 {
+    fn drift(&mut self, source: &dyn Source, overview: &Overview) {
+        let (rows, noisy) = drifted(source, overview);
+        if rows.is_empty() && noisy == 0 {
             return;
         }
         self.heading("Drift");
-        for detail in &details {
+        for detail in rows.into_iter().filter_map(|row| source.detail(row)) {
             self.line(0, PLAIN, "");
             self.line(0, BOLD, &detail.row.title());
             for entry in detail.drift.iter().filter(|entry| !entry.is_noise) {

@@ -43,6 +43,19 @@ pub enum Mark {
 }
 
 impl Mark {
+    pub(crate) const ALL: [Mark; 5] = [Mark::Context, Mark::Removed, Mark::Added, Mark::Moved, Mark::Remark];
+
+    /// The character that stands for it in a link. It never changes.
+    pub(crate) fn sign(self) -> char {
+        match self {
+            Mark::Context => ' ',
+            Mark::Removed => '-',
+            Mark::Added => '+',
+            Mark::Moved => '~',
+            Mark::Remark => '#',
+        }
+    }
+
     /// The character that a diff puts before such a line.
     pub fn symbol(self) -> char {
         match self {

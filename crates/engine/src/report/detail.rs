@@ -22,6 +22,8 @@ pub struct Detail {
     pub findings: Vec<Finding>,
     /// Whether the change will be planned again after an apply.
     pub recurs: Recurs,
+    /// The paths that force its replacement, where the input records them.
+    pub forced_by: Vec<String>,
     /// Why it is replaced, if it is.
     pub replacement: Option<Replacement>,
     /// The instances that lead to this one, from the root. Empty when it is its own root.
@@ -42,6 +44,8 @@ pub struct Detail {
     pub knows_stored: bool,
     /// What the input leaves out of it.
     pub remarks: Vec<Prose>,
+    /// In an excerpt, what was not shared of it.
+    pub left_out: Option<Prose>,
     /// What the refresh changed.
     pub drift: Vec<DriftEntry>,
     /// Every attribute of the object as it exists.
@@ -70,6 +74,11 @@ pub struct Finding {
     pub is_alternative: bool,
     /// Whether it adds little to the findings before it.
     pub is_minor: bool,
+    /// For an equivalent value, the kind of spelling.
+    #[serde(skip)]
+    pub(crate) form: Option<String>,
+    #[serde(skip)]
+    pub(crate) fixes: Vec<Fix>,
 }
 
 /// Why an instance is replaced rather than updated.
@@ -103,6 +112,7 @@ impl Unit {
             replacement: change
                 .filter(|_| subject.instance.action == Action::Replace)
                 .map(|change| Replacement::new(subject, change)),
+            forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
             chain: self.chain(id),
             roots: roots.iter().map(|&root| scene.address(root)).collect(),
             followers: followers
@@ -118,6 +128,7 @@ impl Unit {
             knows_stored: scene.plan.coverage.drift
                 || scene.plan.is_drift_inferred
                 || subject.instance.stored.is_some(),
+            left_out: None,
             remarks: subject.instance.remarks.clone(),
             drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
             identities: self.identities(id, Extent::Page),
@@ -134,8 +145,15 @@ impl Unit {
     }
 }
 
+impl Detail {
+    /// Whether the refresh changed more than null against empty.
+    pub fn has_real_drift(&self) -> bool {
+        self.drift.iter().any(|entry| !entry.is_noise)
+    }
+}
+
 impl Finding {
-    fn new(finding: &explain::Finding, previous: Option<&explain::Finding>) -> Self {
+    pub(crate) fn new(finding: &explain::Finding, previous: Option<&explain::Finding>) -> Self {
         let is_minor = previous.is_some_and(|previous| match finding.cause {
             Cause::ConfigChanged => previous.path == finding.path,
             Cause::ComputedUnknown => !finding.is_decisive || finding.certainty == Certainty::Proven,
@@ -148,6 +166,8 @@ impl Finding {
             summary: finding.summary.clone(),
             evidence: finding.evidence.clone(),
             is_alternative: finding.is_alternative,
+            form: finding.form.map(String::from),
+            fixes: finding.fixes.iter().map(|fix| Fix::clone(fix)).collect(),
             is_minor,
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Prose, Recurs, Report};
+use super::{Action, Prose, Recurs, Report, Source};
 
 /// Which list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +80,8 @@ pub struct Heading {
 pub struct Row {
     /// What [`Analysis::detail`](crate::Analysis::detail) takes.
     pub id: usize,
+    /// Whether an excerpt names it and does not hold it, so that it has no detail.
+    pub is_left_out: bool,
     /// The Terragrunt unit, Atlantis project or file, when there are several.
     pub unit: Option<String>,
     /// The instance's address, or `output.NAME`.
@@ -108,65 +110,60 @@ impl Row {
 /// A topic, and its rows as ids with their depth.
 pub(crate) type Section = (Prose, Vec<(usize, usize)>);
 
-impl Report {
-    pub(crate) fn list(&self, query: &Query) -> Listing {
-        let words: Vec<String> = query.search.split_whitespace().map(str::to_lowercase).collect();
-        let wanted = query.lines.clone().unwrap_or(0..usize::MAX);
-        let mut listing = Listing { start: wanted.start, ..Listing::default() };
-        for (topic, mut rows) in self.sections(query.tab) {
-            rows.retain(|&(row, _)| self.passes(row, query, &words));
-            let Some((unit, id)) = rows.first().map(|&(row, _)| self.locate(row)) else { continue };
-            if wanted.contains(&listing.total) {
-                let recurs = if query.tab == Tab::Changes { unit.recurs(id) } else { Recurs::Unknown };
-                listing.lines.push(Line::Heading(Heading { topic, rows: rows.len(), recurs }));
-            }
-            for (line, &(row, depth)) in (listing.total + 1..).zip(&rows) {
-                listing.located = listing.located.or((query.locate == Some(row)).then_some(line));
-                let found = wanted.contains(&line).then(|| self.locate(row));
-                listing
-                    .lines
-                    .extend(found.map(|(unit, id)| Line::Row(Row { depth, ..unit.row(id, query.tab) })));
-            }
-            listing.total += rows.len() + 1;
+pub(crate) fn list(source: &dyn Source, query: &Query) -> Listing {
+    let words: Vec<String> = query.search.split_whitespace().map(str::to_lowercase).collect();
+    let wanted = query.lines.clone().unwrap_or(0..usize::MAX);
+    let mut listing = Listing { start: wanted.start, ..Listing::default() };
+    for (topic, mut rows) in source.sections(query.tab) {
+        rows.retain(|&(row, _)| passes(source, row, query, &words));
+        let Some(&(first, _)) = rows.first() else { continue };
+        if wanted.contains(&listing.total) {
+            let recurs = if query.tab == Tab::Changes { source.recurs(first) } else { Recurs::Unknown };
+            listing.lines.push(Line::Heading(Heading { topic, rows: rows.len(), recurs }));
         }
-        listing
+        for (line, &(row, depth)) in (listing.total + 1..).zip(&rows) {
+            listing.located = listing.located.or((query.locate == Some(row)).then_some(line));
+            listing.lines.extend(
+                wanted.contains(&line).then(|| Line::Row(Row { depth, ..source.row(row, query.tab) })),
+            );
+        }
+        listing.total += rows.len() + 1;
     }
+    listing
+}
 
-    /// One cause in several units is one section.
-    pub(crate) fn sections(&self, tab: Tab) -> Vec<Section> {
-        let (mut sections, mut places) = (Vec::<Section>::new(), HashMap::new());
-        for unit in &self.units {
-            for (topic, rows) in unit.sections(tab).into_iter().filter(|(_, rows)| !rows.is_empty()) {
-                let at = *places.entry(topic.clone()).or_insert_with(|| {
-                    sections.push((topic, Vec::new()));
-                    sections.len() - 1
-                });
-                sections[at].1.extend(rows.into_iter().map(|(id, depth)| (unit.first + id, depth)));
-            }
-        }
-        if self.units.len() > 1 {
-            let weight = |&(row, _): &(usize, usize)| {
-                let (unit, id) = self.locate(row);
-                let instance = unit.explanation.scene.instance(id);
-                let drift = unit
-                    .drift_of(id)
-                    .first()
-                    .filter(|_| tab == Tab::Drift)
-                    .map(|entry| (entry.effect, entry.is_noise));
-                (drift, instance.is_output(), (tab == Tab::Changes).then_some(instance.action))
-            };
-            sections.sort_by_cached_key(|(_, rows)| rows.iter().map(weight).min());
-        }
-        sections
-    }
+fn passes(source: &dyn Source, row: usize, query: &Query, words: &[String]) -> bool {
+    let has_action =
+        query.actions.is_empty() || source.action(row).is_some_and(|action| query.actions.contains(&action));
+    let is_let_through = query.tab != Tab::Changes
+        || (has_action && (!query.only_returning || source.recurs(row).is_expected()));
+    is_let_through && words.iter().all(|word| source.searchable(row).contains(word))
+}
 
-    fn passes(&self, row: usize, query: &Query, words: &[String]) -> bool {
-        let (unit, id) = self.locate(row);
-        let instance = unit.explanation.scene.instance(id);
-        let has_action =
-            query.actions.is_empty() || (query.actions.contains(&instance.action) && !instance.is_output());
-        let is_let_through = query.tab != Tab::Changes
-            || (has_action && (!query.only_returning || unit.recurs(id).is_expected()));
-        is_let_through && words.iter().all(|word| unit.searchable(id).contains(word))
+/// One cause in several units is one section.
+pub(super) fn sections(report: &Report, tab: Tab) -> Vec<Section> {
+    let (mut sections, mut places) = (Vec::<Section>::new(), HashMap::new());
+    for unit in &report.units {
+        for (topic, rows) in unit.sections(tab).into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            let at = *places.entry(topic.clone()).or_insert_with(|| {
+                sections.push((topic, Vec::new()));
+                sections.len() - 1
+            });
+            sections[at].1.extend(rows.into_iter().map(|(id, depth)| (unit.first + id, depth)));
+        }
     }
+    if report.units.len() > 1 {
+        let weight = |&(row, _): &(usize, usize)| {
+            let (unit, id) = report.locate(row);
+            let instance = unit.explanation.scene.instance(id);
+            let drift = unit
+                .drift_of(id)
+                .first()
+                .filter(|_| tab == Tab::Drift)
+                .map(|entry| (entry.effect, entry.is_noise));
+            (drift, instance.is_output(), (tab == Tab::Changes).then_some(instance.action))
+        };
+        sections.sort_by_cached_key(|(_, rows)| rows.iter().map(weight).min());
+    }
+    sections
 }

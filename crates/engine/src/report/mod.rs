@@ -7,12 +7,14 @@
 mod attribute;
 mod breakdown;
 mod detail;
+mod excerpt;
 mod identity;
 mod inputs;
 mod layout;
 mod listing;
 mod notices;
 mod overview;
+mod source;
 mod unit;
 
 use std::sync::Arc;
@@ -20,11 +22,14 @@ use std::sync::Arc;
 pub use attribute::{Attribute, Cell, DriftEntry};
 pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
 pub use detail::{Detail, Finding, Replacement};
+pub(crate) use excerpt::Excerpt;
 pub(crate) use identity::Extent;
 pub use identity::{Element, Hashing, Identity, Pair};
 pub use inputs::{Input, UnreadLine, Wish};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
+pub(crate) use listing::{Section, list};
 pub use overview::Overview;
+pub(crate) use source::Source;
 pub(crate) use unit::Unit;
 
 use crate::gather::Gathered;
@@ -57,11 +62,6 @@ impl Report {
         (unit, row - unit.first)
     }
 
-    pub fn detail(&self, row: usize) -> Option<Detail> {
-        let (unit, id) = self.locate(row);
-        unit.detail(id)
-    }
-
     pub fn rehash(&self, row: usize, at: usize, hashing: &Hashing) -> Option<Identity> {
         let (unit, id) = self.locate(row);
         unit.explanation.scene.ids().contains(&id).then(|| unit.rehash(id, at, hashing))?
@@ -70,5 +70,42 @@ impl Report {
     /// Whether there is no plan, and only a state or two.
     pub fn is_state(&self) -> bool {
         self.units[0].kind == InputKind::State
+    }
+}
+
+impl Source for Report {
+    fn overview(&self) -> Overview {
+        Overview::new(self)
+    }
+
+    fn sections(&self, tab: Tab) -> Vec<Section> {
+        listing::sections(self, tab)
+    }
+
+    fn row(&self, row: usize, tab: Tab) -> Row {
+        let (unit, id) = self.locate(row);
+        unit.row(id, tab)
+    }
+
+    fn detail(&self, row: usize) -> Option<Detail> {
+        let (unit, id) = self.locate(row);
+        unit.detail(id)
+    }
+
+    fn action(&self, row: usize) -> Option<Action> {
+        let (unit, id) = self.locate(row);
+        Some(unit.explanation.scene.instance(id))
+            .filter(|instance| !instance.is_output())
+            .map(|instance| instance.action)
+    }
+
+    fn recurs(&self, row: usize) -> Recurs {
+        let (unit, id) = self.locate(row);
+        unit.recurs(id)
+    }
+
+    fn searchable(&self, row: usize) -> &str {
+        let (unit, id) = self.locate(row);
+        unit.searchable(id)
     }
 }

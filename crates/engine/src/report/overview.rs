@@ -15,6 +15,10 @@ pub struct Overview {
     pub headline: String,
     /// The list that says the most.
     pub first_tab: Tab,
+    /// The row to open at once, in an excerpt of only one.
+    pub first_row: Option<usize>,
+    /// Whether it comes from a link, and is shown as it was shared.
+    pub is_excerpt: bool,
     /// False when there are only states.
     pub has_plan: bool,
     /// Such as "Terraform 1.15.5".
@@ -23,6 +27,8 @@ pub struct Overview {
     pub providers: Vec<String>,
     /// How many resource instances have each action, the most destructive first.
     pub actions: Vec<(Action, usize)>,
+    /// The causes that answer some change. Other readings are not among them.
+    pub causes: Vec<Cause>,
     /// How many changes the previous plan made too.
     pub returned: usize,
     /// How many others will likely be planned again after an apply.
@@ -41,23 +47,23 @@ pub struct Overview {
     pub wishes: Vec<Wish>,
 }
 
-impl Report {
-    pub(crate) fn overview(&self) -> Overview {
-        let (mut actions, mut recurs, mut topics, mut is_explained) =
-            (BTreeMap::new(), Vec::new(), HashSet::new(), false);
-        for unit in &self.units {
+impl Overview {
+    pub(super) fn new(report: &Report) -> Self {
+        let (mut actions, mut recurs, mut topics) = (BTreeMap::new(), Vec::new(), HashSet::new());
+        let mut causes = BTreeSet::new();
+        for unit in &report.units {
             let explanation = &unit.explanation;
             topics.extend(explanation.groups.iter().map(|group| &group.topic));
             for &(id, _) in explanation.groups.iter().flat_map(|group| &group.rows) {
                 *actions.entry(explanation.scene.instance(id).action).or_insert(0) += 1;
                 recurs.push(unit.recurs(id));
-                is_explained |= explanation
-                    .change(id)
-                    .is_some_and(|change| change.verdict().cause != Cause::InvisibleChange);
+                let findings = explanation.change(id).into_iter().flat_map(|change| &change.findings);
+                causes
+                    .extend(findings.filter(|finding| !finding.is_alternative).map(|finding| finding.cause));
             }
         }
-        let plans = || self.units.iter().map(|unit| &unit.explanation.scene.plan);
-        let sum = |of: fn(&Unit) -> usize| self.units.iter().map(of).sum::<usize>();
+        let plans = || report.units.iter().map(|unit| &unit.explanation.scene.plan);
+        let sum = |of: fn(&Unit) -> usize| report.units.iter().map(of).sum::<usize>();
         let drifted =
             sum(|unit| unit.explanation.drift.iter().filter(|drifted| !drifted.entries[0].is_noise).count());
         let resources = sum(|unit| {
@@ -66,28 +72,31 @@ impl Report {
         let outputs = sum(|unit| unit.changed_outputs().count());
         let has_all_drift = plans().all(|plan| plan.coverage.drift);
         let headline = match recurs.len() {
-            _ if self.is_state() && has_all_drift => {
+            _ if report.is_state() && has_all_drift => {
                 format!("Two states differ in {}", count(drifted, "resource"))
             }
-            _ if self.is_state() => format!("A state of {}", count(resources, "resource")),
+            _ if report.is_state() => format!("A state of {}", count(resources, "resource")),
             0 if outputs > 0 => "Only outputs change".to_owned(),
             0 if plans().any(|plan| plan.errored) => "Planning failed".to_owned(),
             0 if plans().any(|plan| !plan.coverage.changes) => "No changes in this part".to_owned(),
             0 => "No changes".to_owned(),
-            changes if is_explained => {
+            changes if causes.iter().any(|cause| *cause != Cause::InvisibleChange) => {
                 format!("{} from {}", count(changes, "change"), count(topics.len(), "cause"))
             }
             changes => count(changes, "change"),
         };
         let first_tab = match recurs.len() + outputs {
             0 if drifted > 0 => Tab::Drift,
-            _ if self.is_state() => Tab::State,
+            _ if report.is_state() => Tab::State,
             _ => Tab::Changes,
         };
-        Overview {
+        Self {
             headline,
             first_tab,
-            has_plan: !self.is_state(),
+            first_row: None,
+            is_excerpt: false,
+            causes: causes.into_iter().collect(),
+            has_plan: !report.is_state(),
             tool: plans().find_map(|plan| plan.tool.clone()),
             providers: plans()
                 .flat_map(|plan| plan.providers.clone())
@@ -100,9 +109,9 @@ impl Report {
             drifted,
             has_all_drift,
             resources,
-            notices: self.notices(),
+            notices: report.notices(),
             unread: plans().flat_map(|plan| &plan.unread).map(|run| run.numbers.len()).sum(),
-            wishes: self.wishes(),
+            wishes: report.wishes(),
         }
     }
 }

@@ -114,6 +114,7 @@ impl Unit {
         };
         Row {
             id: self.first + id,
+            is_left_out: false,
             unit: self.name.clone(),
             address: self.explanation.scene.address(id),
             deposed: instance.deposed.as_deref().map(show::visible),

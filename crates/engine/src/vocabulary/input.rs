@@ -15,6 +15,8 @@ words! {
         State = "state", "state";
         /// The output of `providers schema -json`.
         Schema = "schema", "provider schema";
+        /// A share link, or a file that holds one.
+        Excerpt = "excerpt", "excerpt";
     }
 }
 
@@ -37,6 +39,6 @@ words! {
 impl InputKind {
     /// Whether it is a form of a plan.
     pub fn is_plan(self) -> bool {
-        !matches!(self, InputKind::State | InputKind::Schema)
+        self <= InputKind::PlanLog
     }
 }

@@ -11,6 +11,11 @@ macro_rules! words {
         }
 
         impl $name {
+            /// The one that has this code.
+            pub fn from_code(code: &str) -> Option<Self> {
+                match code { $($code => Some(Self::$variant),)* _ => None }
+            }
+
             /// The word that JSON output uses. It never changes.
             pub fn code(self) -> &'static str {
                 match self { $(Self::$variant => $code,)* }

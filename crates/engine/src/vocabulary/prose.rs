@@ -25,6 +25,11 @@ impl Prose {
         Self(format!("{lead}{}", self.0))
     }
 
+    /// The reverse of [`Self::spans`], for text that is fit to show.
+    pub(crate) fn of_spans<'a>(spans: impl Iterator<Item = (&'a str, bool)>) -> Self {
+        Self(spans.map(|(text, is_code)| if is_code { code(text) } else { text.to_owned() }).collect())
+    }
+
     pub(crate) fn new(marked_up: String) -> Self {
         Self(marked_up)
     }

@@ -3,9 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Value, json};
 use whyplan_engine::report::Detail;
-use whyplan_engine::{Analysis, Format};
+use whyplan_engine::{Analysis, Format, Shared, Sharing};
 
 pub const FORMATS: [Format; 3] = [Format::Text, Format::Markdown, Format::Json];
 
@@ -90,4 +92,42 @@ pub fn everything(analysis: &Analysis) -> String {
         analysis.unread(1000)
     ]);
     FORMATS.map(|format| analysis.render(format)).concat() + &sent.to_string()
+}
+
+/// With no rows, the whole plan.
+pub fn sharing(rows: &[usize]) -> Sharing {
+    let mut sharing = Sharing::default();
+    (sharing.rows, sharing.base_url) = (rows.to_vec(), "https://example.com/whyplan/".into());
+    sharing
+}
+
+pub fn share(analysis: &Analysis, rows: &[usize]) -> Shared {
+    analysis.share(&sharing(rows)).unwrap()
+}
+
+/// A link's JSON, decoded without the engine.
+pub fn payload(link: &str) -> String {
+    let packed = URL_SAFE_NO_PAD.decode(link.split_once("#v1.").unwrap().1.trim()).unwrap();
+    std::io::read_to_string(flate2::read::DeflateDecoder::new(&packed[..])).unwrap()
+}
+
+/// All that sharing lets out, for each row and for the whole, with and without stand-ins.
+pub fn everything_shared(analysis: &Analysis) -> String {
+    let scopes = (0..details(analysis).len()).map(|row| vec![row]).chain([vec![]]);
+    let mut all = String::new();
+    for mut sharing in scopes.map(|rows| sharing(&rows)) {
+        use whyplan_engine::report::Tab;
+        for (tab, keeps_identifiers) in [(Tab::Changes, true), (Tab::Drift, false), (Tab::State, true)] {
+            (sharing.tab, sharing.keeps_identifiers) = (tab, keeps_identifiers);
+            let shared = analysis.share(&sharing).unwrap();
+            all += &format!(
+                "{}{}{}{:?}",
+                payload(&shared.link),
+                shared.comment,
+                shared.contents,
+                shared.stand_ins
+            );
+        }
+    }
+    all
 }

@@ -1,19 +1,23 @@
 //! The report for programs. Keys are only ever added; `docs/cli.md` describes them.
 
+mod excerpt;
 mod sets;
 
 use serde::Serialize;
 use sets::Set;
 
-use crate::explain;
+pub(super) use excerpt::of_excerpt;
+
 use crate::plan::Address;
-use crate::report::{Action, Cause, Certainty, Effect, Recurs, Report, Unit};
+use crate::report::{self, Action, Cause, Certainty, Effect, Extent, Overview, Recurs, Report, Source, Unit};
 use crate::value::show;
 
 #[derive(Serialize)]
 struct Document<'a> {
     format_version: u32,
     basis: &'static str,
+    /// Whether it comes from a link, and so holds only what was shared.
+    excerpt: bool,
     tool: Option<String>,
     providers: Vec<String>,
     notices: Vec<String>,
@@ -29,7 +33,7 @@ struct Document<'a> {
     warnings: [(); 0],
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Key<'a> {
     address: Option<String>,
     unit: Option<&'a str>,
@@ -53,7 +57,7 @@ struct Finding {
     path: Option<String>,
     cause: Cause,
     #[serde(skip_serializing_if = "Option::is_none")]
-    form: Option<&'static str>,
+    form: Option<String>,
     certainty: Certainty,
     summary: String,
     evidence: Vec<String>,
@@ -84,28 +88,36 @@ struct Unread<'a> {
     inside: bool,
 }
 
-pub(super) fn render(report: &Report) -> String {
-    let overview = report.overview();
-    let mut document = Document {
-        format_version: 1,
-        basis: if report.is_state() { "state" } else { "plan" },
-        tool: overview.tool,
-        providers: overview.providers,
-        notices: overview.notices.iter().map(ToString::to_string).collect(),
-        changes: Vec::new(),
-        outputs: Vec::new(),
-        drift: Vec::new(),
-        resources: report.is_state().then(Vec::new),
-        unread: Vec::new(),
-        sets: Vec::new(),
-        warnings: [],
-    };
+pub(super) fn of_report(report: &Report) -> String {
+    let mut document = Document::new(report.overview());
     report.units.iter().for_each(|unit| document.add(unit));
-    // Serialising fails only for a map with odd keys, and there is no map here.
-    serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
+    document.text()
 }
 
 impl<'a> Document<'a> {
+    fn new(overview: Overview) -> Self {
+        Self {
+            format_version: 1,
+            basis: if overview.has_plan { "plan" } else { "state" },
+            excerpt: overview.is_excerpt,
+            tool: overview.tool,
+            providers: overview.providers,
+            notices: overview.notices.iter().map(ToString::to_string).collect(),
+            changes: Vec::new(),
+            outputs: Vec::new(),
+            drift: Vec::new(),
+            resources: (!overview.has_plan).then(Vec::new),
+            unread: Vec::new(),
+            sets: Vec::new(),
+            warnings: [],
+        }
+    }
+
+    fn text(&self) -> String {
+        // Serialising fails only for a map with odd keys, and there is no map here.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
     fn add(&mut self, unit: &'a Unit) {
         let (explanation, scene) = (&unit.explanation, &unit.explanation.scene);
         self.changes.extend(
@@ -131,7 +143,9 @@ impl<'a> Document<'a> {
                 && (self.basis == "state" || explanation.change(*id).is_some() || has_drifted(*id))
         };
         let told: Vec<usize> = scene.ids().filter(is_told).collect();
-        self.sets.extend(told.into_iter().flat_map(|id| sets::of(unit, id)));
+        self.sets.extend(told.into_iter().flat_map(|id| {
+            sets::of(&key(unit, id), scene.instance(id).action, unit.identities(id, Extent::All))
+        }));
         let runs = scene.plan.unread.iter();
         self.unread.extend(runs.map(|run| Unread {
             input: &unit.source,
@@ -159,21 +173,21 @@ fn change(unit: &Unit, id: usize) -> Option<Change<'_>> {
         forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
         roots: change.chain.roots.iter().map(|&root| scene.address(root)).collect(),
         recurs: change.recurs,
-        findings: change.findings.iter().map(finding).collect(),
+        findings: change.findings.iter().map(|one| finding(&report::Finding::new(one, None))).collect(),
         remarks: subject.instance.remarks.iter().map(ToString::to_string).collect(),
     })
 }
 
-fn finding(finding: &explain::Finding) -> Finding {
+fn finding(finding: &report::Finding) -> Finding {
     let fixes = finding.fixes.iter().map(|fix| Fix {
         title: fix.title.to_string(),
         code: fix.code.clone(),
         note: fix.note.as_ref().map(ToString::to_string),
     });
     Finding {
-        path: finding.path.as_ref().map(ToString::to_string),
+        path: finding.path.clone(),
         cause: finding.cause,
-        form: finding.form,
+        form: finding.form.clone(),
         certainty: finding.certainty,
         summary: finding.summary.to_string(),
         evidence: finding.evidence.iter().map(ToString::to_string).collect(),

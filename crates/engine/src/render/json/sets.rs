@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Key, key};
-use crate::report::{self, CodeBasis, Container, Extent, Fate, Identity, Pair, Side, Unit};
+use super::Key;
+use crate::report::{self, CodeBasis, Container, Fate, Identity, Pair, Side};
 use crate::vocabulary::Action;
 
 #[derive(Serialize)]
@@ -36,10 +36,8 @@ struct Element {
 }
 
 /// One for each path. An array's change, its drift and its config each add their own side.
-pub(super) fn of(unit: &Unit, id: usize) -> Vec<Set<'_>> {
-    let instance = unit.explanation.scene.instance(id);
-    let is_planned = matches!(instance.action, Action::Update | Action::Replace);
-    let mut identities = unit.identities(id, Extent::All);
+pub(super) fn of<'a>(key: &Key<'a>, action: Action, mut identities: Vec<Identity>) -> Vec<Set<'a>> {
+    let is_planned = matches!(action, Action::Update | Action::Replace);
     identities.sort_by_key(|identity| {
         identity.sides.0 == Side::Configured || identity.sides.1 == Some(Side::Refreshed)
     });
@@ -51,7 +49,7 @@ pub(super) fn of(unit: &Unit, id: usize) -> Vec<Set<'_>> {
             let (function, hashed_members, notes) =
                 (hashing.function, hashing.members, notes.iter().map(ToString::to_string).collect());
             sets.push(Set {
-                key: key(unit, id),
+                key: key.clone(),
                 path,
                 container,
                 function,

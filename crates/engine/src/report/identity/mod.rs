@@ -138,6 +138,13 @@ impl Identity {
         }
     }
 
+    /// The members that its function does not read. Empty when it has no function.
+    pub fn unhashed(&self) -> Vec<&str> {
+        let counted = self.hashing.members.as_deref().unwrap_or_default();
+        let others = self.members.iter().filter(|member| !counted.is_empty() && !counted.contains(member));
+        others.map(String::as_str).collect()
+    }
+
     /// Whether its two sides differ.
     pub fn is_changed(&self) -> bool {
         self.sides.1.is_some()

@@ -1,0 +1,114 @@
+//! What the command takes.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::condition::Condition;
+
+const EXAMPLES: &str = "Examples:
+  terraform plan -out=tfplan && whyplan tfplan
+  terraform plan | whyplan -
+  whyplan second.tfplan --previous first.tfplan
+  whyplan tfplan --format markdown --fail-on replace,delete
+  whyplan link tfplan --address aws_instance.web";
+
+/// Says why a Terraform or OpenTofu plan changes what it changes.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true, after_help = EXAMPLES)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Output::Text)]
+    pub format: Output,
+
+    /// Exit with 3 if the plan has any of these: replace, delete, drift, or a cause's code
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    pub fail_on: Vec<Condition>,
+
+    #[command(flatten)]
+    pub link: LinkOptions,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prints a link that shows the explanation to others, with no secret in it
+    Link(Link),
+}
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// Share only this instance, and not the whole plan. May be repeated
+    #[arg(long, value_name = "ADDRESS")]
+    pub address: Vec<String>,
+
+    /// Share also the other changes that have the same root cause
+    #[arg(long, requires = "address")]
+    pub group: bool,
+
+    /// The link alone, or a comment that ends in it
+    #[arg(long, value_enum, default_value_t = LinkOutput::Text)]
+    pub format: LinkOutput,
+
+    #[command(flatten)]
+    pub options: LinkOptions,
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// A saved plan, plan JSON, plan text, state or provider schema; a folder; a share link; or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// The plan that was applied just before, which proves what returns after an apply
+    #[arg(long, value_name = "PLAN")]
+    pub previous: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Links")]
+pub struct LinkOptions {
+    /// Where your copy of the site is. With this, Markdown ends in a link
+    #[arg(long, value_name = "URL", env = "WHYPLAN_URL", value_parser = base_url)]
+    pub base_url: Option<String>,
+
+    /// Leave account and subscription ids, public IPs and e-mail addresses in the link
+    #[arg(long)]
+    pub keep_identifiers: bool,
+
+    /// Replace this text too, wherever the link has it. May be repeated
+    #[arg(long, value_name = "TEXT")]
+    pub hide: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Output {
+    Text,
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LinkOutput {
+    Text,
+    Markdown,
+}
+
+/// A pipeline sets a variable that it does not have to nothing, so that is let through.
+fn base_url(text: &str) -> Result<String, &'static str> {
+    let is_url = text.is_empty() || ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme));
+    is_url.then(|| text.to_owned()).ok_or("it must start with https:// or http://")
+}

@@ -1,0 +1,80 @@
+//! The `link` command.
+
+use whyplan_engine::report::{Line, Query, Row, Tab};
+use whyplan_engine::{Analysis, Sharing};
+
+use crate::arguments::{Link, LinkOptions, LinkOutput};
+
+/// Where `./dev serve` puts the site.
+const LOCAL_SITE: &str = "http://127.0.0.1:8080/";
+
+/// The whole plan, as the options have it.
+pub fn sharing(options: &LinkOptions) -> Sharing {
+    let mut sharing = Sharing::default();
+    sharing.base_url = options.base_url.clone().unwrap_or_default();
+    sharing.keeps_identifiers = options.keep_identifiers;
+    sharing.hidden = options.hide.clone();
+    sharing
+}
+
+pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
+    let mut sharing = sharing(&link.options);
+    (sharing.tab, sharing.rows) = find(analysis, &link.address)?;
+    sharing.with_group = link.group;
+    if sharing.base_url.is_empty() {
+        sharing.base_url = LOCAL_SITE.into();
+        anstream::eprintln!(
+            "whyplan: no --base-url or WHYPLAN_URL, so the link is to {LOCAL_SITE}. Any copy of whyplan opens it when it is pasted in."
+        );
+    }
+    let shared = analysis.share(&sharing).map_err(|refusal| refusal.to_string())?;
+    if shared.is_long {
+        anstream::eprintln!(
+            "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt file and attach that, or share less with --address.",
+            shared.link.len()
+        );
+    }
+    Ok(match link.format {
+        LinkOutput::Text => shared.link + "\n",
+        LinkOutput::Markdown => shared.comment,
+    })
+}
+
+/// The rows at the addresses, and the last of the lists that they are first found in.
+fn find(analysis: &Analysis, addresses: &[String]) -> Result<(Tab, Vec<usize>), String> {
+    let (mut last, mut found) = (0, Vec::new());
+    let tabs = [Tab::Changes, Tab::Drift, Tab::State];
+    for address in addresses {
+        let in_tab = |(at, tab): (usize, &Tab)| {
+            let mut rows = rows(analysis, *tab);
+            rows.retain(|row| row.address == *address || row.title() == *address);
+            (!rows.is_empty()).then_some((at, rows))
+        };
+        let (at, rows) =
+            tabs.iter().enumerate().find_map(in_tab).ok_or_else(|| missing(analysis, address))?;
+        last = last.max(at);
+        found.extend(rows.iter().map(|row| row.id));
+    }
+    Ok((tabs[last], found))
+}
+
+fn rows(analysis: &Analysis, tab: Tab) -> Vec<Row> {
+    let mut query = Query::default();
+    query.tab = tab;
+    analysis
+        .list(&query)
+        .lines
+        .into_iter()
+        .filter_map(|line| if let Line::Row(row) = line { Some(row) } else { None })
+        .collect()
+}
+
+/// A shell eats the quotes of an instance key, and a module's name is easily left off.
+fn missing(analysis: &Analysis, address: &str) -> String {
+    const MOST_NAMED: usize = 10;
+    let mut rows = rows(analysis, Tab::Changes);
+    rows.sort_by_key(|row| !row.address.replace('"', "").contains(&address.replace('"', "")));
+    let named: String = rows.iter().take(MOST_NAMED).map(|row| format!("\n  {}", row.address)).collect();
+    let lead = if named.is_empty() { "" } else { " The changes include:" };
+    format!("Nothing is at {}.{lead}{named}", address.replace(char::is_control, "?"))
+}

@@ -1,0 +1,126 @@
+//! A link's envelope: `BASE#v1.PAYLOAD`, where the payload is JSON, raw-deflated, in base64url.
+//!
+//! Deflate has no checksum, so the JSON is `{"crc": …, "excerpt": …}`, with the CRC-32 of the excerpt's
+//! text. That finds accidents. It does not show who made a link: anyone can write one.
+
+pub(crate) mod v1;
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::write::DeflateEncoder;
+use flate2::{Compression, Decompress, FlushDecompress, Status};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::value::show;
+
+/// The most that a payload may inflate to.
+pub(crate) const MOST_BYTES: usize = 16 << 20;
+/// Trackers and chat tools cut or refuse a longer link.
+pub(crate) const LONGEST: usize = 8000;
+/// How a comment names its link.
+pub(crate) const LABEL: &str = "[Open in whyplan](";
+const LONGEST_BASE: usize = 2000;
+
+/// Why a link does not open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    CutShort,
+    Altered,
+    Newer,
+    TooLarge,
+}
+
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    crc: u32,
+    #[serde(borrow)]
+    excerpt: &'a RawValue,
+}
+
+/// `None` when the payload would be too large to open.
+pub(crate) fn write(base: &str, excerpt: &str) -> Option<String> {
+    let json = format!(r#"{{"crc":{},"excerpt":{excerpt}}}"#, crc32fast::hash(excerpt.as_bytes()));
+    if json.len() > MOST_BYTES {
+        return None;
+    }
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(json.as_bytes()).ok()?;
+    Some(format!("{}#v1.{}", escaped(base), URL_SAFE_NO_PAD.encode(encoder.finish().ok()?)))
+}
+
+/// `base` without its fragment, and with nothing that would end a link in Markdown or a terminal.
+fn escaped(base: &str) -> String {
+    let escape = |byte: u8| match byte {
+        _ if byte.is_ascii_graphic() && !br#"<>()"`\{}|"#.contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    base.trim().bytes().take_while(|&byte| byte != b'#').map(escape).collect()
+}
+
+/// Opens a text that is a link, or a comment that ends in one. `None` when it is neither.
+pub(crate) fn read(text: &str) -> Option<Result<v1::Excerpt, Fault>> {
+    let text = text.trim();
+    let comment = text.rsplit('\n').next().and_then(|last| last.strip_prefix(LABEL));
+    let text = comment.unwrap_or(text);
+    let (base, _) = show::head(text, LONGEST_BASE).split_once('#')?;
+    let (version, rest) = text[base.len() + 1..].strip_prefix('v')?.split_once('.')?;
+    let is_base = base.is_empty() || (base.contains(['/', '.']) && !base.contains(['{', ' ', '\n']));
+    let version: u32 = version.parse().ok().filter(|_| is_base)?;
+    Some(match version {
+        1 => inflate(rest).and_then(|json| parse(&json)),
+        0 => Err(Fault::Altered),
+        _ => Err(Fault::Newer),
+    })
+}
+
+/// Mail breaks long lines, and Markdown escapes underscores. What follows the payload is passed over.
+fn inflate(text: &str) -> Result<Vec<u8>, Fault> {
+    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\');
+    let mut digits: Vec<u8> =
+        bytes.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect();
+    // Whole groups decode even when they are cut short, and the filling is not taken for data.
+    let length = digits.len() * 3 / 4;
+    digits.resize(digits.len().next_multiple_of(4), b'A');
+    let packed = URL_SAFE_NO_PAD.decode(digits).map_err(|_| Fault::Altered)?;
+
+    let (mut inflater, mut json) = (Decompress::new(false), Vec::new());
+    loop {
+        let (done, had) = (inflater.total_in() as usize, json.len());
+        json.reserve_exact(1 << 20);
+        match inflater.decompress_vec(&packed[done..length], &mut json, FlushDecompress::None) {
+            _ if json.len() > MOST_BYTES => return Err(Fault::TooLarge),
+            Ok(Status::StreamEnd) => return Ok(json),
+            Ok(_) if json.len() == had && inflater.total_in() as usize == done => {
+                return Err(Fault::CutShort);
+            }
+            Ok(_) => {}
+            Err(_) => return Err(Fault::Altered),
+        }
+    }
+}
+
+fn parse(json: &[u8]) -> Result<v1::Excerpt, Fault> {
+    let Envelope { crc, excerpt } = serde_json::from_slice(json).map_err(|_| Fault::Altered)?;
+    if crc != crc32fast::hash(excerpt.get().as_bytes()) {
+        return Err(Fault::Altered);
+    }
+    // It is as it was written, so a code that we do not know was added later.
+    let fault = |error: serde_json::Error| {
+        if error.to_string().starts_with("unknown variant") { Fault::Newer } else { Fault::Altered }
+    };
+    let excerpt: v1::Excerpt = serde_json::from_str(excerpt.get()).map_err(fault)?;
+    let is_sound = |groups: &&Vec<v1::Group>| {
+        let mut seen = vec![false; excerpt.items.len()];
+        let mut rows = groups.iter().flat_map(|group| &group.rows);
+        rows.all(|(at, ..)| seen.get_mut(*at as usize).is_some_and(|seen| !std::mem::replace(seen, true)))
+    };
+    [&excerpt.changes, &excerpt.drift, &excerpt.state]
+        .iter()
+        .all(is_sound)
+        .then_some(())
+        .ok_or(Fault::Altered)?;
+    Ok(excerpt)
+}

@@ -1,0 +1,95 @@
+//! One row in Markdown.
+
+use super::escape::{fenced, sentence, span};
+use crate::render::{diff_lines, drift_lines, identity, line_text, main_fix, told};
+use crate::report::{Detail, DiffLine, Fix, Row, Tab};
+use crate::value::show;
+use crate::vocabulary::count;
+
+/// In a report that must be summarised, a diff is cut to this many lines of this many characters.
+const CLIPPED: (usize, usize) = (40, 240);
+
+pub(super) fn brief(row: &Row, tab: Tab) -> String {
+    let action = if tab == Tab::Changes { format!("{} ", row.action.label()) } else { String::new() };
+    format!("- {action}{}: {}", span(&row.title()), sentence(&row.reason))
+}
+
+pub(super) fn full(detail: &Detail, tab: Tab, is_clipped: bool) -> String {
+    let title = span(&detail.row.title());
+    let (heading, points, lines): (String, Vec<String>, Vec<DiffLine>) = match tab {
+        Tab::Changes => {
+            let sets = identity::told(detail, false).flat_map(|set| identity::lines(set, false));
+            let lines = detail.attributes.iter().flat_map(diff_lines).chain(sets);
+            (format!("{} {title}", detail.row.action.label()), points(detail), lines.collect())
+        }
+        Tab::Drift => {
+            let entries = || detail.drift.iter().filter(|entry| !entry.is_noise);
+            let points =
+                entries().map(|entry| format!("**{}:** {}", entry.effect.label(), sentence(&entry.reason)));
+            (
+                title,
+                points.collect(),
+                entries().flat_map(|entry| &entry.attribute).flat_map(drift_lines).collect(),
+            )
+        }
+        Tab::State => {
+            let lines = identity::told(detail, true).flat_map(|set| identity::lines(set, true));
+            (title, vec![sentence(&detail.row.reason)], lines.collect())
+        }
+    };
+    let mut points: Vec<String> = points.iter().map(|point| format!("- {point}")).collect();
+    let mut lines: Vec<String> = lines.iter().map(line_text).collect();
+    if is_clipped {
+        clip(&mut points, "- And", "point");
+        clip(&mut lines, "  #", "line");
+        lines.iter_mut().for_each(|line| *line = show::cut(line, CLIPPED.1));
+    }
+    let diff = if lines.is_empty() { String::new() } else { fenced("diff", &lines.join("\n")) };
+    joined([format!("#### {heading}"), points.join("\n"), diff])
+}
+
+fn clip(lines: &mut Vec<String>, lead: &str, noun: &str) {
+    let rest = lines.len().saturating_sub(CLIPPED.0);
+    lines.truncate(CLIPPED.0);
+    lines.extend((rest > 0).then(|| format!("{lead} {} left out", count(rest, &format!("more {noun}")))));
+}
+
+fn points(detail: &Detail) -> Vec<String> {
+    let findings = told(detail).map(|finding| {
+        let or = if finding.is_alternative { "Or: " } else { "" };
+        format!(
+            "{or}{} *({}, {})*",
+            sentence(&finding.summary),
+            finding.cause.code(),
+            finding.certainty.code()
+        )
+    });
+    let mut points: Vec<String> = findings.collect();
+    if let Some(replacement) = &detail.replacement {
+        let reasons: Vec<String> =
+            [&replacement.reason].into_iter().chain(&replacement.forcing).map(sentence).collect();
+        points.push(format!("**Why replaced:** {}", reasons.join(" ")));
+    }
+    let roots: Vec<String> = detail.roots.iter().map(|root| span(root)).collect();
+    points.extend((!roots.is_empty()).then(|| format!("**Starts at** {}", roots.join(", "))));
+    points.extend(detail.recurs.is_expected().then(|| format!("**{}.**", detail.recurs.label())));
+    points.extend(detail.remarks.iter().map(sentence));
+    points
+}
+
+/// A change that stands alone has its fix even where a report would give only its root's.
+pub(super) fn fix(detail: &Detail, is_alone: bool) -> Option<String> {
+    let Fix { title, code, note, .. } = if is_alone { detail.fixes.first() } else { main_fix(detail) }?;
+    let code =
+        code.as_ref().map(|code| fenced(if code.starts_with("terraform ") { "sh" } else { "hcl" }, code));
+    let note = note.as_ref().map(sentence);
+    Some(joined([
+        format!("**Fix:** {}.", sentence(title)),
+        code.unwrap_or_default(),
+        note.unwrap_or_default(),
+    ]))
+}
+
+pub(super) fn joined(blocks: impl IntoIterator<Item = String>) -> String {
+    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+}

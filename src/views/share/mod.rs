@@ -1,0 +1,81 @@
+//! The dialog that makes a link and a comment. It shows all that they hold before either is copied.
+
+mod choices;
+mod outlets;
+
+use leptos::html;
+use leptos::prelude::*;
+use whyplan_engine::report::Tab;
+use whyplan_engine::{Refusal, Shared, Sharing};
+
+use crate::route;
+use crate::state::Page;
+
+/// The contents are cut into blocks of so many lines, of which the browser lays out only those in view.
+const BLOCK: usize = 200;
+
+/// `None` while it is being made, so that an older one cannot be copied.
+type Outcome = RwSignal<Option<Result<Shared, Refusal>>>;
+
+pub fn button(tab: Tab, row: usize) -> AnyView {
+    let is_open = RwSignal::new(false);
+    view! {
+        <button class="button share" aria-haspopup="dialog" on:click=move |_| is_open.set(true)>"Share"</button>
+        {move || is_open.get().then(|| dialog(tab, row, is_open))}
+    }
+    .into_any()
+}
+
+fn dialog(tab: Tab, row: usize, is_open: RwSignal<bool>) -> AnyView {
+    let (page, element) = (Page::get(), NodeRef::<html::Dialog>::new());
+    let mut first = Sharing::default();
+    (first.tab, first.rows, first.base_url) = (tab, vec![row], route::base());
+    let (sharing, outcome, selected) =
+        (RwSignal::new(first), Outcome::default(), RwSignal::new(String::new()));
+    Effect::new(move || _ = element.get().map(|dialog| dialog.show_modal()));
+    Effect::new(move || {
+        let asked = sharing.get();
+        outcome.set(None);
+        page.share(asked.clone(), move |answer| {
+            if sharing.try_get_untracked() == Some(asked) {
+                outcome.set(Some(answer));
+            }
+        });
+    });
+    let select = move |_| {
+        let text =
+            window().get_selection().ok().flatten().map(|selection| String::from(selection.to_string()));
+        text.filter(|text| !text.is_empty() && !text.trim().contains('\n'))
+            .inspect(|text| selected.set(text.clone()));
+    };
+    view! {
+        <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=move |_| is_open.set(false)>
+            <header>
+                <h2 id="share-title">"Share"</h2>
+                {choices::scope(sharing, row)}
+                <button class="button" on:click=move |_| _ = element.get_untracked().map(|dialog| dialog.close())>"Close"</button>
+            </header>
+            {choices::hiding(sharing, outcome, selected)}
+            <p class="evidence">"This is all that the link holds. Secrets are left out, but one that nothing marks can be missed, so read it first."</p>
+            <div class="contents" tabindex="0" role="region" aria-label="What the link holds" on:pointerup=select>
+                {move || outcome.with(contents)}
+            </div>
+            {outlets::view(outcome)}
+        </dialog>
+    }
+    .into_any()
+}
+
+fn contents(outcome: &Option<Result<Shared, Refusal>>) -> AnyView {
+    match outcome {
+        None => view! { <p class="empty" role="status">"Making the link…"</p> }.into_any(),
+        Some(Err(refusal)) => {
+            view! { <p class="notice" role="alert">{refusal.problem.clone()} " Share a part of it."</p> }
+                .into_any()
+        }
+        Some(Ok(shared)) => {
+            let lines: Vec<&str> = shared.contents.lines().collect();
+            lines.chunks(BLOCK).map(|block| view! { <pre>{block.join("\n")}</pre> }).collect_view().into_any()
+        }
+    }
+}

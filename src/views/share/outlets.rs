@@ -1,0 +1,62 @@
+//! The ways out of the dialog: the link, the comment and the file.
+
+use gloo::timers::callback::Timeout;
+use js_sys::Array;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
+use whyplan_engine::Shared;
+
+use super::Outcome;
+use crate::views::parts;
+
+/// Trackers take a `.txt` as an attachment.
+const FILE_NAME: &str = "whyplan-excerpt.txt";
+/// How long the browser has to start saving, in milliseconds.
+const FILE_KEPT: u32 = 60_000;
+
+pub fn view(outcome: Outcome) -> AnyView {
+    let part = |of: fn(&Shared) -> Option<String>| {
+        Signal::derive(move || outcome.with(|outcome| of(outcome.as_ref()?.as_ref().ok()?)))
+    };
+    let link = part(|shared| Some(shared.link.clone()));
+    let short = part(|shared| (!shared.is_long).then(|| shared.link.clone()));
+    let size = part(|shared| Some(format!("{} characters", shared.link.len())));
+    let select = |event: web_sys::FocusEvent| event_target::<HtmlInputElement>(&event).select();
+    let is_long = move || size.with(Option::is_some) && short.with(Option::is_none);
+    view! {
+        <p class="notice" hidden=move || !is_long()>
+            "This link has " {size} ", and many tools cut one of over 8,000. Save it as a file and attach that. Dropping the file on whyplan opens it."
+        </p>
+        <input
+            class="url"
+            readonly
+            aria-label="The link"
+            hidden=is_long
+            prop:value=move || short.get().unwrap_or_default()
+            on:focus=select
+        />
+        <footer class:long=is_long>
+            {parts::copy_button("button link", "Copy link", link)}
+            {parts::copy_button("button", "Copy as Markdown", part(|shared| Some(shared.comment.clone())))}
+            <button class="button file" disabled=move || size.with(Option::is_none) on:click=move |_| _ = link.get_untracked().and_then(save)>
+                "Save as a file"
+            </button>
+            <span class="evidence">{size}</span>
+        </footer>
+    }
+    .into_any()
+}
+
+fn save(link: String) -> Option<()> {
+    let url = Url::create_object_url_with_blob(
+        &Blob::new_with_str_sequence(&Array::of1(&(link + "\n").into())).ok()?,
+    )
+    .ok()?;
+    let anchor: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(FILE_NAME);
+    anchor.click();
+    Timeout::new(FILE_KEPT, move || _ = Url::revoke_object_url(&url)).forget();
+    Some(())
+}
