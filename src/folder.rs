@@ -12,7 +12,7 @@ pub async fn files(mut entries: Vec<FileSystemEntry>) -> Vec<(String, Blob)> {
     while let Some(entry) = entries.pop() {
         if entry.is_directory() {
             let inner = children(entry.unchecked_ref()).await.into_iter();
-            entries.extend(inner.filter(|inner| inner.is_file() || Analysis::reads_folder(&inner.name())));
+            entries.extend(inner.filter(|inner| is_wanted(&inner.full_path(), inner.is_directory())));
         } else {
             let ask = &mut |resolve, reject| {
                 entry
@@ -29,6 +29,12 @@ pub async fn files(mut entries: Vec<FileSystemEntry>) -> Vec<(String, Blob)> {
     }
     files.sort_by(|a: &(String, Blob), b| a.0.cmp(&b.0));
     files
+}
+
+/// `path` starts with the name of the folder that was given.
+pub fn is_wanted(path: &str, is_folder: bool) -> bool {
+    let (top, inside) = path.trim_start_matches('/').split_once('/').unwrap_or_default();
+    Analysis::is_wanted(if top == ".terraform" { path } else { inside }, is_folder)
 }
 
 /// The browser hands them out some at a time.

@@ -6,7 +6,6 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, DataTransfer, File, FileList, HtmlInputElement};
-use whyplan_engine::Analysis;
 
 use crate::folder;
 use crate::route::{self, Route};
@@ -79,17 +78,14 @@ pub fn add_folder(page: Page, files: Option<FileList>) {
     let path = |file: &File| Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string();
     let mut files: Vec<(String, Blob)> =
         listed(files).filter_map(|file| Some((path(&file)?, file.into()))).collect();
-    files.retain(|(path, _)| {
-        path.rsplit_once('/')
-            .is_none_or(|(folders, _)| folders.split('/').skip(1).all(Analysis::reads_folder))
-    });
+    files.retain(|(path, _)| folder::is_wanted(path, false));
     files.sort_by(|a, b| a.0.cmp(&b.0));
     add_found(page, files);
 }
 
 fn add_found(page: Page, files: Vec<(String, Blob)>) {
     if files.is_empty() {
-        page.report("The folder is empty".into(), "Subfolders whose names start with a dot are not read.");
+        page.report("The folder is empty".into(), "Hidden files and provider binaries are not read.");
     } else {
         page.add(Batch { files, is_found: true, ..Batch::default() });
     }

@@ -4,7 +4,9 @@
 //! worker answers each with one [`Response`] in JSON, in order.
 
 use serde::{Deserialize, Serialize};
-use whyplan_engine::report::{Detail, Hashing, Identity, Input, Listing, Overview, Query, UnreadLine};
+use whyplan_engine::report::{
+    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Overview, Query, Survey, UnreadLine,
+};
 use whyplan_engine::{Refusal, Shared, Sharing};
 
 /// The worker's first message. It hears nothing before it has sent this.
@@ -20,7 +22,7 @@ pub enum Request {
         is_previous: bool,
     },
     Remove {
-        id: usize,
+        ids: Vec<usize>,
     },
     SetPrevious {
         id: Option<usize>,
@@ -36,17 +38,26 @@ pub enum Request {
         hashing: Hashing,
     },
     Share(Sharing),
+    Graph,
+    Survey,
+    Evaluate {
+        expression: String,
+        module: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Response {
     /// With the outcome for each input that was to be added.
-    Loaded(Loaded, Vec<Result<usize, Failure>>),
+    Loaded(Box<Loaded>, Vec<Result<usize, Failure>>),
     Unread(Vec<UnreadLine>),
     Listing(Listing),
     Detail(Option<Box<Detail>>),
     Identity(Option<Box<Identity>>),
     Shared(Result<Shared, Refusal>),
+    Graph(Graph),
+    Survey(Option<Survey>),
+    Evaluation(Option<Evaluation>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +65,8 @@ pub enum Failure {
     Refused(Refusal),
     /// The browser would not hand over the file's bytes.
     Unreadable,
+    /// It is no input of its own, but the configuration reads it.
+    PartOfConfig,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

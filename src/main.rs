@@ -4,6 +4,7 @@ mod bridge;
 mod folder;
 mod intake;
 mod problem;
+mod questions;
 mod route;
 mod state;
 mod views;

@@ -17,15 +17,13 @@ pub fn of_failures(failed: Vec<(String, Failure)>, is_found: bool, is_all: bool)
     const MOST_NAMED: usize = 8;
     let why = |failure: &Failure| match failure {
         Failure::Refused(refusal) => refusal.problem.clone(),
-        Failure::Unreadable => {
-            "The browser could not read it. It may be too large, or have just changed.".into()
-        }
+        _ => "The browser could not read it. It may be too large, or have just changed.".into(),
     };
     if !failed.is_empty() && (is_found || failed.len() > MOST_NAMED) {
         let lines = failed.iter().take(MOST_NAMED).map(|(name, failure)| format!("{name}: {}", why(failure)));
         let more = (failed.len() > MOST_NAMED).then(|| format!("And {} more.", failed.len() - MOST_NAMED));
         let title = match (is_all, failed.len()) {
-            (true, _) => "None of these files is a plan, a state or a schema".into(),
+            (true, _) => "None of these files is a plan, a state, a config or a schema".into(),
             (_, 1) => "1 file was passed over".into(),
             (_, number) => format!("{number} files were passed over"),
         };
@@ -45,7 +43,7 @@ pub fn of_failures(failed: Vec<(String, Failure)>, is_found: bool, is_all: bool)
                 command: Some(refusal.command),
                 is_mild: false,
             },
-            Failure::Unreadable => Problem { title, text, ..Problem::default() },
+            _ => Problem { title, text, ..Problem::default() },
         }
     };
     failed.into_iter().map(problem).collect()

@@ -6,9 +6,23 @@
 use std::cell::RefCell;
 
 use gloo::utils::window;
-use whyplan_engine::report::Tab;
+use whyplan_engine::report::{Overview, Tab};
 
-const TABS: [(Tab, &str); 3] = [(Tab::Changes, "changes"), (Tab::Drift, "drift"), (Tab::State, "state")];
+const TABS: [(Screen, Tab, &str); 5] = [
+    (Screen::List, Tab::Changes, "changes"),
+    (Screen::List, Tab::Drift, "drift"),
+    (Screen::List, Tab::State, "state"),
+    (Screen::Graph, Tab::Changes, "graph"),
+    (Screen::Config, Tab::Changes, "config"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Screen {
+    #[default]
+    List,
+    Graph,
+    Config,
+}
 
 thread_local! {
     static PAYLOAD: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -16,24 +30,41 @@ thread_local! {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
+    pub screen: Screen,
     pub tab: Tab,
     pub row: Option<usize>,
 }
 
 impl Route {
+    pub fn list(tab: Tab) -> Self {
+        Self { tab, ..Self::default() }
+    }
+
+    /// What says the most of what was loaded.
+    pub fn first(overview: &Overview) -> Self {
+        let is_wrong = !overview.warnings.is_empty() || !overview.faults.is_empty();
+        if overview.is_config_only || (is_wrong && overview.actions.is_empty()) {
+            return Self { screen: Screen::Config, ..Self::default() };
+        }
+        Self { row: overview.first_row, ..Self::list(overview.first_tab) }
+    }
+
     pub fn current() -> Self {
         Self::parse(&fragment())
     }
 
     fn parse(fragment: &str) -> Self {
         let value = |key: &str| fragment.split(['#', '&']).find_map(|part| part.strip_prefix(key));
-        let tab =
-            TABS.iter().find(|(_, name)| value("tab=") == Some(name)).map_or(Tab::Changes, |(tab, _)| *tab);
-        Self { tab, row: value("row=").and_then(|row| row.parse().ok()) }
+        let (screen, tab, _) =
+            *TABS.iter().find(|(.., name)| value("tab=") == Some(name)).unwrap_or(&TABS[0]);
+        Self { screen, tab, row: value("row=").and_then(|row| row.parse().ok()) }
     }
 
     pub fn href(self) -> String {
-        let tab = TABS.iter().find(|(tab, _)| *tab == self.tab).map_or("", |(_, name)| name);
+        let tab = TABS
+            .iter()
+            .find(|(screen, tab, _)| (*screen, *tab) == (self.screen, self.tab))
+            .map_or("", |(.., name)| name);
         let payload = kept_payload().map(|payload| payload + "&").unwrap_or_default();
         format!("#{payload}tab={tab}{}", self.row.map(|row| format!("&row={row}")).unwrap_or_default())
     }
@@ -79,7 +110,7 @@ pub fn base() -> String {
 }
 
 pub fn link(tab: Tab, row: usize) -> String {
-    Route { tab, row: Some(row) }.href()
+    Route { row: Some(row), ..Route::list(tab) }.href()
 }
 
 #[cfg(test)]
@@ -88,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_route_survives_its_fragment() {
-        let route = Route { tab: Tab::Drift, row: Some(12) };
+        let route = Route { row: Some(12), ..Route::list(Tab::Drift) };
         assert_eq!(Route::parse(&route.href()), route);
         assert_eq!(Route::parse("#row=x&other"), Route::default());
     }

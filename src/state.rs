@@ -1,10 +1,11 @@
 //! What the page knows, and everything that changes it.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use web_sys::Blob;
-use whyplan_engine::report::{Action, Detail, Hashing, Identity, Listing, Query, UnreadLine, Usage};
-use whyplan_engine::{Refusal, Shared, Sharing};
-use whyplan_web::{Loaded, Request, Response};
+use whyplan_engine::report::{Action, InputKind, Usage};
+use whyplan_web::{Failure, Loaded, Request, Response};
 
 use crate::bridge::Bridge;
 use crate::problem::{self, Problem};
@@ -102,6 +103,7 @@ impl Page {
             for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
                 match outcome {
                     Ok(id) => kept.push((id, name, blob)),
+                    Err(Failure::PartOfConfig) => kept.push((usize::MAX, name, blob)),
                     Err(failure) => failed.push((name, failure)),
                 }
             }
@@ -110,16 +112,17 @@ impl Page {
             });
             if let Some(&(id, ..)) = kept.first() {
                 let older = batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
-                older.inspect(|(older, _)| self.remove(*older));
+                older.inspect(|(older, _)| self.remove(vec![*older]));
                 self.kept.update_value(|all| all.push(kept));
-                self.show(loaded);
+                self.show(*loaded);
             }
         });
     }
 
-    pub fn remove(self, id: usize) {
-        self.kept.update_value(|all| all.iter_mut().for_each(|kept| kept.retain(|input| input.0 != id)));
-        self.change(&Request::Remove { id });
+    pub fn remove(self, ids: Vec<usize>) {
+        self.kept
+            .update_value(|all| all.iter_mut().for_each(|kept| kept.retain(|input| !ids.contains(&input.0))));
+        self.change(&Request::Remove { ids });
     }
 
     pub fn set_previous(self, id: Option<usize>) {
@@ -129,53 +132,7 @@ impl Page {
     fn change(self, request: &Request) {
         self.ask(request, &[], move |response| {
             if let Response::Loaded(loaded, _) = response {
-                self.show(loaded);
-            }
-        });
-    }
-
-    pub fn unread(self, then: impl FnOnce(Vec<UnreadLine>) + 'static) {
-        self.ask(&Request::Unread, &[], move |response| {
-            if let Response::Unread(lines) = response {
-                then(lines);
-            }
-        });
-    }
-
-    pub fn list(self, query: Query, then: impl FnOnce(Listing) + 'static) {
-        self.ask(&Request::List(query), &[], move |response| {
-            if let Response::Listing(listing) = response {
-                then(listing);
-            }
-        });
-    }
-
-    pub fn detail(self, row: usize, then: impl FnOnce(Option<Detail>) + 'static) {
-        self.ask(&Request::Detail { row }, &[], move |response| {
-            if let Response::Detail(detail) = response {
-                then(detail.map(|detail| *detail));
-            }
-        });
-    }
-
-    pub fn rehash(
-        self,
-        row: usize,
-        identity: usize,
-        hashing: Hashing,
-        then: impl FnOnce(Identity) + 'static,
-    ) {
-        self.ask(&Request::Rehash { row, identity, hashing }, &[], move |response| {
-            if let Response::Identity(Some(identity)) = response {
-                then(*identity);
-            }
-        });
-    }
-
-    pub fn share(self, sharing: Sharing, then: impl FnOnce(Result<Shared, Refusal>) + 'static) {
-        self.ask(&Request::Share(sharing), &[], move |response| {
-            if let Response::Shared(shared) = response {
-                then(shared);
+                self.show(*loaded);
             }
         });
     }
@@ -184,26 +141,31 @@ impl Page {
     fn show(self, loaded: Loaded) {
         let shown = |loaded: &Loaded| {
             let used = || loaded.inputs.iter().filter(|input| input.usage == Usage::Used);
-            let has_plan = used().any(|input| input.kind.is_plan());
-            used().filter(|input| input.kind.is_plan() || !has_plan).map(|input| input.id).collect::<Vec<_>>()
+            // A state counts only with no plan, and a config only with neither.
+            let rank = |kind: InputKind| (!kind.is_plan(), kind != InputKind::State);
+            let best = used().map(|input| rank(input.kind)).min();
+            let shown = used().filter(|input| Some(rank(input.kind)) == best);
+            shown
+                .map(|input| if input.kind == InputKind::Config { usize::MAX } else { input.id })
+                .collect::<BTreeSet<_>>()
         };
         if shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
-            let payload =
-                self.link.get_value().filter(|(id, _)| shown(&loaded) == [*id]).map(|(_, payload)| payload);
+            let payload = self
+                .link
+                .get_value()
+                .filter(|(id, _)| shown(&loaded) == [*id].into())
+                .map(|(_, payload)| payload);
             let is_named = payload.is_some() && payload == route::payload() && route::is_named();
-            let first = loaded
-                .overview
-                .as_ref()
-                .map(|overview| Route { tab: overview.first_tab, row: overview.first_row });
+            let first = loaded.overview.as_ref().map(Route::first);
             route::keep_payload(payload);
             self.jump(if is_named { Route::current() } else { first.unwrap_or_default() });
         }
         self.loaded.set(loaded);
     }
 
-    fn ask(self, request: &Request, blobs: &[Blob], then: impl FnOnce(Response) + 'static) {
+    pub fn ask(self, request: &Request, blobs: &[Blob], then: impl FnOnce(Response) + 'static) {
         if let Some(bridge) = &*self.bridge.read_value() {
             bridge.ask(request, blobs, Box::new(then));
         }

@@ -14,6 +14,10 @@ pub fn explain<'a>(inputs: impl Iterator<Item = &'a [u8]>) {
         _ = analysis.add_beside(0, "input", input.to_vec());
     }
     analysis.set_previous(Some(2));
+    show(&analysis);
+}
+
+pub fn show(analysis: &Analysis) {
     for format in [Format::Text, Format::Markdown, Format::Json] {
         assert!(!analysis.render(format).contains(|c: char| c.is_control() && c != '\n'));
     }

@@ -46,8 +46,13 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             return Response::Identity(analysis.rehash(row, identity, &hashing).map(Box::new));
         }
         Request::Share(sharing) => return Response::Shared(analysis.share(&sharing)),
+        Request::Graph => return Response::Graph(analysis.graph()),
+        Request::Survey => return Response::Survey(analysis.survey()),
+        Request::Evaluate { expression, module } => {
+            return Response::Evaluation(analysis.evaluate(&expression, &module));
+        }
         Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
-        Request::Remove { id } => analysis.remove(id),
+        Request::Remove { ids } => ids.into_iter().for_each(|id| analysis.remove(id)),
         Request::SetPrevious { id } => analysis.set_previous(id),
         Request::Add { names, is_previous } => {
             let mut ids = Vec::new();
@@ -56,12 +61,19 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
                 ids.extend(outcome.as_ref().ok());
                 outcomes.push(outcome);
             }
+            for (_, outcome) in names
+                .iter()
+                .zip(&mut outcomes)
+                .filter(|(name, outcome)| outcome.is_err() && analysis.reads(name))
+            {
+                *outcome = Err(Failure::PartOfConfig);
+            }
             if is_previous && !ids.is_empty() {
                 analysis.set_previous(ids.pop());
             }
         }
     }
-    Response::Loaded(Loaded { inputs: analysis.inputs(), overview: analysis.overview() }, outcomes)
+    Response::Loaded(Box::new(Loaded { inputs: analysis.inputs(), overview: analysis.overview() }), outcomes)
 }
 
 fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -> Result<usize, Failure> {

@@ -1,19 +1,25 @@
 //! Where a change comes from, and what it drags along.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, Row, Tab};
+use whyplan_engine::report::{Detail, Row, SourceLine, Tab};
 
-use super::parts;
+use super::{lines, parts};
 use crate::route;
 
 pub fn upstream(detail: &Detail) -> Option<AnyView> {
     let top = detail.chain.first().map(|row| &row.address);
     let other_roots: Vec<&str> =
         detail.roots.iter().filter(|root| Some(*root) != top).map(String::as_str).collect();
+    let own = detail.findings.first().map_or(&[][..], |verdict| &verdict.lines);
     if top.is_none() && other_roots.is_empty() {
-        return None;
+        return lines::view(own).map(|lines| parts::section("In the config", lines));
     }
-    let hops = detail.chain.iter().map(|row| hop(row, true)).chain([hop(&detail.row, false)]).collect_view();
+    let upstream = detail
+        .chain
+        .iter()
+        .enumerate()
+        .map(|(at, row)| hop(row, true, detail.chain_lines.get(at).map_or(&[], Vec::as_slice)));
+    let hops = upstream.chain([hop(&detail.row, false, own)]).collect_view();
     let note = (!other_roots.is_empty()).then(
         || view! { <p class="card-note">"It also goes back to " <code>{other_roots.join(", ")}</code></p> },
     );
@@ -24,7 +30,7 @@ pub fn upstream(detail: &Detail) -> Option<AnyView> {
 }
 
 pub fn followers(detail: &Detail) -> Option<AnyView> {
-    let hops = detail.followers.iter().map(|row| hop(row, true)).collect_view();
+    let hops = detail.followers.iter().map(|row| hop(row, true, &[])).collect_view();
     let rest = detail.follower_count - detail.followers.len();
     let text =
         if detail.followers.is_empty() { parts::counted(rest, "change") } else { format!("and {rest} more") };
@@ -37,12 +43,13 @@ pub fn followers(detail: &Detail) -> Option<AnyView> {
     })
 }
 
-fn hop(row: &Row, is_link: bool) -> AnyView {
+fn hop(row: &Row, is_link: bool, quoted: &[SourceLine]) -> AnyView {
     view! {
         <li>
             {parts::symbol(row.action)}
             <a class="address" class:own=!is_link href=(is_link && !row.is_left_out).then(|| route::link(Tab::Changes, row.id))>{row.title()}</a>
             <span class="reason">{parts::prose(&row.reason)}</span>
+            {lines::view(quoted)}
         </li>
     }
     .into_any()

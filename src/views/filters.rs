@@ -6,6 +6,7 @@ use whyplan_engine::report::{Action, Overview, Tab};
 
 use super::list::is_typing;
 use super::{parts, unread};
+use crate::route::{Route, Screen};
 use crate::state::{Filter, Page};
 
 #[component]
@@ -75,8 +76,18 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
         {(!overview.providers.is_empty()).then(|| view! { <p class="providers">{overview.providers.join(" · ")}</p> })}
         <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
         {overview.notices.iter().map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> }).collect_view()}
+        {problems(overview)}
         {(overview.unread > 0).then(|| unread::view(page, overview.unread))}
     }
+}
+
+fn problems(overview: &Overview) -> Option<AnyView> {
+    let text = match (&overview.faults[..], overview.warnings.len()) {
+        ([], 0) => return None,
+        ([], warnings) => format!("{} about the config", parts::counted(warnings, "warning")),
+        ([fault, ..], _) => format!("{} does not parse", fault.source.place()),
+    };
+    Some(view! { <p class="notice"><a href=Route { screen: Screen::Config, ..Route::default() }.href()>{text}</a></p> }.into_any())
 }
 
 fn by_action(page: Page, action: Action, number: usize) -> AnyView {

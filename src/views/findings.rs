@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Certainty, Detail, Finding};
 
-use super::parts;
+use super::{lines, parts};
 
 pub fn verdict(detail: &Detail) -> AnyView {
     let Some(first) = detail.findings.first() else {
@@ -41,10 +41,12 @@ pub fn others(detail: &Detail) -> Option<AnyView> {
 }
 
 fn item(finding: &Finding) -> AnyView {
-    view! { <li>{certainty(finding.certainty)}<div><p>{parts::prose(&finding.summary)}</p>{evidence(finding)}</div></li> }.into_any()
+    let place = finding.lines.first().filter(|_| !finding.is_alternative).map(|line| line.place());
+    let quoted = place.map(|place| parts::fold(place, false, lines::view(&finding.lines)));
+    view! { <li>{certainty(finding.certainty)}<div><p>{parts::prose(&finding.summary)}</p>{evidence(finding)}{quoted}</div></li> }.into_any()
 }
 
-fn certainty(certainty: Certainty) -> AnyView {
+pub fn certainty(certainty: Certainty) -> AnyView {
     let symbol = match certainty {
         Certainty::Proven => '✓',
         Certainty::Likely => '≈',

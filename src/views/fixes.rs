@@ -10,10 +10,14 @@ pub fn view(fixes: &[Fix]) -> Option<AnyView> {
     (!fixes.is_empty()).then(|| parts::section("What to do", view! { <div class="card fixes">{all}</div> }))
 }
 
-fn fix(fix: &Fix, is_open: bool) -> AnyView {
+pub fn fix(fix: &Fix, is_open: bool) -> AnyView {
+    let title = (
+        parts::prose(&fix.title),
+        fix.place.clone().map(|place| view! { <span class="place">{place}</span> }),
+    );
     if fix.code.is_none() && fix.note.is_none() {
-        return view! { <p class="advice">{parts::prose(&fix.title)}</p> }.into_any();
+        return view! { <p class="advice">{title}</p> }.into_any();
     }
     let note = fix.note.as_ref().map(|note| view! { <p class="cost">{parts::prose(note)}</p> });
-    parts::fold(parts::prose(&fix.title), is_open, (fix.code.clone().map(parts::snippet), note))
+    parts::fold(title, is_open, (fix.code.clone().map(parts::snippet), note))
 }

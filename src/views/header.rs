@@ -1,38 +1,57 @@
 //! The top bar: the tabs, and the strip of inputs.
 
 use leptos::prelude::*;
-use whyplan_engine::report::Tab;
+use whyplan_engine::report::{Overview, Tab};
 
 use super::inputs::Inputs;
-use crate::route::Route;
+use crate::route::{Route, Screen};
 use crate::state::Page;
 
 #[component]
 pub fn Header() -> impl IntoView {
     let page = Page::get();
-    let tabs = move || {
-        let overview = page.loaded.get().overview?;
-        let changes = overview.actions.iter().map(|(_, number)| number).sum();
-        let tabs = [
-            (if overview.is_excerpt { overview.first_tab == Tab::Changes } else { overview.has_plan })
-                .then(|| tab(page, Tab::Changes, "Changes", changes)),
-            ((overview.has_plan && !overview.is_excerpt)
-                || overview.has_all_drift
-                || overview.drifted > 0
-                || overview.first_tab == Tab::Drift)
-                .then(|| tab(page, Tab::Drift, "Drift", overview.drifted)),
-            (overview.first_tab == Tab::State || overview.resources > 0)
-                .then(|| tab(page, Tab::State, "State", overview.resources)),
-        ];
-        Some(view! { <nav aria-label="Views">{tabs.into_iter().flatten().collect_view()}</nav> })
+    let nav = move || {
+        page.loaded
+            .get()
+            .overview
+            .map(|overview| view! { <nav aria-label="Views">{tabs(page, &overview)}</nav> })
     };
-    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> {tabs} <Inputs /></header> }
+    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> {nav} <Inputs /></header> }
 }
 
-fn tab(page: Page, tab: Tab, name: &'static str, number: usize) -> impl IntoView {
-    view! {
-        <a href=Route { tab, row: None }.href() aria-current=move || (page.route.get().tab == tab).then_some("page")>
-            {name} <span class="count">{number}</span>
-        </a>
-    }
+fn tabs(page: Page, overview: &Overview) -> Vec<AnyView> {
+    let (is_first, is_own_plan) = (
+        |tab: Tab| overview.first_tab == tab && !overview.is_config_only,
+        overview.has_plan && !overview.is_excerpt,
+    );
+    let changes: usize = overview.actions.iter().map(|(_, number)| number).sum();
+    let problems = overview.warnings.len() + overview.faults.len();
+    let screen = |screen: Screen| Route { screen, ..Route::default() };
+    let all = [
+        (is_own_plan || is_first(Tab::Changes), Route::list(Tab::Changes), "Changes", Some(changes)),
+        (
+            is_own_plan || is_first(Tab::Drift) || overview.has_all_drift || overview.drifted > 0,
+            Route::list(Tab::Drift),
+            "Drift",
+            Some(overview.drifted),
+        ),
+        (is_own_plan, screen(Screen::Graph), "Graph", None),
+        (
+            is_first(Tab::State) || overview.resources > 0,
+            Route::list(Tab::State),
+            "State",
+            Some(overview.resources),
+        ),
+        (
+            !overview.is_excerpt || overview.is_config_only || problems > 0,
+            screen(Screen::Config),
+            "Config",
+            (problems > 0).then_some(problems),
+        ),
+    ];
+    let tab = |(_, route, name, number): (bool, Route, &'static str, Option<usize>)| {
+        let current = move || (Route { row: None, ..page.route.get() } == route).then_some("page");
+        view! { <a href=route.href() aria-current=current>{name} {number.map(|number| view! { <span class="count">{number}</span> })}</a> }.into_any()
+    };
+    all.into_iter().filter(|(is_shown, ..)| *is_shown).map(tab).collect()
 }

@@ -3,7 +3,7 @@
 use leptos::ev::Event;
 use leptos::prelude::*;
 use web_sys::{Element, FileList, HtmlInputElement};
-use whyplan_engine::report::{Input, Usage, Wish};
+use whyplan_engine::report::{Input, InputKind, Usage, Wish};
 
 use super::parts;
 use crate::intake;
@@ -17,14 +17,20 @@ pub fn Inputs() -> impl IntoView {
     let page = Page::get();
     window_event_listener(leptos::ev::click, |event| close_menus(&event_target(&event)));
     let inputs = move || {
-        let inputs = page.loaded.get().inputs;
-        let (number, plans) = (inputs.len(), inputs.iter().filter(|input| input.kind.is_plan()).count());
-        let chips = inputs.into_iter().map(|loaded| input(page, loaded, plans > 1)).collect_view();
-        if number > MOST_SHOWN {
-            menu("input", parts::counted(number, "input"), chips)
-        } else {
-            chips.into_any()
-        }
+        let (config, others): (Vec<Input>, Vec<Input>) =
+            page.loaded.get().inputs.into_iter().partition(|input| input.kind == InputKind::Config);
+        let has_other_plan = others.iter().filter(|input| input.kind.is_plan()).count() > 1;
+        let strip = |inputs: Vec<Input>, most: usize, noun: &str| {
+            let (number, ids) = (inputs.len(), inputs.iter().map(|input| input.id).collect::<Vec<_>>());
+            let chips = inputs.into_iter().map(|loaded| input(page, loaded, has_other_plan)).collect_view();
+            let clear = view! { <button class="button" on:click=move |_| page.remove(ids.clone())>"Remove them all"</button> };
+            if number > most {
+                menu("input", parts::counted(number, noun), (clear, chips))
+            } else {
+                chips.into_any()
+            }
+        };
+        (strip(others, MOST_SHOWN, "input"), strip(config, 1, "config file"))
     };
     let reading = move || {
         let first = page.reading.get().into_iter().next();
@@ -41,7 +47,7 @@ pub fn Inputs() -> impl IntoView {
             let choices = view! {
                 {overview.wishes.iter().map(wish).collect_view()}
                 <label class="wish" for="picker"><strong>"Any file"</strong><span>"Or drop or paste it anywhere. A new plan takes this one's place."</span></label>
-                <label class="wish" for="folder-picker"><strong>"A folder"</strong><span>"Its plans, states and schemas"</span></label>
+                <label class="wish" for="folder-picker"><strong>"A folder"</strong><span>"Its config, plans, states and schemas"</span></label>
             };
             menu("input add", best, choices)
         }
@@ -88,7 +94,11 @@ fn wish(wish: &Wish) -> AnyView {
     let how = wish.how.clone();
     let how =
         if how.starts_with("terraform ") { view! { <code>{how}</code> }.into_any() } else { how.into_any() };
-    let picker = if wish.is_previous { "previous-picker" } else { "picker" };
+    let picker = match () {
+        _ if wish.is_previous => "previous-picker",
+        _ if wish.is_folder => "folder-picker",
+        _ => "picker",
+    };
     view! { <label class="wish" for=picker><strong>{title}</strong><span>{how}</span></label> }.into_any()
 }
 
@@ -106,7 +116,7 @@ fn input(page: Page, input: Input, has_other_plan: bool) -> AnyView {
             <span class="name"><bdi>{name}</bdi></span>
             <span class="role">{role}</span>
             {mark}
-            <button aria-label=remove on:click=move |_| page.remove(id)>"×"</button>
+            <button aria-label=remove on:click=move |_| page.remove(vec![id])>"×"</button>
         </span>
     }
     .into_any()

@@ -4,13 +4,17 @@ mod alerts;
 mod breakdown;
 mod chain;
 mod change;
+mod config;
+mod console;
 mod drift;
 mod filters;
 mod findings;
 mod fixes;
+mod graph;
 mod header;
 mod identity;
 mod inputs;
+mod lines;
 mod list;
 mod object;
 mod pane;
@@ -24,7 +28,7 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use crate::intake;
-use crate::route;
+use crate::route::{self, Screen};
 use crate::state::Page;
 
 #[component]
@@ -35,20 +39,30 @@ pub fn App() -> impl IntoView {
     intake::navigate(page);
     let is_dragging = intake::listen(page);
     let has_plan = Memo::new(move |_| page.loaded.with(|loaded| loaded.overview.is_some()));
+    let screen = Memo::new(move |_| page.route.get().screen);
     view! {
         <header::Header />
         <alerts::Alerts />
         <Show when=move || has_plan.get() fallback=move || before_loading(page)>
-            <main class="workspace" class:has-selection=move || page.route.get().row.is_some()>
-                <aside class="sidebar" aria-label="List">
-                    <filters::Filters />
-                    <list::List />
-                </aside>
-                <pane::Pane />
-            </main>
+            {move || workspace(page, screen.get())}
         </Show>
-        <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a state, a schema or a folder"</div>
+        <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
     }
+}
+
+fn workspace(page: Page, screen: Screen) -> AnyView {
+    let side = match screen {
+        Screen::Config => return view! { <config::Config /> }.into_any(),
+        Screen::Graph => view! { <graph::Graph /> }.into_any(),
+        Screen::List => view! { <filters::Filters /> <list::List /> }.into_any(),
+    };
+    view! {
+        <main class="workspace" class:with-graph={screen == Screen::Graph} class:has-selection=move || page.route.get().row.is_some()>
+            <aside class="sidebar" aria-label=if screen == Screen::Graph { "Graph" } else { "List" }>{side}</aside>
+            <pane::Pane />
+        </main>
+    }
+    .into_any()
 }
 
 /// Whoever follows a link has no use for the start screen, unless the link does not open.

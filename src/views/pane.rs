@@ -12,7 +12,7 @@ use crate::state::{Filter, Page};
 pub fn Pane() -> impl IntoView {
     let page = Page::get();
     let element = NodeRef::<html::Article>::new();
-    let shown = RwSignal::new(None::<(Tab, Option<Detail>)>);
+    let shown = RwSignal::new(None::<(Tab, Option<Box<Detail>>)>);
     let wanted = Memo::new(move |_| (page.route.get().tab, page.selected()));
     Effect::new(move || {
         page.loaded.track();
@@ -49,18 +49,22 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
     let excerpt = overview.as_ref().filter(|overview| overview.is_excerpt).map(excerpt);
     let is_alone = overview.is_some_and(|overview| overview.first_row.is_some());
     view! {
-        <a class="back" hidden=is_alone href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        <a class="back" hidden=is_alone href=back(page)>"← Back"</a>
         {excerpt}
         <div class="title">
             {(tab != Tab::State || action != Action::NoOp).then(|| parts::chip(action.code(), format!("{} {label}", action.symbol())))}
             <h2>{detail.row.title()}</h2>
-            {share::button(tab, detail.row.id)}
+            {share::button(tab, Some(detail.row.id))}
         </div>
     }
 }
 
+fn back(page: Page) -> impl Fn() -> String {
+    move || Route { row: None, ..page.route.get() }.href()
+}
+
 /// A phone shows no sidebar, so the versions and notices stand here too.
-fn excerpt(overview: &Overview) -> AnyView {
+pub fn excerpt(overview: &Overview) -> AnyView {
     let versions: Vec<&str> = overview.tool.iter().chain(&overview.providers).map(String::as_str).collect();
     let notices = overview.notices.iter().map(|notice| (" ", parts::prose(notice))).collect_view();
     view! {
@@ -92,9 +96,9 @@ fn nothing(page: Page, tab: Tab) -> AnyView {
         _ => "There is no change to explain.",
     };
     let drift = (tab == Tab::Changes && has_drift)
-        .then(|| view! { <a href=Route { tab: Tab::Drift, row: None }.href()>"See what drifted"</a> });
+        .then(|| view! { <a href=Route::list(Tab::Drift).href()>"See what drifted"</a> });
     view! {
-        <a class="back" href=Route { tab, row: None }.href()>"← Back to the list"</a>
+        <a class="back" href=back(page)>"← Back"</a>
         <p class="empty">{message} " " {drift}</p>
     }
     .into_any()

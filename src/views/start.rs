@@ -54,7 +54,7 @@ pub fn Start() -> impl IntoView {
             {parts::section("The saved plan tells the most", view! {
                 {parts::snippet(SAVE.into())}
                 <p class="forms">
-                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: states, provider schemas, and plan JSON from "
+                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: config folders, states, provider schemas, and plan JSON from "
                     <code>{AS_JSON}</code>
                 </p>
             })}

@@ -83,6 +83,6 @@ pageTest("a phone shows one pane at a time, and nothing sticks out", async (page
   await shows(page.locator(".verdict"), "vpc_id waits for");
   assert.equal(await page.locator(".list").isVisible(), false);
   assert.ok(await page.locator(".pane").evaluate((pane) => pane.scrollWidth <= innerWidth));
-  await page.getByRole("link", { name: "Back to the list" }).click();
+  await page.getByRole("link", { name: "Back" }).click();
   await shows(page.locator(".list"), "aws_vpc.this");
 }, { viewport: { width: 375, height: 720 } });

@@ -9,6 +9,7 @@ use crate::condition::Condition;
 const EXAMPLES: &str = "Examples:
   terraform plan -out=tfplan && whyplan tfplan
   terraform plan | whyplan -
+  whyplan plan.json .
   whyplan second.tfplan --previous first.tfplan
   whyplan tfplan --format markdown --fail-on replace,delete
   whyplan link tfplan --address aws_instance.web";
@@ -44,6 +45,22 @@ pub struct Arguments {
 pub enum Command {
     /// Prints a link that shows the explanation to others, with no secret in it
     Link(Link),
+    /// Evaluates an expression against a config, a plan or a state
+    Eval(Eval),
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// Such as 'local.subnets[*].id'
+    #[arg(allow_hyphen_values = true)]
+    pub expression: String,
+
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// Evaluate it inside this module instance, such as module.network
+    #[arg(long, value_name = "ADDRESS", default_value = "", hide_default_value = true)]
+    pub module: String,
 }
 
 #[derive(Args)]
@@ -69,7 +86,7 @@ pub struct Link {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// A saved plan, plan JSON, plan text, state or provider schema; a folder; a share link; or - for standard input
+    /// A saved plan, plan JSON, plan text, state, config file or provider schema; a folder; a share link; or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 

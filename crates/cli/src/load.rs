@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use whyplan_engine::Analysis;
 
 /// Past this many, the files of a folder that were passed over are only counted.
-const MOST_NAMED: usize = 10;
+pub const MOST_NAMED: usize = 10;
 const CHUNK: u64 = 16 << 20;
 
 #[derive(Default)]
@@ -19,13 +19,17 @@ struct Loader {
 }
 
 pub fn load(paths: &[PathBuf], previous: Option<&Path>) -> Result<Analysis, String> {
-    let mut loader = Loader::default();
+    let (mut loader, mut refused) = (Loader::default(), Vec::new());
     for path in paths {
         if path.is_dir() {
             loader.folder(path);
         } else {
-            loader.file(path)?;
+            refused.extend(loader.file(path).err().map(|problem| (name(path), problem)));
         }
+    }
+    // A template is no input of its own, and the config that reads it may come after it.
+    if let Some((_, problem)) = refused.into_iter().find(|(name, _)| !loader.analysis.reads(name)) {
+        return Err(problem);
     }
     if let Some(path) = previous {
         let id = loader.file(path)?;
@@ -56,19 +60,22 @@ impl Loader {
     /// A folder holds much that is not for us, so a refusal there only earns a line.
     fn folder(&mut self, path: &Path) {
         let is_wanted = |entry: &DirEntry| {
-            entry.depth() == 0
-                || !entry.file_type().is_dir()
-                || Analysis::reads_folder(&entry.file_name().to_string_lossy())
+            let inside = entry.path().strip_prefix(path).unwrap_or(entry.path());
+            Analysis::is_wanted(&inside.to_string_lossy(), entry.file_type().is_dir())
         };
         let mut problems = Vec::new();
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             match entry {
-                Ok(entry) if entry.path().is_file() => problems.extend(self.file(entry.path()).err()),
+                Ok(entry) if entry.path().is_file() => problems
+                    .extend(self.file(entry.path()).err().map(|problem| (name(entry.path()), problem))),
                 Ok(_) => {}
-                Err(error) => problems.push(error.to_string().replace(char::is_control, "?")),
+                Err(error) => {
+                    problems.push((String::new(), error.to_string().replace(char::is_control, "?")))
+                }
             }
         }
-        for problem in problems.iter().take(MOST_NAMED) {
+        problems.retain(|(name, _)| !self.analysis.reads(name));
+        for (_, problem) in problems.iter().take(MOST_NAMED) {
             anstream::eprintln!(
                 "whyplan: passed over {}",
                 problem.split_inclusive(". ").next().unwrap_or_default().trim_end()

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod condition;
+mod eval;
 mod link;
 mod load;
 
@@ -21,6 +22,9 @@ fn main() -> ExitCode {
     let outcome = match &arguments.command {
         Some(Command::Link(link)) => open(&link.inputs)
             .and_then(|(analysis, _)| print(&link::make(&analysis, link)?))
+            .map(|()| ExitCode::SUCCESS),
+        Some(Command::Eval(eval)) => open(&eval.inputs)
+            .and_then(|(analysis, _)| print(&eval::run(&analysis, eval)?))
             .map(|()| ExitCode::SUCCESS),
         None => explain(&arguments),
     };
@@ -57,13 +61,28 @@ fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
 
 fn open(inputs: &Inputs) -> Result<(Analysis, Overview), String> {
     let analysis = load::load(&inputs.paths, inputs.previous.as_deref())?;
-    let overview = analysis
-        .overview()
-        .ok_or("There is no plan or state to explain. This saves a plan:\n\nterraform plan -out=tfplan")?;
-    for input in
-        analysis.inputs().iter().filter(|input| !matches!(input.usage, Usage::Used | Usage::Previous))
+    let overview = analysis.overview().ok_or(
+        "There is no plan, state or config to explain. This saves a plan:\n\nterraform plan -out=tfplan",
+    )?;
+    let inputs = analysis.inputs();
+    if overview.is_config_only
+        && let [fault, ..] = &overview.faults[..]
+        && overview.faults.len() == inputs.len()
     {
+        return Err(format!(
+            "{} does not parse: {}\n\n{}",
+            fault.source.place(),
+            fault.message,
+            fault.source.text
+        ));
+    }
+    let unused: Vec<_> =
+        inputs.iter().filter(|input| !matches!(input.usage, Usage::Used | Usage::Previous)).collect();
+    for input in unused.iter().take(load::MOST_NAMED) {
         anstream::eprintln!("whyplan: {} ({}): {}", input.name, input.kind.label(), input.usage.label());
+    }
+    if unused.len() > load::MOST_NAMED {
+        anstream::eprintln!("whyplan: {} more are not used", unused.len() - load::MOST_NAMED);
     }
     Ok((analysis, overview))
 }

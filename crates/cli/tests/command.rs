@@ -67,7 +67,7 @@ fn a_folder_gives_its_richest_plan_and_names_what_it_passes_over() {
     let (status, out, error) = run(&mut whyplan("recorded/cascade-modules"));
     assert_eq!(
         (status, out),
-        (0, run(&mut whyplan("recorded/cascade-modules/plan.tfplan recorded/cascade-modules/schema.json")).1)
+        (0, run(&mut whyplan("recorded/cascade-modules/plan.tfplan recorded/cascade-modules/schema.json recorded/cascade-modules/config")).1)
     );
     assert!(
         error.contains("passed over recorded/cascade-modules/expect.json")
@@ -87,7 +87,7 @@ fn the_previous_plan_proves_a_return() {
 #[test]
 fn a_schema_alone_explains_nothing() {
     let (status, _, error) = run(&mut whyplan("recorded/impure/schema.json"));
-    assert!(status == 1 && error.contains("no plan or state"));
+    assert!(status == 1 && error.contains("no plan, state or config"));
 }
 
 #[test]
@@ -136,4 +136,19 @@ fn fail_on_exits_with_3_after_the_report() {
             run(&mut whyplan(&format!("recorded/{case}/plan.json --fail-on {conditions}")));
         assert_eq!((status, out.is_empty()), (wanted, wanted == 2), "{case} {conditions}");
     }
+}
+
+#[test]
+fn eval_prints_the_value_alone_and_fails_with_the_cure() {
+    let (status, out, error) =
+        run(&mut whyplan("eval var.cidr --module module.network recorded/cascade-modules/config"));
+    assert_eq!((status, out.as_str(), error.trim()), (0, "\"10.8.0.0/16\"\n", "This is a string."));
+    let (status, out, error) = run(&mut whyplan("eval toset([1])[0] console"));
+    assert!(status == 1 && out.is_empty() && error.contains("This works: tolist(toset([1]))[0]"), "{error}");
+}
+
+#[test]
+fn a_template_may_come_before_the_config_that_reads_it() {
+    assert_eq!(run(&mut whyplan("console/greeting.tftpl console/main.tf")).0, 0);
+    assert_eq!(run(&mut whyplan("console/greeting.tftpl recorded/impure/config")).0, 1);
 }

@@ -1,13 +1,14 @@
 //! The facade that the page and the CLI share.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use crate::config::{self, Readable, paths};
 use crate::gather::{self, Loaded};
-use crate::read::{self, Refusal};
+use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
-    self, Detail, Excerpt, Hashing, Identity, Input, Listing, Overview, Query, Report, Source, UnreadLine,
-    Usage,
+    self, Detail, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Overview, Query, Report,
+    Source, Survey, UnreadLine, Usage,
 };
 use crate::share::{self, Shared, Sharing};
 use crate::value::show;
@@ -19,6 +20,8 @@ use crate::value::show;
 #[derive(Default)]
 pub struct Analysis {
     inputs: Vec<Loaded>,
+    /// Small files of any kind, in case a configuration reads them.
+    readable: Arc<Readable>,
     previous: Option<usize>,
     next_id: usize,
     /// Worked out when it is first asked for.
@@ -37,11 +40,12 @@ impl Analysis {
         Self::default()
     }
 
-    /// Reads an input and returns its id. Its kind is told by content; `name` is only for showing.
+    /// Reads an input and returns its id. Its kind is told by content. `name` is its path, which says what module
+    /// a file of a configuration belongs to.
     ///
     /// # Errors
     ///
-    /// When the input cannot be read. The analysis is then as it was.
+    /// When the input cannot be read. It then counts for nothing, unless a configuration [reads](Self::reads) it.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
         self.add_beside(self.next_id, name, bytes)
     }
@@ -53,7 +57,8 @@ impl Analysis {
     ///
     /// As for [`Self::add`].
     pub fn add_beside(&mut self, first: usize, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
-        let (id, content) = (self.next_id, read::read(bytes)?);
+        self.keep(name, &bytes);
+        let (id, content) = (self.next_id, read::read(name, bytes)?);
         self.inputs.push(Loaded { id, batch: first, name: show::visible(name), content });
         self.next_id += 1;
         self.outcome.take();
@@ -69,9 +74,25 @@ impl Analysis {
         read::check_size(bytes)
     }
 
-    /// Whether a host that reads a folder should look into a subfolder of this name.
-    pub fn reads_folder(name: &str) -> bool {
-        !name.starts_with('.') && name != "node_modules"
+    /// Whether a host that reads a folder should open a file or a subfolder, by its path inside that folder.
+    pub fn is_wanted(path: &str, is_folder: bool) -> bool {
+        paths::is_wanted(path, is_folder)
+    }
+
+    /// Whether a file that was refused still belongs to a loaded configuration, as a template does.
+    pub fn reads(&self, name: &str) -> bool {
+        let name = paths::normal(name);
+        let is_named = |input: &Loaded| matches!(&input.content, Content::Source(file) if file.source.text.contains(paths::split(&name).1));
+        paths::is_installed(&name) || (self.readable.contains_key(&name) && self.inputs.iter().any(is_named))
+    }
+
+    fn keep(&mut self, name: &str, bytes: &[u8]) {
+        const LARGEST: usize = 1 << 20;
+        const MOST: usize = 2000;
+        if bytes.len() <= LARGEST && self.readable.len() < MOST && config::role_of(name).is_none() {
+            self.outcome.take();
+            Arc::make_mut(&mut self.readable).insert(paths::normal(name), bytes.into());
+        }
     }
 
     /// Says which input is the plan that was applied just before, or that none is. An input that is no
@@ -85,6 +106,9 @@ impl Analysis {
     pub fn remove(&mut self, id: usize) {
         self.inputs.retain(|input| input.id != id);
         self.outcome.take();
+        if self.inputs.is_empty() {
+            self.readable = Arc::default();
+        }
     }
 
     /// The inputs, in the order that they were added.
@@ -117,6 +141,22 @@ impl Analysis {
     /// members would hash it.
     pub fn rehash(&self, row: usize, identity: usize, hashing: &Hashing) -> Option<Identity> {
         self.report()?.rehash(row, identity, hashing)
+    }
+
+    /// The changes that follow from others, laid out from their roots. An excerpt has none.
+    pub fn graph(&self) -> Graph {
+        self.report().map(Graph::new).unwrap_or_default()
+    }
+
+    /// Evaluates all of the configuration, and says how much of it could be worked out. Of several units, the first.
+    pub fn survey(&self) -> Option<Survey> {
+        self.report()?.units[0].survey()
+    }
+
+    /// Evaluates an expression against what is loaded, in the root module or in one such as `module.a[0]`.
+    /// Of several units, the first. `None` when nothing but an excerpt is loaded.
+    pub fn evaluate(&self, expression: &str, module: &str) -> Option<Evaluation> {
+        Some(Evaluation::new(&self.report()?.units[0].explanation.scene, expression, module))
     }
 
     /// The first `most` lines of text that were not understood, those inside a change first.
@@ -170,7 +210,7 @@ impl Analysis {
                 usages[at] = Usage::Used;
                 return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
             }
-            let (usages, gathered) = gather::gather(&self.inputs, self.previous);
+            let (usages, gathered) = gather::gather(&self.inputs, self.previous, &self.readable);
             (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Report::new(gathered))))
         })
     }

@@ -22,6 +22,7 @@
 mod analysis;
 mod config;
 mod diff;
+mod eval;
 mod explain;
 mod gather;
 mod identity;

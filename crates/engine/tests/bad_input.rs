@@ -24,7 +24,6 @@ fn a_refusal_says_what_the_input_is_and_what_to_run() {
         (b"{\"name\": \"a package\"}", "JSON, but not a plan"),
         (b"[1, 2]", "not an object"),
         (b"\x7fELF\x02\x01", "binary file"),
-        (b"resource \"a\" \"b\" {}", "configuration"),
         (b"<!doctype html>", "HTML"),
     ];
     for (input, words) in inputs {

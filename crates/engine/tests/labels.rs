@@ -9,7 +9,7 @@ mod support;
 use std::path::Path;
 
 use serde_json::Value;
-use support::{cases, everything, list, name, report};
+use support::{add_folder, cases, everything, list, name, report};
 use whyplan_engine::{Analysis, Format};
 
 const SHAPES: [&str; 6] = [
@@ -76,11 +76,19 @@ fn misses_of_change(got: &Value, want: &Value) -> Vec<String> {
     misses
 }
 
-fn misses_of_case(folder: &Path, file: &str) -> Vec<String> {
+/// `beside` names further files and folders of the case.
+fn misses_of_case(folder: &Path, file: &str, beside: &[&str]) -> Vec<String> {
     let expect: Value = serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
     let mut analysis = Analysis::new();
     if let Err(refusal) = analysis.add(file, std::fs::read(folder.join(file)).unwrap()) {
         return vec![format!("{} is refused: {}\n", name(folder), refusal.problem)];
+    }
+    for path in beside.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
+        if path.is_dir() {
+            add_folder(&mut analysis, &path)
+        } else {
+            _ = analysis.add("beside", std::fs::read(path).unwrap()).unwrap()
+        }
     }
     let (report, shown) = (report(&analysis), everything(&analysis));
     for secret in list(&expect["secrets"]) {
@@ -117,7 +125,7 @@ fn misses_of_case(folder: &Path, file: &str) -> Vec<String> {
 }
 
 fn misses(group: &str, file: &str) -> String {
-    cases(group, file).iter().flat_map(|folder| misses_of_case(folder, file)).collect()
+    cases(group, file).iter().flat_map(|folder| misses_of_case(folder, file, &[])).collect()
 }
 
 #[test]
@@ -133,6 +141,21 @@ fn saved_plans() {
 #[test]
 fn plan_text() {
     insta::assert_snapshot!(misses("recorded", "plan.txt") + &misses("classic", "plan.txt"));
+}
+
+#[test]
+fn with_the_config() {
+    let suites: [(&str, &str, &[&str]); 3] = [
+        ("recorded", "plan.json", &["config", "schema.json"]),
+        ("recorded", "plan.txt", &["config", "before.tfstate"]),
+        ("classic", "plan.txt", &["config", "before.tfstate", "refreshed.tfstate"]),
+    ];
+    let suite = |(group, file, beside): (&str, &str, &[&str])| {
+        let misses: String =
+            cases(group, file).iter().flat_map(|folder| misses_of_case(folder, file, beside)).collect();
+        format!("# {group} {file}\n{misses}")
+    };
+    insta::assert_snapshot!(suites.map(suite).concat());
 }
 
 #[test]

@@ -142,7 +142,10 @@ fn config_and_quoted_lines_beside_a_plan_are_no_changes() {
     let config = "```hcl\nresource \"a_b\" \"c\" {\n  name = var.name\n}\n```\n```diff\n- size = 1\n+ size = 2\n```\n- a_b.c\n";
     let quoted = "I mean:\n\n~ content = \"k7q2.edge.example.net\" -> \"k7q2.edge.example.net.\"\n";
     assert_eq!(changes(&format!("{config}{plan}{quoted}")), changes(&plan));
-    assert!(refusal("resource \"a_b\" \"c\" {\n  name = \"x\"\n}\n").contains("configuration"));
+    assert_eq!(
+        report(&analyse("```hcl\nresource \"a_b\" \"c\" {\n  name = \"x\"\n}\n```"))["basis"],
+        "config"
+    );
 }
 
 #[test]

@@ -119,6 +119,6 @@ fn a_source_that_cannot_be_parsed_is_named_and_the_plan_still_reads() {
     for source in ["a = {".to_owned(), format!("a = {}", "[".repeat(100_000))] {
         let analysis =
             analyse(zip(&[("tfplan", &plan(3, "1.9.0")), ("tfconfig/m-/odd.tf", source.as_bytes())]));
-        assert!(everything(&analysis).contains("could not read `odd.tf`"));
+        assert_eq!(report(&analysis)["faults"][0]["file"], "odd.tf");
     }
 }

@@ -64,7 +64,9 @@ fn body(row: usize, at: usize, first: Identity) -> AnyView {
     let page = Page::get();
     let original = first.hashing.clone();
     let identity = RwSignal::new(first);
-    let choose = move |hashing| page.rehash(row, at, hashing, move |answer| _ = identity.try_set(answer));
+    let choose = move |hashing| {
+        page.rehash(row, at, hashing, move |answer| _ = answer.map(|answer| identity.try_set(*answer)))
+    };
     let elements = move || {
         identity.with(|identity| {
             let is_listed = identity.container != Container::Set && identity.hashing.function.is_none();

@@ -17,7 +17,8 @@ const BLOCK: usize = 200;
 /// `None` while it is being made, so that an older one cannot be copied.
 type Outcome = RwSignal<Option<Result<Shared, Refusal>>>;
 
-pub fn button(tab: Tab, row: usize) -> AnyView {
+/// With no row, it shares all that is loaded.
+pub fn button(tab: Tab, row: Option<usize>) -> AnyView {
     let is_open = RwSignal::new(false);
     view! {
         <button class="button share" aria-haspopup="dialog" on:click=move |_| is_open.set(true)>"Share"</button>
@@ -26,10 +27,10 @@ pub fn button(tab: Tab, row: usize) -> AnyView {
     .into_any()
 }
 
-fn dialog(tab: Tab, row: usize, is_open: RwSignal<bool>) -> AnyView {
+fn dialog(tab: Tab, row: Option<usize>, is_open: RwSignal<bool>) -> AnyView {
     let (page, element) = (Page::get(), NodeRef::<html::Dialog>::new());
     let mut first = Sharing::default();
-    (first.tab, first.rows, first.base_url) = (tab, vec![row], route::base());
+    (first.tab, first.rows, first.base_url) = (tab, Vec::from_iter(row), route::base());
     let (sharing, outcome, selected) =
         (RwSignal::new(first), Outcome::default(), RwSignal::new(String::new()));
     Effect::new(move || _ = element.get().map(|dialog| dialog.show_modal()));
@@ -52,7 +53,7 @@ fn dialog(tab: Tab, row: usize, is_open: RwSignal<bool>) -> AnyView {
         <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=move |_| is_open.set(false)>
             <header>
                 <h2 id="share-title">"Share"</h2>
-                {choices::scope(sharing, row)}
+                {row.map(|row| choices::scope(sharing, row))}
                 <button class="button" on:click=move |_| _ = element.get_untracked().map(|dialog| dialog.close())>"Close"</button>
             </header>
             {choices::hiding(sharing, outcome, selected)}

@@ -1,143 +1,147 @@
-//! The sources of a configuration, read for their constants and references.
-//!
-//! This gives what plan JSON records, and the locals too. Nothing is evaluated.
+//! A configuration as it is written: files, modules and declarations. `eval` gives them values.
 
+mod declarations;
 mod depth;
-mod expression;
+mod file;
+mod heredoc;
+mod json;
+pub(crate) mod native;
+pub(crate) mod paths;
+mod repair;
+mod source;
+pub(crate) mod syntax;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hcl_edit::structure::{Block as Written, Body};
+pub(crate) use declarations::Declarations;
+pub(crate) use file::{File, ParseError, Role, installed, role_by_start, role_of};
+pub(crate) use source::{Literal, Place, Source};
+pub(crate) use tree::Folders;
 
-use crate::plan::Plan;
-use crate::plan::config::{Block, Expr, Module};
-use crate::value::{Kind, MAX_DEPTH, Value, show};
-use crate::vocabulary::{code, prose};
+use crate::value::Value;
+use syntax::{Argument, Block, Term};
 
-/// Arguments and blocks that are Terraform's, and no part of the resource's value.
-const META: &[&str] =
-    &["count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner", "connection"];
+/// Files that `file` and `templatefile` can read, by their normal paths.
+pub(crate) type Readable = BTreeMap<String, Arc<[u8]>>;
 
-pub(crate) struct Source<'a> {
-    /// The calls that lead to its module, as in `a.b`. Empty for the root.
-    pub module: &'a str,
-    pub file: &'a str,
-    pub bytes: &'a [u8],
+#[derive(Clone, Default)]
+pub(crate) struct Configuration {
+    /// The root module's. Files are named as seen from there.
+    pub folder: String,
+    pub root: Arc<Module>,
+    /// Those that count, whether they parse or not.
+    pub files: Vec<Arc<File>>,
+    /// Whether it comes from a saved plan, and so is surely what was planned.
+    pub is_recorded: bool,
+    /// The calls whose modules are not loaded, by their keys.
+    pub missing: Vec<(String, Block)>,
+    /// From tfvars files. A later one wins.
+    pub values: Vec<Argument>,
+    /// From tfvars files of which we cannot tell which was used.
+    pub undecided: Vec<Argument>,
+    pub readable: Arc<Readable>,
 }
 
-struct Loader<'a> {
-    bodies: BTreeMap<&'a str, Vec<Body>>,
-    /// Named values that may be secrets.
-    inputs: Vec<(String, Value)>,
+#[derive(Default)]
+pub(crate) struct Module {
+    pub folder: String,
+    pub declared: Arc<Declarations>,
+    /// By the name of the call.
+    pub children: BTreeMap<String, Arc<Module>>,
 }
 
-/// Gives `plan` its configuration. `variables` are the values that the root module was given.
-pub(crate) fn read(mut sources: Vec<Source>, variables: BTreeMap<String, Value>, plan: &mut Plan) {
-    let mut loader = Loader { bodies: BTreeMap::new(), inputs: Vec::new() };
-    sources.sort_by_key(|source| source.file.contains("override."));
-    for source in sources {
-        match parse(source.bytes).filter(|_| !source.file.ends_with(".json")) {
-            Some(body) => loader.bodies.entry(source.module).or_default().push(body),
-            None => plan.remarks.push(prose!(
-                "whyplan could not read {} of the config, so it does not know what is written there.",
-                code(source.file)
-            )),
+impl Configuration {
+    /// Such as `modules/app/main.tf`. It says nothing of the folders above the root.
+    pub fn name_of(&self, source: &Source) -> String {
+        let is_values = role_of(&source.name) == Some(Role::Values);
+        if is_values {
+            paths::split(&source.name).1.into()
+        } else {
+            paths::relative(&self.folder, &source.name)
         }
     }
-    let given =
-        Expr::Body(variables.into_iter().map(|(name, value)| (name, Expr::Constant(value))).collect());
-    given.constants("", &mut loader.inputs);
-    plan.config = loader.bodies.contains_key("").then(|| Arc::new(loader.module("", &given)));
-    plan.inputs = loader.inputs;
-}
 
-/// "hashicorp/aws 6.46.0", for each provider in a lock file.
-pub(crate) fn locked_providers(lock: &[u8]) -> Vec<String> {
-    let provider = |block: &Written| {
-        let (_, name) = block.labels.first()?.split_once('/')?;
-        let version = block.body.get_attribute("version")?.value.as_str()?;
-        Some(show::visible(&format!("{name} {version}")))
-    };
-    parse(lock).iter().flat_map(|body| body.get_blocks("provider")).filter_map(provider).collect()
-}
+    /// The module that these calls lead to.
+    pub fn module<'a>(&self, mut calls: impl Iterator<Item = &'a str>) -> Option<&Module> {
+        calls.try_fold(&*self.root, |module, call| module.children.get(call).map(|child| &**child))
+    }
 
-fn parse(bytes: &[u8]) -> Option<Body> {
-    let text = std::str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
-    depth::is_safe(text).then(|| hcl_edit::parser::parse_body(text).ok())?
-}
+    /// Each module with the names of the calls that lead to it, as in `module.a.module.b.`.
+    pub fn modules(&self) -> Vec<(String, &Module)> {
+        let (mut all, mut pending) = (Vec::new(), vec![(String::new(), &*self.root)]);
+        while let Some((path, module)) = pending.pop() {
+            pending.extend(
+                module.children.iter().rev().map(|(name, child)| (format!("{path}module.{name}."), &**child)),
+            );
+            all.push((path, module));
+        }
+        all
+    }
 
-impl Loader<'_> {
-    /// `given` holds the arguments of its call.
-    fn module(&mut self, key: &str, given: &Expr) -> Module {
-        let bodies =
-            self.bodies.remove(key).filter(|_| key.matches('.').count() < MAX_DEPTH).unwrap_or_default();
-        let (mut module, mut calls) = (Module::default(), BTreeMap::new());
-        for written in bodies.iter().flat_map(Body::blocks) {
-            let name = written.labels.iter().map(|label| label.as_str()).collect::<Vec<_>>().join(".");
-            match written.ident.as_str() {
-                "resource" => add(&mut module.resources, name, written),
-                kind @ ("data" | "ephemeral") => {
-                    add(&mut module.resources, format!("{kind}.{name}"), written)
-                }
-                "module" => add(&mut calls, name, written),
-                "output" => add(&mut module.outputs, name, written),
-                "provider" => body(&written.body).constants("", &mut self.inputs),
-                "variable" => self.variable(name, &body(&written.body), given),
-                "locals" => {
-                    for local in written.body.attributes() {
-                        let value = expression::read(&local.value);
-                        value.constants(&local.key, &mut self.inputs);
-                        module.locals.insert(local.key.as_str().into(), value.references());
-                    }
-                }
-                _ => {}
+    pub fn locked_providers(&self) -> Vec<String> {
+        self.files
+            .iter()
+            .filter(|file| file.role == Role::Lock)
+            .flat_map(|file| file.locked_providers())
+            .collect()
+    }
+
+    /// Whether it is written as for 0.11, with every reference inside a string.
+    pub fn looks_legacy(&self) -> bool {
+        let bodies = self.files.iter().flat_map(|file| &file.body);
+        let mut nodes = bodies.flat_map(|body| body.all_arguments()).map(|argument| &argument.node);
+        nodes.clone().any(|node| matches!(node.term, Term::Template(_)))
+            && nodes.all(|node| {
+                matches!(node.term, Term::Literal(_) | Term::Template(_) | Term::Tuple(_) | Term::Object(_))
+            })
+            && !self.files.iter().any(|file| file.name().ends_with(".json"))
+    }
+
+    /// The constants that may be secrets, each under its name. Those of sensitive variables are marked.
+    /// `recorded` is what a plan says that the root module was given.
+    pub fn named_values(&self, recorded: Option<&BTreeMap<String, Value>>) -> Vec<(String, Value)> {
+        let given = sensitive(&self.root.declared).filter_map(|(name, _)| recorded?.get(name));
+        let mut found: Vec<_> =
+            given.map(|value| (String::new(), Value { marked: true, ..value.clone() })).collect();
+        let mut mark = |arguments: &mut dyn Iterator<Item = &Argument>| {
+            let constants = arguments.filter_map(|argument| argument.node.constant());
+            found.extend(constants.map(|value| (String::new(), Value { marked: true, ..value })));
+        };
+        for (path, module) in self.modules() {
+            for (name, variable) in sensitive(&module.declared) {
+                let given = self
+                    .values
+                    .iter()
+                    .chain(&self.undecided)
+                    .filter(|value| path.is_empty() && value.name == *name);
+                mark(&mut given.chain(variable.body.argument("default")));
+            }
+            for (call, child) in &module.children {
+                let body = &module.declared.calls[call].body;
+                mark(&mut sensitive(&child.declared).filter_map(|(name, _)| body.argument(name)));
             }
         }
-        for (name, call) in calls {
-            let child = self.module(format!("{key}.{name}").trim_start_matches('.'), call.body());
-            module.calls.insert(name, (call, child));
+        for literal in self.files.iter().flat_map(|file| file.source.literals_in(&(0..usize::MAX))) {
+            let ([value], names) = (&literal.values[..], literal.names.iter().rev().take(2)) else {
+                continue;
+            };
+            found.extend(
+                names.map(|name| (name.to_string(), Value { marked: literal.is_marked, ..value.clone() })),
+            );
         }
-        module
-    }
-
-    fn variable(&mut self, name: String, declared: &Expr, given: &Expr) {
-        let marked = matches!(declared.argument("sensitive"), Some(Expr::Constant(flag)) if flag.kind == Kind::Bool(true));
-        for value in [declared.argument("default"), given.argument(&name)] {
-            if let Some(Expr::Constant(value)) = value {
-                self.inputs.push((name.clone(), Value { marked, ..value.clone() }));
-            }
-        }
+        found
     }
 }
 
-/// A second block of one name comes from an override file, and replaces the arguments that it has.
-fn add(blocks: &mut BTreeMap<String, Block>, name: String, written: &Written) {
-    let references =
-        |name: &str| Some(expression::read(&written.body.get_attribute(name)?.value).references());
-    let earlier = blocks.remove(&name).unwrap_or_else(|| Block::with_body(Expr::Body(BTreeMap::new())));
-    let mut merged = earlier.body().clone();
-    if let (Expr::Body(all), Expr::Body(more)) = (&mut merged, body(&written.body)) {
-        all.extend(more.into_iter().filter(|(name, _)| !META.contains(&name.as_str())));
-    }
-    let mut block = Block::with_body(merged);
-    block.for_each = references("for_each").unwrap_or(earlier.for_each);
-    block.depends_on = references("depends_on").unwrap_or(earlier.depends_on);
-    blocks.insert(name, block);
+fn sensitive(declared: &Declarations) -> impl Iterator<Item = (&String, &Block)> {
+    declared.variables.iter().filter(|(_, variable)| variable.is_sensitive())
 }
 
-/// Without its `dynamic` blocks, which would need evaluating.
-fn body(written: &Body) -> Expr {
-    let arguments = written
-        .attributes()
-        .map(|argument| (argument.key.as_str().into(), expression::read(&argument.value)));
-    let mut all: BTreeMap<String, Expr> = arguments.collect();
-    for block in written.blocks().filter(|block| !block.has_ident("dynamic")) {
-        if let Expr::Blocks(blocks) =
-            all.entry(block.ident.as_str().into()).or_insert(Expr::Blocks(Vec::new()))
-        {
-            blocks.push(body(&block.body));
-        }
+impl Block {
+    /// For a variable or an output.
+    pub fn is_sensitive(&self) -> bool {
+        self.body.is_set_to("sensitive", true) || self.body.is_set_to("ephemeral", true)
     }
-    Expr::Body(all)
 }

@@ -25,6 +25,7 @@ pub(super) struct Attribute<'a> {
     pub drift: Option<drift::Bearing<'a>>,
     pub history: History,
     unknowns: OnceCell<Option<Unknowns>>,
+    trace: OnceCell<Trace>,
 }
 
 /// Where the unknown parts of a value may come from.
@@ -55,6 +56,7 @@ impl<'a> Attribute<'a> {
             drift,
             history,
             unknowns: OnceCell::new(),
+            trace: OnceCell::new(),
         }
     }
 
@@ -108,6 +110,14 @@ impl<'a> Attribute<'a> {
     /// Whether another attribute of this instance changes to something that the config asks for.
     pub fn has_company(&self) -> bool {
         self.subject.company().is_beside(self.path)
+    }
+
+    /// Where the new value comes from, as far as it is known.
+    pub fn trace(&self) -> &Trace {
+        let links = &self.context.links;
+        let recorded = || links.trace(self.subject, self.setting.references());
+        self.trace
+            .get_or_init(|| links.trace_known(self.subject, self.path, self.diff).unwrap_or_else(recorded))
     }
 
     /// `None` when all of the new value is known.

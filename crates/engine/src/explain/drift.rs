@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::links::Source;
 use super::{Change, Role, Scene, Subject};
+use crate::config::Place;
 use crate::diff::{self, Delta, Diff, Hints, Item, Nature, alike, essence};
 use crate::plan::config::Setting;
 use crate::value::{Path, Step, Value};
@@ -232,6 +233,13 @@ fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
             prose!("The object is replaced for another reason, and the new {name} goes with it.")
         }
         _ if !is_kept => prose!("The plan changes {name} for another reason."),
+        _ if let Some(list) = ignoring_list(subject, path) => {
+            prose!(
+                "{name} is under {} at {}, so the plan accepts the new value.",
+                code("ignore_changes"),
+                code(subject.scene.place(list))
+            )
+        }
         (_, Setting::Unset | Setting::NoBlock) => {
             prose!("The config does not set {name}, so the plan accepts the new value.")
         }
@@ -239,12 +247,21 @@ fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
             prose!("This plan only records the new {name}. A normal plan may put it back.")
         }
         (_, Setting::Unrecorded) => prose!("The plan accepts the new {name}."),
+        _ if subject.configured().is_some() => {
+            prose!(
+                "The config sets {name}, yet the plan accepts the new value: the config now agrees, or the provider counts the two as equal."
+            )
+        }
         _ => prose!(
             "The config sets {name}, yet the plan accepts the new value: it is under {}, the config now agrees, or \
              the provider counts the two as equal.",
             code("ignore_changes")
         ),
     }
+}
+
+fn ignoring_list<'a>(subject: Subject<'a>, path: &Path) -> Option<&'a Place> {
+    Some(&subject.configured().filter(|_| subject.ignores(path))?.block.lifecycle("ignore_changes")?.place)
 }
 
 /// The map in which the state already held the entry that `drift` adds to another one.

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::links::Source;
+use crate::config::Place;
+use crate::eval::Hop;
 use crate::value::Path;
 use crate::vocabulary::{Cause, Certainty, Fix, Prose};
 
@@ -23,6 +25,8 @@ pub(crate) struct Finding {
     pub fixes: Vec<Arc<Fix>>,
     /// The instances that it comes from.
     pub sources: Vec<Source>,
+    /// Lines of the configuration that it rests on, beside those of its own path.
+    pub places: Vec<Hop>,
     /// Whether it will likely be planned again after an apply.
     pub recurs: bool,
     /// Whether the previous plan made this very change.
@@ -46,6 +50,7 @@ impl Finding {
             evidence: Vec::new(),
             fixes: Vec::new(),
             sources: Vec::new(),
+            places: Vec::new(),
             recurs: false,
             has_returned: false,
             is_alternative: false,
@@ -73,6 +78,11 @@ impl Finding {
 
     pub fn sources(self, sources: Vec<Source>) -> Self {
         Self { sources, ..self }
+    }
+
+    pub fn at(mut self, place: Option<&Place>) -> Self {
+        self.places.extend(place.map(Hop::plain));
+        self
     }
 
     pub fn recurs(self, recurs: bool) -> Self {

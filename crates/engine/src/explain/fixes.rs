@@ -1,8 +1,9 @@
 //! Fixes that several causes share. Their code is valid HCL, and never holds a withheld value.
 
+use super::Subject;
 use super::attribute::Attribute;
 use crate::value::{Kind, Path, Step, Value, show};
-use crate::vocabulary::{Fix, Prose, code, prose};
+use crate::vocabulary::{Fix, Prose, Site, code, prose};
 
 /// Longer values are better copied from the state than from a snippet.
 const LONGEST_LITERAL: usize = 2000;
@@ -11,8 +12,11 @@ const LONGEST_LITERAL: usize = 2000;
 const LOG_MASK: &str = "***";
 
 pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
-    let path = attribute.path;
-    if attribute.subject.instance.is_output() {
+    ignore_at(attribute, attribute.path)
+}
+
+pub(super) fn ignore_at(attribute: &Attribute, path: &Path) -> Option<Fix> {
+    if attribute.subject.instance.is_output() || attribute.subject.ignores(path) {
         return None;
     }
     // Terraform silently skips an index that one side lacks.
@@ -28,17 +32,54 @@ pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
     } else {
         prose!("From then on, neither your own edits of {name} nor outside changes to it are planned.")
     };
-    let snippet = format!("lifecycle {{\n  ignore_changes = [{}]\n}}", path.to_hcl());
-    Some(Fix::new(prose!("Ignore {name} instead")).code(snippet).note(note))
+    Some(
+        Fix::new(prose!("Ignore {name} instead"))
+            .code(ignoring(attribute.subject, &path))
+            .note(note)
+            .at(Site::Lifecycle),
+    )
+}
+
+/// A resource may have only one `lifecycle` block and one list, so `path` joins what is there.
+pub(super) fn ignoring(subject: Subject, path: &Path) -> String {
+    let block = subject.configured().map(|configured| &configured.block);
+    let mut paths = block.map(|block| block.ignored_paths()).unwrap_or_default();
+    paths.retain(|other| !other.is_within(path));
+    let shown = paths.iter().map(|other| subject.scene.redactor.path(other, &[])).chain([path.clone()]);
+    let list =
+        format!("ignore_changes = [{}]", shown.map(|path| path.to_hcl()).collect::<Vec<_>>().join(", "));
+    if block.is_some_and(|block| block.body.blocks_of("lifecycle").next().is_some()) {
+        list
+    } else {
+        format!("lifecycle {{\n  {list}\n}}")
+    }
 }
 
 /// Writes `value` at `path` in the configuration.
 pub(super) fn pin(title: Prose, path: &Path, value: &Value) -> Fix {
-    let fix = Fix::new(title);
+    let fix = Fix::new(title).at(Site::First);
     let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), literal(value)) else { return fix };
     let place = if outer.is_empty() { String::new() } else { format!("# in {}\n", path.prefix(outer.len())) };
     let key = if show::is_identifier(key) { key.to_string() } else { show::hcl_string(key) };
     fix.code(format!("{place}{key} = {literal}"))
+}
+
+/// Like [`pin`] with the old value, at the line where the new one is written if it gets here unchanged.
+pub(super) fn restore(title: Prose, attribute: &Attribute) -> Fix {
+    let at_source = || {
+        let [trail] = &attribute.subject.configured()?.value.at(attribute.path).0.trails[..] else {
+            return None;
+        };
+        let place = &trail.hops().last().filter(|hop| !hop.name.is_empty() && !hop.is_secret)?.place;
+        let (name, written) = place.source.text.get(place.span.clone())?.split_once('=')?;
+        let is_ours =
+            show::is_identifier(name.trim()) && Some(written.trim()) == literal(attribute.after()).as_deref();
+        is_ours.then(|| Some(format!("{} = {}", name.trim(), literal(attribute.before())?)))?
+    };
+    at_source().map_or_else(
+        || pin(title.clone(), attribute.path, attribute.before()),
+        |code| Fix::new(title.clone()).code(code).at(Site::Last),
+    )
 }
 
 /// A plain value or a list of them, as HCL.

@@ -11,6 +11,7 @@ mod finding;
 mod fixes;
 mod hints;
 mod history;
+pub(crate) mod lines;
 mod links;
 mod origins;
 pub(crate) mod replacement;
@@ -18,7 +19,9 @@ mod resource;
 mod roles;
 mod scene;
 mod shapes;
+pub(crate) mod warnings;
 mod wording;
+mod written;
 
 use attribute::Attribute;
 pub(crate) use chains::{Chain, Group};
@@ -126,6 +129,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
         findings.push(resource::invisible_change(subject));
     }
     findings.extend(trailing);
+    findings.extend(shapes::in_new_object(subject));
     findings.extend(shapes::in_lone_blocks(subject, &findings));
     let was_planned = context.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
     // With no value to compare, the same action is all that is known to have come back.

@@ -43,6 +43,8 @@ pub(super) fn assign(subject: Subject, links: &Links) -> Vec<Role> {
     let role = |delta: &Delta| match entry(delta) {
         Some(entry) if originals.contains(&entry) && !is_written(delta) => Role::Mirror,
         _ if is_refiled(subject, delta) => Role::Mirror,
+        // The new object is planned without `ignore_changes`.
+        _ if is_replaced && subject.ignores(&delta.path) => Role::Effect,
         _ if is_replaced && is_effect(subject, delta) && !links.held_another_id(subject, delta) => {
             Role::Effect
         }

@@ -4,23 +4,28 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::company::Company;
-use super::hints;
+use super::{hints, written};
+use crate::config::Place;
 use crate::diff::{self, Delta, Hints};
+use crate::eval::{Configured, Evaluator};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
 use crate::schema::{Setter, Shape};
-use crate::value::{Kind, Path, PathIndex, Value};
+use crate::value::{Kind, Path, PathIndex, Value, show};
 use crate::vocabulary::{Action, code};
 
 pub(crate) struct Scene {
     pub plan: Arc<Plan>,
     pub redactor: Arc<Redactor>,
+    pub evaluator: Evaluator,
     facts: Vec<OnceLock<Box<Facts>>>,
 }
 
 struct Facts {
     sides: Sides,
+    /// Its configuration, where the sources have it, or whether they have another than was planned.
+    own: Result<(Configured, Block), bool>,
     replace_paths: Vec<Path>,
     deltas: Vec<Delta>,
     drift: Vec<Delta>,
@@ -42,7 +47,7 @@ pub(crate) struct Subject<'a> {
 impl Scene {
     pub fn new(plan: Arc<Plan>, redactor: Arc<Redactor>) -> Self {
         let facts = plan.instances.iter().map(|_| OnceLock::new()).collect();
-        Self { redactor, plan, facts }
+        Self { evaluator: Evaluator::new(Arc::clone(&plan), Arc::clone(&redactor)), redactor, plan, facts }
     }
 
     pub fn ids(&self) -> Range<usize> {
@@ -58,12 +63,23 @@ impl Scene {
         self.redactor.address(self.instance(id).address.as_str())
     }
 
+    /// Such as `modules/app/main.tf:12`, fit to show.
+    pub fn place(&self, place: &Place) -> String {
+        format!("{}:{}", show::visible(&self.evaluator.config.name_of(&place.source)), place.line())
+    }
+
     /// Parses the instance's values, the first time.
     pub fn subject(&self, id: usize) -> Subject<'_> {
         let instance = self.instance(id);
         let block = self.plan.config.as_ref().and_then(|root| root.block(&instance.address));
         let facts = self.facts[id].get_or_init(|| Box::new(Facts::new(instance, block, self)));
-        Subject { id, scene: self, instance, block, facts }
+        Subject {
+            id,
+            scene: self,
+            instance,
+            block: facts.own.as_ref().map_or(block, |(_, own)| Some(own)),
+            facts,
+        }
     }
 
     /// The instances that pass `test`, with their values.
@@ -76,6 +92,8 @@ impl Facts {
     fn new(instance: &Instance, block: Option<&Block>, scene: &Scene) -> Self {
         let redactor = &scene.redactor;
         let (sides, shape) = (redactor.sides(instance, &scene.plan), redactor.schemas.of(&instance.address));
+        let own = written::of(scene, instance, block, &sides);
+        let block = own.as_ref().map_or(block, |(_, own)| Some(own));
         let forced = instance
             .replace_paths
             .iter()
@@ -93,7 +111,15 @@ impl Facts {
         };
         let deltas = compare(&sides.refreshed, &sides.planned, instance.action == Action::Update);
         let drift = compare(&sides.stored, &sides.refreshed, false);
-        Self { sides, replace_paths, deltas, drift, indices: Default::default(), company: OnceLock::new() }
+        Self {
+            sides,
+            own,
+            replace_paths,
+            deltas,
+            drift,
+            indices: Default::default(),
+            company: OnceLock::new(),
+        }
     }
 }
 
@@ -157,10 +183,28 @@ impl<'a> Subject<'a> {
         self.block?.body().at(path)
     }
 
+    pub fn configured(&self) -> Option<&'a Configured> {
+        self.facts.own.as_ref().ok().map(|(configured, _)| configured)
+    }
+
+    /// Whether the sources that are loaded say something else of it than was planned.
+    pub fn has_other_config(&self) -> bool {
+        matches!(self.facts.own, Err(true))
+    }
+
+    /// Whether its `ignore_changes` names `path`, or what is around it.
+    pub fn ignores(&self, path: &Path) -> bool {
+        self.configured().is_some_and(|configured| {
+            configured.block.ignored_paths().iter().any(|ignored| path.is_within(ignored))
+        })
+    }
+
     pub fn setting(&self, path: &Path) -> Setting {
-        let sides = [self.refreshed(), self.planned()];
-        self.block
-            .map_or_else(|| self.implied_setting(path), |block| block.body().setting(path.steps(), sides))
+        let Some(block) = self.block else { return self.implied_setting(path) };
+        match block.body().setting(path.steps(), [self.refreshed(), self.planned()]) {
+            Setting::NoBlock if block.is_complete => Setting::Unset,
+            setting => setting,
+        }
     }
 
     /// With no configuration, what is planned to be nothing is still known not to be set.

@@ -1,10 +1,12 @@
 //! Decides what each input counts for, and joins them into the plans to explain.
 
+mod configs;
 mod plans;
 mod states;
 
 use std::sync::Arc;
 
+use crate::config::Readable;
 use crate::link::v1;
 use crate::plan::{Instance, Plan};
 use crate::read::{Content, State};
@@ -39,26 +41,31 @@ pub(crate) struct Unit {
     pub previous: Option<Arc<Plan>>,
 }
 
-/// The place of the excerpt to show: the last one, unless a plan or state came with it or after it.
+/// The place of the excerpt to show: the last one, unless a plan, state or config came with it or after it.
 pub(crate) fn excerpt(inputs: &[Loaded]) -> Option<(usize, &v1::Excerpt)> {
     let (at, excerpt) = inputs.iter().enumerate().rev().find_map(|(at, input)| match &input.content {
         Content::Excerpt(excerpt) => Some((at, &**excerpt)),
         _ => None,
     })?;
     let is_rival = |input: &Loaded| {
-        input.batch >= inputs[at].batch && matches!(input.content, Content::Plans(..) | Content::States(_))
+        input.batch >= inputs[at].batch
+            && matches!(input.content, Content::Plans(..) | Content::States(_) | Content::Source(_))
     };
     (!inputs.iter().any(is_rival)).then_some((at, excerpt))
 }
 
 /// The usage of each input, and what there is to explain.
-pub(crate) fn gather(inputs: &[Loaded], previous: Option<usize>) -> (Vec<Usage>, Option<Gathered>) {
+pub(crate) fn gather(
+    inputs: &[Loaded],
+    previous: Option<usize>,
+    readable: &Arc<Readable>,
+) -> (Vec<Usage>, Option<Gathered>) {
     let mut usages = vec![Usage::Used; inputs.len()];
     let (mut schemas, mut states, mut all) = (Schemas::default(), Vec::<(usize, &State)>::new(), Vec::new());
     for (at, input) in inputs.iter().enumerate() {
         match &input.content {
             Content::Schemas(more) => schemas.extend(more),
-            Content::Excerpt(_) => usages[at] = Usage::Replaced,
+            Content::Source(_) | Content::Excerpt(_) => usages[at] = Usage::Replaced,
             Content::States(more) => states.extend(more.iter().map(|state| (at, state))),
             Content::Plans(_, plans) => all.extend(plans.iter().cloned()),
         }
@@ -70,6 +77,13 @@ pub(crate) fn gather(inputs: &[Loaded], previous: Option<usize>) -> (Vec<Usage>,
         Arc::make_mut(&mut unit.plan).instances.iter_mut().for_each(|instance| conform(instance, &schemas));
     }
     let has_state = states::join(&states, inputs, &mut units, &mut usages);
+    configs::join(inputs, readable, &mut units, &mut usages);
+    let with_sources = units.iter().map(|unit| Plan {
+        sources: unit.plan.sources.clone(),
+        variables: unit.plan.variables.clone(),
+        ..Plan::default()
+    });
+    all.extend(with_sources.filter(|plan| plan.sources.is_some()).map(Arc::new));
     (usages, (!units.is_empty()).then_some(Gathered { units, schemas, all, has_state }))
 }
 

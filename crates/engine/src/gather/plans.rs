@@ -48,6 +48,19 @@ pub(super) fn choose(inputs: &[Loaded], previous: Option<usize>, usages: &mut [U
     if current.iter().any(|candidate| is_latest(candidate) && has_addresses(candidate)) {
         current.retain(|candidate| candidate.number.is_some() || has_addresses(candidate));
     }
+    // A script or a template beside a configuration may too.
+    let config_batches: BTreeSet<usize> = inputs
+        .iter()
+        .filter(|input| matches!(input.content, Content::Source(_)))
+        .map(|input| input.batch)
+        .collect();
+    current.retain(|candidate| {
+        has_addresses(candidate)
+            || candidate.folder().is_empty()
+            || !config_batches.contains(&candidate.input.batch)
+    });
+    let batch = current.iter().map(|candidate| candidate.input.batch).max();
+    let is_latest = |candidate: &Candidate| Some(candidate.input.batch) == batch;
     let mut chosen: Vec<Candidate> = Vec::new();
     for forms in by_plan(current).into_iter().filter(|forms| forms.iter().any(is_latest)) {
         forms.iter().for_each(|form| usages[form.at] = usages[form.at].min(Usage::Repeat));

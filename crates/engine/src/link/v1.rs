@@ -33,6 +33,8 @@ pub(crate) type Text = Clean<' '>;
 /// Every second stretch is code in a sentence, and what differs in a value.
 pub(crate) type Marked = Clean<MARK>;
 pub(crate) type Lines = Clean<'\n'>;
+/// A file, a line's number and its text.
+pub(crate) type Line = (Text, u32, Lines);
 
 impl<'de, const KEPT: char> Deserialize<'de> for Clean<KEPT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -68,6 +70,9 @@ records! {
         notices: Vec<Marked>,
         /// Whether it was cut from states, with no plan.
         no_plan: bool,
+        /// Whether it was cut from a configuration alone.
+        config_only: bool,
+        warnings: Vec<Warning>,
         /// Whether it holds all the drift that there is.
         all_drift: bool,
         changes: Vec<Group>,
@@ -105,12 +110,21 @@ records! {
     }
     Hop {
         of: Name, reason: Marked;
+        lines: Vec<Line>,
+    }
+    Warning {
+        address: Text, cause: Cause, certainty: Certainty, summary: Marked, line: Line;
+        unit: Option<Text>,
+        path: Option<Text>,
+        steps: Vec<(Text, Option<Text>)>,
+        fix: Option<Fix>,
     }
     Finding {
         cause: Cause, certainty: Certainty, summary: Marked;
         path: Option<Text>,
         form: Option<Text>,
         evidence: Vec<Marked>,
+        lines: Vec<Line>,
         alternative: bool,
         minor: bool,
         fixes: Vec<Fix>,
@@ -119,6 +133,7 @@ records! {
         title: Marked;
         code: Option<Lines>,
         note: Option<Marked>,
+        place: Option<Text>,
     }
     Replacement {
         reason: Marked, order: Marked;

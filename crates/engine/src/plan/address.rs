@@ -46,6 +46,12 @@ pub(crate) fn segments(text: &str) -> Vec<Segment<'_>> {
     parts.map(|(name, keys)| Segment { name, keys }).collect()
 }
 
+/// For a path such as `module.a[0].module.b.`, the module instance that calls it and the name of the call.
+pub(crate) fn caller_of(module: &str) -> Option<(&str, &str)> {
+    let call = segments(module).into_iter().rev().nth(1)?;
+    Some((module.get(..module.len().checked_sub("module..".len() + call.len())?)?, call.name))
+}
+
 impl Address {
     /// Stands for the address of a fragment that names none.
     pub const NONE: &str = "(no address)";

@@ -1,7 +1,8 @@
 //! What a plan records of the configuration: constants and references, and little else.
 //!
 //! `lifecycle`, `dynamic` blocks, functions and operators are not recorded. So a missing block may
-//! still be configured, while a missing plain argument is not.
+//! still be configured, while a missing plain argument is not. With the sources, `eval` makes a complete
+//! block of the same kind for each instance.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -16,8 +17,6 @@ pub(crate) struct Module {
     pub calls: BTreeMap<String, (Block, Module)>,
     /// Each has the one argument `value`.
     pub outputs: BTreeMap<String, Block>,
-    /// What each local refers to. Plan JSON has none.
-    pub locals: BTreeMap<String, Vec<String>>,
 }
 
 /// A resource, a module call or an output.
@@ -28,6 +27,8 @@ pub(crate) struct Block {
     /// What its `for_each` refers to.
     pub for_each: Vec<String>,
     pub depends_on: Vec<String>,
+    /// Whether its dynamic blocks are among its blocks.
+    pub is_complete: bool,
 }
 
 #[derive(Clone)]
@@ -36,6 +37,8 @@ pub(crate) enum Expr {
     Constant(Value),
     /// Any other expression, by what it refers to. A function of constants refers to nothing.
     Dynamic(Vec<String>),
+    /// The same with its value, which is hidden unless all of it is known and none of it is secret.
+    Computed(Value, Vec<String>),
     Body(BTreeMap<String, Expr>),
     /// Nested blocks of one type, in written order.
     Blocks(Vec<Expr>),
@@ -98,11 +101,18 @@ impl Module {
 impl Block {
     /// `read` turns `source` into the block's body, the first time that it is needed.
     pub fn new(source: Option<Snippet>, read: fn(&Value) -> Expr) -> Self {
-        Self { source, read, body: OnceLock::new(), for_each: Vec::new(), depends_on: Vec::new() }
+        Self {
+            source,
+            read,
+            body: OnceLock::new(),
+            for_each: Vec::new(),
+            depends_on: Vec::new(),
+            is_complete: false,
+        }
     }
 
-    pub fn with_body(body: Expr) -> Self {
-        Self { body: body.into(), ..Self::new(None, |_| Expr::Dynamic(Vec::new())) }
+    pub fn complete(body: Expr) -> Self {
+        Self { body: body.into(), is_complete: true, ..Self::new(None, |_| Expr::Dynamic(Vec::new())) }
     }
 
     pub fn body(&self) -> &Expr {
@@ -123,7 +133,7 @@ impl Expr {
     pub fn references(&self) -> Vec<String> {
         match self {
             Expr::Constant(_) => Vec::new(),
-            Expr::Dynamic(references) => references.clone(),
+            Expr::Dynamic(references) | Expr::Computed(_, references) => references.clone(),
             Expr::Body(arguments) => arguments.values().flat_map(Expr::references).collect(),
             Expr::Blocks(blocks) => blocks.iter().flat_map(Expr::references).collect(),
         }
@@ -133,7 +143,7 @@ impl Expr {
     pub fn constants(&self, name: &str, found: &mut Vec<(String, Value)>) {
         match self {
             Expr::Constant(value) => found.push((name.to_owned(), value.clone())),
-            Expr::Dynamic(_) => {}
+            Expr::Dynamic(_) | Expr::Computed(..) => {}
             Expr::Body(arguments) => {
                 arguments.iter().for_each(|(name, argument)| argument.constants(name, found))
             }
@@ -145,6 +155,9 @@ impl Expr {
     pub fn written_elements(&self) -> Option<Vec<Value>> {
         match self {
             Expr::Constant(value) if value.is_sequence() => Some(value.elements().to_vec()),
+            Expr::Computed(value, _) if value.elements().iter().any(Value::is_mapping) => {
+                Some(value.elements().to_vec())
+            }
             Expr::Blocks(blocks) => Some(blocks.iter().map(Expr::constant_members).collect()),
             _ => None,
         }
@@ -153,7 +166,9 @@ impl Expr {
     fn constant_members(&self) -> Value {
         let Expr::Body(arguments) = self else { return Kind::Null.into() };
         let constant = |(name, argument): (&String, &Expr)| match argument {
-            Expr::Constant(value) => Some((name.as_str().into(), value.clone())),
+            Expr::Constant(value) | Expr::Computed(value, _) if !value.is_hidden() => {
+                Some((name.as_str().into(), value.clone()))
+            }
             _ => None,
         };
         Value::mapping(arguments.iter().filter_map(constant).collect())
@@ -174,7 +189,12 @@ impl Expr {
         let Some((step, rest)) = steps.split_first() else { return self.whole_setting() };
         let inner = sides.map(|side| side.at(&Path::from_iter([step.clone()])));
         match (self, step) {
-            (Expr::Dynamic(references), _) => Setting::Dynamic(references.clone()),
+            (Expr::Computed(value, _), _) if constant_setting(value, steps) == Setting::Unset => {
+                Setting::Unset
+            }
+            (Expr::Dynamic(references) | Expr::Computed(_, references), _) => {
+                Setting::Dynamic(references.clone())
+            }
             (Expr::Constant(value), _) => constant_setting(value, steps),
             (Expr::Body(arguments), Step::Key(key)) => match arguments.get(&**key) {
                 Some(argument) => argument.setting(rest, inner),
@@ -203,7 +223,7 @@ impl Expr {
     fn whole_setting(&self) -> Setting {
         match self {
             Expr::Constant(value) => constant_setting(value, &[]),
-            Expr::Dynamic(references) => Setting::Dynamic(references.clone()),
+            Expr::Dynamic(references) | Expr::Computed(_, references) => Setting::Dynamic(references.clone()),
             Expr::Body(arguments) => written(arguments.values()),
             Expr::Blocks(blocks) => written(blocks.iter()),
         }

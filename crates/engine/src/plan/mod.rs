@@ -7,8 +7,9 @@ pub(crate) mod overlay;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-pub(crate) use address::{Address, Mode, Segment, segments};
+pub(crate) use address::{Address, Mode, Segment, caller_of, segments};
 
+use crate::config::Configuration;
 use crate::value::{Code, Lazy, Path, Value};
 use crate::vocabulary::{Action, Prose};
 
@@ -22,7 +23,12 @@ pub(crate) struct Plan {
     pub providers: Vec<String>,
     /// The resource instances and root outputs.
     pub instances: Vec<Instance>,
+    /// What plan JSON records of the configuration.
     pub config: Option<Arc<config::Module>>,
+    /// The configuration's own files, from a saved plan or from beside the plan.
+    pub sources: Option<Arc<Configuration>>,
+    /// What the root module was given, where the input records it. Not redacted.
+    pub variables: Option<BTreeMap<String, Value>>,
     /// Named values outside any instance, such as variables and provider arguments. They can be secrets.
     pub inputs: Vec<(String, Value)>,
     pub timestamp: Option<String>,
@@ -40,6 +46,22 @@ pub(crate) struct Plan {
     /// What the reader had to skip or assume.
     pub remarks: Vec<Prose>,
     pub unread: Vec<Unread>,
+}
+
+impl Plan {
+    /// Whether a value that no reference leads to is known to have no source.
+    pub fn has_config(&self) -> bool {
+        self.config.is_some() || (self.sources.is_some() && self.coverage.unchanged)
+    }
+
+    /// Whether it is known to be from Terraform 0.11 or before.
+    pub fn is_legacy(&self) -> bool {
+        let minor = self
+            .tool
+            .as_deref()
+            .and_then(|tool| tool.strip_prefix("Terraform 0.")?.split('.').next()?.parse().ok());
+        minor.is_some_and(|minor: u32| minor <= 11)
+    }
 }
 
 /// What the input records in full. Where it does not, silence proves nothing.

@@ -1,4 +1,5 @@
-//! Bytes to the model. Kinds of input are told apart by content, never by name.
+//! Bytes to the model. Kinds of input are told apart by content. Only the files of a configuration have
+//! names that matter.
 
 mod decode;
 mod documents;
@@ -9,6 +10,7 @@ mod refusal;
 mod saved;
 mod schema;
 mod sniff;
+mod source;
 mod state;
 mod stream;
 mod text;
@@ -19,6 +21,7 @@ pub(crate) use limits::check_size;
 pub use refusal::Refusal;
 pub(crate) use state::State;
 
+use crate::config::{self, File};
 use crate::link::{self, v1};
 use crate::plan::Plan;
 use crate::schema::Schemas;
@@ -30,6 +33,7 @@ pub(crate) enum Content {
     Plans(InputKind, Vec<Arc<Plan>>),
     States(Vec<State>),
     Schemas(Schemas),
+    Source(Arc<File>),
     Excerpt(Box<v1::Excerpt>),
 }
 
@@ -43,12 +47,19 @@ impl Content {
             Self::Plans(kind, _) => *kind,
             Self::States(_) => InputKind::State,
             Self::Schemas(_) => InputKind::Schema,
+            Self::Source(_) => InputKind::Config,
             Self::Excerpt(_) => InputKind::Excerpt,
         }
     }
 }
 
-pub(crate) fn read(bytes: Vec<u8>) -> Result<Content, Refusal> {
+pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Content, Refusal> {
+    if config::paths::is_installed(&config::paths::normal(name))
+        && name.contains("modules")
+        && config::role_of(name).is_none()
+    {
+        return Err(Refusal::new("This is a file of an installed module."));
+    }
     check_size(bytes.len() as u64)?;
     let bytes = decode::unpacked(bytes)?;
     if bytes.starts_with(b"PK\x03\x04") {
@@ -60,6 +71,9 @@ pub(crate) fn read(bytes: Vec<u8>) -> Result<Content, Refusal> {
     let (text, remark) = decode::text(bytes)?;
     if let Some(excerpt) = link::read(&text) {
         return excerpt.map(|excerpt| Content::Excerpt(Box::new(excerpt))).map_err(Refusal::of_link);
+    }
+    if let Some(file) = source::read(name, &text) {
+        return Ok(Content::Source(Arc::new(file)));
     }
     let mut content = from_text(&Arc::new(text))?;
     if let Content::Plans(_, plans) = &mut content {
@@ -79,9 +93,24 @@ fn from_text(source: &Arc<String>) -> Result<Content, Refusal> {
         _ => {}
     }
     match text::read(source)? {
-        plans if plans.is_empty() => json?.ok_or_else(|| sniff::by_text(source)),
+        plans if plans.is_empty() => json?.or_else(|| failure(source)).ok_or_else(|| sniff::by_text(source)),
         plans => Ok(Content::plans(InputKind::PlanText, plans)),
     }
+}
+
+/// The output of a plan that stopped at an expression, which the configuration may explain.
+fn failure(text: &str) -> Option<Content> {
+    const ERRORS: [&str; 7] = [
+        "invalid index operation",
+        "cannot be computed",
+        "Error: Invalid index",
+        "Error: Cannot index a set value",
+        "Error: Unsupported attribute",
+        "Error: Invalid count argument",
+        "Error: Invalid for_each argument",
+    ];
+    let is_failure = text.contains("Error") && ERRORS.iter().any(|error| text.contains(error));
+    is_failure.then(|| Content::plans(InputKind::PlanText, vec![Plan { errored: true, ..Plan::default() }]))
 }
 
 /// `1.5.0-rc1` gives 1, 5 and 0.

@@ -20,11 +20,11 @@ pub(super) fn by_signature(bytes: &[u8]) -> Option<Refusal> {
 
 pub(super) fn by_text(text: &str) -> Refusal {
     let text = text.trim_start();
-    let has_line =
-        |starts: &[&str]| text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
     Refusal::new(match serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().next() {
         None => "This is empty. If a command wrote it, that command may have failed.",
-        Some(Ok(_)) if text.starts_with('{') => "This is JSON, but not a plan, a state or a provider schema.",
+        Some(Ok(_)) if text.starts_with('{') => {
+            "This is JSON, but not a plan, a state, a config or a provider schema."
+        }
         Some(Err(error)) if text.starts_with('{') => {
             let fault = if error.is_eof() { "is cut short" } else { "breaks" };
             let (line, column) = (error.line(), error.column());
@@ -34,17 +34,6 @@ pub(super) fn by_text(text: &str) -> Refusal {
         }
         _ if serde_json::from_str::<IgnoredAny>(text).is_ok() => {
             "This is JSON, but not an object, so it is not a plan."
-        }
-        _ if has_line(&[
-            "resource \"",
-            "provider \"",
-            "module \"",
-            "variable \"",
-            "terraform {",
-            "locals {",
-        ]) =>
-        {
-            "This is Terraform configuration, not a plan."
         }
         _ if text.contains("Error: ") || text.contains("Error running plan") => {
             "This is an error message, with no plan before it. Planning must get further before there is one to explain."

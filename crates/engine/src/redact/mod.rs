@@ -63,7 +63,15 @@ impl Redactor {
             scout.withhold_named(name, value, &Mask::Clear, &HashSet::new());
         };
         for plan in plans {
-            plan.inputs.iter().for_each(|(name, value)| scan(name, value, &Mask::of([value])));
+            let written = plan
+                .sources
+                .as_ref()
+                .map(|sources| sources.named_values(plan.variables.as_ref()))
+                .unwrap_or_default();
+            plan.inputs
+                .iter()
+                .chain(&written)
+                .for_each(|(name, value)| scan(name, value, &Mask::of([value])));
             let has_gaps = !plan.coverage.marks;
             let is_suspect = |instance: &&Instance| {
                 may_hold_secrets(instance) || schemas.may_mark(&instance.address, has_gaps)
@@ -117,9 +125,16 @@ impl Redactor {
         show::visible(&parts.collect::<Vec<_>>().join("."))
     }
 
-    /// A constant of the configuration that is written at `path`, without the secrets that we can find in it.
-    pub fn constant(&self, path: &Path, value: &Value) -> Value {
-        self.withhold_named(path.attribute(), value, &Mask::Clear, &HashSet::new())
+    /// A value of the configuration that is called `name`, without the secrets that we can find in it.
+    pub fn named(&self, name: &str, value: &Value) -> Value {
+        self.withhold(
+            value,
+            Place {
+                mask: &Mask::Clear,
+                neighbours: &HashSet::new(),
+                has_secret_name: names::is_secret(name),
+            },
+        )
     }
 
     /// Any text, with a hole for each secret. It has as many lines as before, or fewer.

@@ -9,8 +9,10 @@ use std::collections::HashSet;
 
 use crate::report::{
     Attribute, Cause, Certainty, Detail, DiffLine, Excerpt, Finding, Fix, Mark, Overview, Piece, Report,
-    Source, Tab,
+    Source, SourceLine, Tab, Warning,
 };
+
+const WIDEST_PLACE: usize = 80;
 
 /// The kinds of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +94,27 @@ fn drift_lines(attribute: &Attribute) -> Vec<DiffLine> {
         planned: Some(attribute.refreshed.clone()),
         ..attribute.clone()
     })
+}
+
+/// Each under its place, with the texts in one column.
+fn source_lines(lines: &[SourceLine]) -> Vec<String> {
+    let width = lines.iter().map(|line| line.place().chars().count()).max().unwrap_or(0).min(WIDEST_PLACE);
+    let texts = lines.iter().flat_map(|line| {
+        line.text
+            .split('\n')
+            .enumerate()
+            .map(move |(at, text)| (if at == 0 { line.place() } else { String::new() }, text))
+    });
+    texts.map(|(place, text)| format!("{place:width$} │ {text}")).collect()
+}
+
+/// The warning's line, and what each part of it comes to.
+fn warning_lines(warning: &Warning) -> Vec<String> {
+    let steps = warning
+        .steps
+        .iter()
+        .map(|step| format!("{}  →  {}", step.expression, step.value.as_deref().unwrap_or("fails")));
+    source_lines(std::slice::from_ref(&warning.source)).into_iter().chain(steps).collect()
 }
 
 fn line_text(line: &DiffLine) -> String {

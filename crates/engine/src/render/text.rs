@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, told, versions};
+use super::{
+    diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, source_lines, told, versions,
+    warning_lines,
+};
 use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Overview, Report, Source, Tab};
 use crate::vocabulary::count;
 
@@ -40,6 +43,7 @@ pub(super) fn render(source: &dyn Source, report: Option<&Report>, has_colour: b
         page.line(0, DIM, "An excerpt, shown as it was shared. Anyone can write one.");
     }
     overview.notices.iter().for_each(|notice| page.line(0, YELLOW, &format!("Note: {notice}")));
+    page.config(&overview);
     let tab = main_tab(&overview);
     for (topic, rows) in source.sections(tab) {
         page.heading(&format!(
@@ -70,6 +74,30 @@ impl Page {
         self.line(0, HEADING, &format!("── {text}"));
     }
 
+    fn config(&mut self, overview: &Overview) {
+        for fault in &overview.faults {
+            self.heading(&format!("{} does not parse", fault.source.file));
+            self.line(2, RED, &fault.message);
+            source_lines(std::slice::from_ref(&fault.source))
+                .iter()
+                .for_each(|line| self.line(4, PLAIN, line));
+        }
+        if !overview.warnings.is_empty() {
+            self.heading(&count(overview.warnings.len(), "warning"));
+        }
+        for warning in &overview.warnings {
+            self.line(0, PLAIN, "");
+            self.line(0, &format!("{BOLD};{YELLOW}"), &format!("! {}", warning.address));
+            self.line(
+                2,
+                PLAIN,
+                &format!("{} [{}, {}]", warning.summary, warning.cause.code(), warning.certainty.code()),
+            );
+            warning_lines(warning).iter().for_each(|line| self.line(4, DIM, line));
+            warning.fix.iter().for_each(|fix| self.fix(fix));
+        }
+    }
+
     fn change(&mut self, detail: &Detail) {
         let action = detail.row.action;
         let colour = match action {
@@ -91,6 +119,8 @@ impl Page {
                 &format!("{or}{} [{}, {}]", finding.summary, finding.cause.code(), finding.certainty.code()),
             );
         }
+        let lines = detail.findings.first().map_or(&[][..], |verdict| &verdict.lines);
+        source_lines(lines).iter().for_each(|line| self.line(4, DIM, line));
         if let Some(replacement) = &detail.replacement {
             let reasons = if replacement.forcing.is_empty() {
                 std::slice::from_ref(&replacement.reason)
@@ -174,7 +204,12 @@ impl Page {
         if !self.printed_fixes.insert(format!("{}{:?}", fix.title, fix.code)) {
             return;
         }
-        self.line(2, BOLD, &format!("Fix: {}{}", fix.title, if fix.code.is_some() { ":" } else { "." }));
+        let place = fix.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+        self.line(
+            2,
+            BOLD,
+            &format!("Fix: {}{place}{}", fix.title, if fix.code.is_some() { ":" } else { "." }),
+        );
         fix.code.iter().flat_map(|code| code.lines()).for_each(|line| self.line(6, PLAIN, line));
         fix.note.iter().for_each(|note| self.line(2, DIM, &note.to_string()));
     }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::attribute::{self, Attribute, Cell, DriftEntry};
 use super::identity::Extent;
-use super::{Action, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, Tab, Unit};
-use crate::explain::{self, Change, Subject, replacement};
+use super::{Action, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, SourceLine, Tab, Unit};
+use crate::explain::{self, Change, Subject, lines, replacement};
+use crate::vocabulary::prose;
 
 /// A longer chain is cut at its far end.
 const LONGEST_CHAIN: usize = 32;
@@ -28,6 +29,8 @@ pub struct Detail {
     pub replacement: Option<Replacement>,
     /// The instances that lead to this one, from the root. Empty when it is its own root.
     pub chain: Vec<Row>,
+    /// For each of those, the lines of its verdict. An excerpt may lack them.
+    pub chain_lines: Vec<Vec<SourceLine>>,
     /// The addresses at which all of its chains start.
     pub roots: Vec<String>,
     /// The first of the changes that follow directly from this one.
@@ -70,6 +73,8 @@ pub struct Finding {
     pub summary: Prose,
     /// What supports it, and what would decide it.
     pub evidence: Vec<Prose>,
+    /// The lines of the configuration that lead to it, the resource's own first. Empty without the sources.
+    pub lines: Vec<SourceLine>,
     /// Whether it is another reading of a path that an earlier finding answers.
     pub is_alternative: bool,
     /// Whether it adds little to the findings before it.
@@ -98,22 +103,34 @@ impl Unit {
         let scene = &self.explanation.scene;
         let subject = scene.ids().contains(&id).then(|| scene.subject(id))?;
         let change = self.explanation.change(id);
-        let findings = change.map_or(&[][..], |change| &change.findings);
+        let answers = change.map_or(&[][..], |change| &change.findings);
         let (roots, followers) =
             change.map_or((&[][..], &[][..]), |change| (&change.chain.roots, &change.chain.children));
         let (attributes, effects) =
             change.map(|change| attribute::changed(subject, change)).unwrap_or_default();
+        let findings: Vec<Finding> =
+            (0..answers.len()).map(|at| Finding::new(subject, &answers[at], answers[..at].last())).collect();
+        let chain = self.chain(id);
+        let lines = |row: &Row| {
+            let id = row.id - self.first;
+            self.explanation
+                .change(id)
+                .map_or(Vec::new(), |change| Finding::new(scene.subject(id), change.verdict(), None).lines)
+        };
+        let other_config = subject.has_other_config().then(|| {
+            prose!("The config that is loaded differs from the one that was planned here, so it is not used.")
+        });
         Some(Detail {
             row: self.row(id, Tab::Changes),
-            findings: (0..findings.len())
-                .map(|at| Finding::new(&findings[at], findings[..at].last()))
-                .collect(),
+            fixes: fixes(answers, &findings),
+            findings,
+            chain_lines: chain.iter().map(lines).collect(),
             recurs: change.map_or(Recurs::No, |change| change.recurs),
             replacement: change
                 .filter(|_| subject.instance.action == Action::Replace)
                 .map(|change| Replacement::new(subject, change)),
             forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
-            chain: self.chain(id),
+            chain,
             roots: roots.iter().map(|&root| scene.address(root)).collect(),
             followers: followers
                 .iter()
@@ -129,10 +146,9 @@ impl Unit {
                 || scene.plan.is_drift_inferred
                 || subject.instance.stored.is_some(),
             left_out: None,
-            remarks: subject.instance.remarks.clone(),
+            remarks: subject.instance.remarks.iter().cloned().chain(other_config).collect(),
             drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
             identities: self.identities(id, Extent::Page),
-            fixes: fixes(findings),
         })
     }
 
@@ -153,7 +169,17 @@ impl Detail {
 }
 
 impl Finding {
-    pub(crate) fn new(finding: &explain::Finding, previous: Option<&explain::Finding>) -> Self {
+    pub(crate) fn new(
+        subject: Subject,
+        finding: &explain::Finding,
+        previous: Option<&explain::Finding>,
+    ) -> Self {
+        let (scene, hops) = (subject.scene, lines::of(subject, finding));
+        let placed = |fix: &Fix| {
+            let place = fix.site.and_then(|site| lines::site(subject, &hops, site));
+            Fix { place: place.map(|place| scene.place(place)), site: None, ..fix.clone() }
+        };
+        let end = finding.sources.first().map_or("", |source| scene.instance(source.id).address.local());
         let is_minor = previous.is_some_and(|previous| match finding.cause {
             Cause::ConfigChanged => previous.path == finding.path,
             Cause::ComputedUnknown => !finding.is_decisive || finding.certainty == Certainty::Proven,
@@ -167,7 +193,8 @@ impl Finding {
             evidence: finding.evidence.clone(),
             is_alternative: finding.is_alternative,
             form: finding.form.map(String::from),
-            fixes: finding.fixes.iter().map(|fix| Fix::clone(fix)).collect(),
+            fixes: finding.fixes.iter().map(|fix| placed(fix)).collect(),
+            lines: SourceLine::along(scene, &hops, end),
             is_minor,
         }
     }
@@ -186,12 +213,16 @@ impl Replacement {
 }
 
 /// The fixes of what decides the change. Where an answer has the same fix as another, it stands once.
-fn fixes(findings: &[explain::Finding]) -> Vec<Fix> {
+fn fixes(answers: &[explain::Finding], findings: &[Finding]) -> Vec<Fix> {
     let mut fixes: Vec<Fix> = Vec::new();
-    let is_open = |finding: &&explain::Finding| {
-        finding.is_decisive || (finding.is_alternative && finding.path.is_none())
-    };
-    for fix in findings.iter().filter(is_open).flat_map(|finding| &finding.fixes) {
+    let is_open =
+        |answer: &explain::Finding| answer.is_decisive || (answer.is_alternative && answer.path.is_none());
+    for fix in findings
+        .iter()
+        .zip(answers)
+        .filter(|(_, answer)| is_open(answer))
+        .flat_map(|(finding, _)| &finding.fixes)
+    {
         let is_repeat =
             |known: &Fix| known.title == fix.title || (known.code.is_some() && known.code == fix.code);
         if fixes.len() < MOST_FIXES && !fixes.iter().any(is_repeat) {

@@ -33,6 +33,8 @@ pub struct Wish {
     pub how: String,
     /// Whether it is to be marked with [`Analysis::set_previous`](crate::Analysis::set_previous).
     pub is_previous: bool,
+    /// Whether it is a folder.
+    pub is_folder: bool,
 }
 
 /// A line of text that was not understood.
@@ -64,11 +66,17 @@ impl Report {
         });
         let has_schema = !self.units[0].explanation.scene.redactor.schemas.is_empty();
         let is_lone_state = self.is_state() && !self.units[0].explanation.scene.plan.coverage.drift;
+        let lacks_config = !is_log && any(|unit| unit.explanation.scene.plan.sources.is_none());
+        const CONFIG: &str = "The folder with the .tf files. It may hold modules and tfvars files too";
         const SAVE: &str = "terraform plan -out=tfplan";
         const SCHEMA: &str = "terraform providers schema -json > schema.json";
         const PREVIOUS: &str = "The plan that was applied just before this one, in any form";
         let wishes = [
-            (self.is_state(), "a plan, to see what will change and why", SAVE),
+            (
+                self.is_state() || any(|unit| unit.kind == InputKind::Config),
+                "a plan, to see what will change and why",
+                SAVE,
+            ),
             (
                 is_lone_state,
                 "a refreshed state, to see drift",
@@ -79,6 +87,11 @@ impl Report {
                 any(|unit| unmarked_providers(unit).is_some()),
                 "schema, to hide what the provider calls sensitive",
                 SCHEMA,
+            ),
+            (
+                lacks_config && (has_edits || any(|unit| unit.explanation.scene.plan.errored)),
+                "config, to follow each change to its line",
+                CONFIG,
             ),
             (
                 has_edits && !is_log && !any(|unit| unit.has_previous),
@@ -94,7 +107,12 @@ impl Report {
             (has_edits && !is_log && !has_schema, "schema, to tell sets from lists", SCHEMA),
         ];
         let mut wishes: Vec<Wish> = (wishes.into_iter().filter(|(is_wanted, ..)| *is_wanted))
-            .map(|(_, text, how)| Wish { text: text.into(), how: how.into(), is_previous: how == PREVIOUS })
+            .map(|(_, text, how)| Wish {
+                text: text.into(),
+                how: how.into(),
+                is_previous: how == PREVIOUS,
+                is_folder: how == CONFIG,
+            })
             .collect();
         let mut seen = std::collections::HashSet::new();
         wishes.retain(|wish| seen.insert(wish.how.clone()));

@@ -6,36 +6,45 @@
 
 mod attribute;
 mod breakdown;
+mod console;
 mod detail;
 mod excerpt;
+mod graph;
 mod identity;
 mod inputs;
 mod layout;
 mod listing;
 mod notices;
 mod overview;
+mod quote;
 mod source;
 mod unit;
+mod warning;
 
 use std::sync::Arc;
 
 pub use attribute::{Attribute, Cell, DriftEntry};
 pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
+pub use console::{Evaluation, Step, Survey};
 pub use detail::{Detail, Finding, Replacement};
 pub(crate) use excerpt::Excerpt;
+pub use graph::{Edge, Graph, Node};
 pub(crate) use identity::Extent;
 pub use identity::{Element, Hashing, Identity, Pair};
 pub use inputs::{Input, UnreadLine, Wish};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
 pub(crate) use listing::{Section, list};
 pub use overview::Overview;
+pub use quote::SourceLine;
 pub(crate) use source::Source;
 pub(crate) use unit::Unit;
+pub use warning::{Fault, Warning};
 
 use crate::gather::Gathered;
 use crate::redact::Redactor;
 pub use crate::vocabulary::{
-    Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, InputKind, Prose, Recurs, Side, Usage,
+    Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, Gap, InputKind, Prose, Recurs, Side,
+    Usage,
 };
 
 /// The explanations of all units. A row's id counts on from one unit to the next.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{InputKind, Prose, Report, Unit};
+use super::{Fault, InputKind, Prose, Report, Unit};
 use crate::plan::{Address, Mode};
 use crate::schema;
 use crate::vocabulary::{code, count, listed, prose};
@@ -11,6 +11,19 @@ use crate::vocabulary::{code, count, listed, prose};
 const MOST: usize = 12;
 
 impl Report {
+    pub(super) fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for scene in self.units.iter().map(|unit| &unit.explanation.scene) {
+            let files = scene.evaluator.config.files.iter().filter_map(|file| file.fault());
+            let new: Vec<Fault> = files
+                .map(|(place, message)| Fault::new(scene, &place, message))
+                .filter(|fault| !faults.contains(fault))
+                .collect();
+            faults.extend(new);
+        }
+        faults
+    }
+
     /// One that not all units have names its own.
     pub(super) fn notices(&self) -> Vec<Prose> {
         let mut all = Vec::<(Prose, Vec<String>)>::new();
@@ -57,7 +70,40 @@ fn of_unit(unit: &Unit) -> impl Iterator<Item = Prose> {
             prose!("This file may not mark what the provider {names} calls sensitive. Add the provider schema before you show its values to others.")
         }),
     ];
-    notices.into_iter().flatten().chain(plan.remarks.iter().cloned())
+    notices.into_iter().flatten().chain(plan.remarks.iter().cloned()).chain(of_config(unit))
+}
+
+/// What the configuration needs and is not loaded.
+fn of_config(unit: &Unit) -> Vec<Prose> {
+    let (scene, config) = (&unit.explanation.scene, &unit.explanation.scene.evaluator.config);
+    let named = |names: Vec<String>| (!names.is_empty()).then(|| listed(names.into_iter().map(code)));
+    let modules =
+        config.missing.iter().map(|(key, _)| format!("module.{}", key.replace('.', ".module."))).collect();
+    let is_given = |name: &str| config.values.iter().any(|value| value.name == name);
+    let is_undecided = |name: &str| config.undecided.iter().any(|value| value.name == name);
+    let variables = |test: &dyn Fn(&str, bool) -> bool| {
+        let all = config.root.declared.variables.iter().filter(|_| scene.plan.variables.is_none());
+        named(
+            all.filter(|(name, block)| test(name, block.body.argument("default").is_some()))
+                .map(|(name, _)| format!("var.{name}"))
+                .collect(),
+        )
+    };
+    let is_other =
+        |id: &usize| unit.explanation.change(*id).is_some() && scene.subject(*id).has_other_config();
+    let others = scene
+        .ids()
+        .filter(|_| scene.plan.sources.is_some())
+        .filter(is_other)
+        .map(|id| scene.address(id))
+        .collect();
+    let notices = [
+        named(modules).map(|names| prose!("The files of {names} are not loaded. Add them, or the {} folder that {} fills.", code(".terraform/modules"), code("terraform init"))),
+        variables(&|name, has_default| !has_default && !is_given(name) && !is_undecided(name)).map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
+        variables(&|name, _| is_undecided(name)).map(|names| prose!("Several tfvars files set {names}, and any of them may have been used. Load only that one.")),
+        named(others).map(|names| prose!("The config that is loaded is not the one that was planned for {names}, so it is not used there.")),
+    ];
+    notices.into_iter().flatten().collect()
 }
 
 /// The providers whose sensitive attributes are neither marked, nor in a schema, nor in our list.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Cause, Prose, Recurs, Report, Tab, Unit, Wish};
+use super::{Action, Cause, Fault, InputKind, Prose, Recurs, Report, Tab, Unit, Warning, Wish};
 use crate::vocabulary::count;
 
 /// The totals of a plan, and what to know before reading it.
@@ -19,15 +19,19 @@ pub struct Overview {
     pub first_row: Option<usize>,
     /// Whether it comes from a link, and is shown as it was shared.
     pub is_excerpt: bool,
-    /// False when there are only states.
+    /// False when there are only states or a configuration.
     pub has_plan: bool,
+    /// Whether there is a configuration, and no plan or state.
+    pub is_config_only: bool,
+    /// Whether the files of a configuration are loaded.
+    pub has_config: bool,
     /// Such as "Terraform 1.15.5".
     pub tool: Option<String>,
     /// Such as "hashicorp/aws 6.46.0", where the input records them.
     pub providers: Vec<String>,
     /// How many resource instances have each action, the most destructive first.
     pub actions: Vec<(Action, usize)>,
-    /// The causes that answer some change. Other readings are not among them.
+    /// The causes that answer some change, or that a warning has. Other readings are not among them.
     pub causes: Vec<Cause>,
     /// How many changes the previous plan made too.
     pub returned: usize,
@@ -41,6 +45,10 @@ pub struct Overview {
     pub resources: usize,
     /// What limits the plan or its explanation.
     pub notices: Vec<Prose>,
+    /// What is wrong in the configuration.
+    pub warnings: Vec<Warning>,
+    /// Its files that do not parse.
+    pub faults: Vec<Fault>,
     /// How many lines of text were not understood.
     pub unread: usize,
     /// What another input would add, the most useful first.
@@ -71,7 +79,21 @@ impl Overview {
         });
         let outputs = sum(|unit| unit.changed_outputs().count());
         let has_all_drift = plans().all(|plan| plan.coverage.drift);
+        let warnings: Vec<Warning> = report.units.iter().flat_map(Unit::warnings).cloned().collect();
+        let is_config_only = report.units[0].kind == InputKind::Config;
+        let declared = || {
+            report.units[0]
+                .explanation
+                .scene
+                .evaluator
+                .config
+                .modules()
+                .iter()
+                .map(|(_, module)| module.declared.resources.len())
+                .sum()
+        };
         let headline = match recurs.len() {
+            _ if is_config_only => format!("A config of {}", count(declared(), "resource")),
             _ if report.is_state() && has_all_drift => {
                 format!("Two states differ in {}", count(drifted, "resource"))
             }
@@ -90,13 +112,19 @@ impl Overview {
             _ if report.is_state() => Tab::State,
             _ => Tab::Changes,
         };
+        causes.extend(warnings.iter().map(|warning| warning.cause));
+        let causes = causes.into_iter().collect();
         Self {
             headline,
             first_tab,
             first_row: None,
             is_excerpt: false,
-            causes: causes.into_iter().collect(),
-            has_plan: !report.is_state(),
+            causes,
+            has_plan: !report.is_state() && !is_config_only,
+            is_config_only,
+            has_config: plans().any(|plan| plan.sources.is_some()),
+            warnings,
+            faults: report.faults(),
             tool: plans().find_map(|plan| plan.tool.clone()),
             providers: plans()
                 .flat_map(|plan| plan.providers.clone())

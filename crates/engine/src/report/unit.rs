@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::listing::Section;
-use super::{Effect, InputKind, Prose, Recurs, Row, Tab};
+use super::{Effect, InputKind, Prose, Recurs, Row, Tab, Warning};
 use crate::explain::drift::{self, Drifted};
-use crate::explain::{Explanation, Scene};
+use crate::explain::{Explanation, Scene, warnings};
 use crate::gather;
 use crate::plan::Mode;
 use crate::redact::Redactor;
@@ -26,6 +26,7 @@ pub(crate) struct Unit {
     pub explanation: Explanation,
     /// From an instance to its place in the explanation's drift.
     drifted: HashMap<usize, usize>,
+    warnings: OnceLock<Vec<Warning>>,
     /// By instance, the text that a search looks through. Made at the first search.
     searchable: OnceLock<Vec<String>>,
 }
@@ -42,8 +43,19 @@ impl Unit {
             first,
             drifted: explanation.drift.iter().enumerate().map(|(at, drifted)| (drifted.id, at)).collect(),
             explanation,
+            warnings: OnceLock::new(),
             searchable: OnceLock::new(),
         }
+    }
+
+    pub(super) fn warnings(&self) -> &[Warning] {
+        let scene = &self.explanation.scene;
+        self.warnings.get_or_init(|| {
+            warnings::all(scene)
+                .into_iter()
+                .map(|warning| Warning::new(scene, self.name.clone(), warning))
+                .collect()
+        })
     }
 
     pub(super) fn drift_of(&self, id: usize) -> &[drift::Entry] {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::trim::{self, Extent};
 use super::{Sharing, pack};
 use crate::link::v1;
-use crate::report::{Detail, Overview, Section, Source, Tab};
+use crate::report::{Detail, Overview, Section, Source, Tab, Warning};
 use crate::vocabulary::{count, prose};
 
 pub(super) struct Cut<'a> {
@@ -57,12 +57,17 @@ impl<'a> Cut<'a> {
         };
         let unread = (overview.unread > 0)
             .then(|| prose!("Not understood: {} of the text.", count(overview.unread, "line")));
+        let is_shared = |warning: &&Warning| {
+            self.is_whole || details.iter().any(|detail| detail.row.address == warning.address)
+        };
         v1::Excerpt {
             headline: pack::text(&self.headline()),
             tool: overview.tool.as_deref().map(pack::text),
             providers: pack::texts(&overview.providers),
             notices: overview.notices.iter().chain(&unread).map(pack::prose).collect(),
             no_plan: !overview.has_plan,
+            config_only: overview.is_config_only,
+            warnings: overview.warnings.iter().filter(is_shared).map(pack::warning).collect(),
             all_drift: overview.has_all_drift && self.is_whole,
             changes: groups(Tab::Changes, &|_| true),
             drift: groups(Tab::Drift, &|detail| !detail.drift.is_empty()),

@@ -3,10 +3,15 @@
 use crate::link::v1::{self, Clean, Marked, Text};
 use crate::report::{
     Attribute, Cell, Detail, DiffLine, DriftEntry, Element, Finding, Fix, Identity, Pair, Piece, Prose, Row,
+    SourceLine, Warning,
 };
 
 pub(super) fn item(detail: &Detail) -> v1::Item {
-    let hop = |row: &Row| v1::Hop { of: name(row), reason: prose(&row.reason) };
+    let hop = |row: &Row, quoted: &[SourceLine]| v1::Hop {
+        of: name(row),
+        reason: prose(&row.reason),
+        lines: quoted.iter().map(line).collect(),
+    };
     let pairs =
         |pairs: &[(String, Cell)]| pairs.iter().map(|(name, value)| (text(name), cell(value))).collect();
     // A fix that several findings share stands with the first.
@@ -22,8 +27,13 @@ pub(super) fn item(detail: &Detail) -> v1::Item {
             order: prose(&replacement.order),
             forcing: sentences(&replacement.forcing),
         }),
-        chain: detail.chain.iter().map(hop).collect(),
-        followers: detail.followers.iter().map(hop).collect(),
+        chain: detail
+            .chain
+            .iter()
+            .enumerate()
+            .map(|(at, row)| hop(row, detail.chain_lines.get(at).map_or(&[], Vec::as_slice)))
+            .collect(),
+        followers: detail.followers.iter().map(|row| hop(row, &[])).collect(),
         more_followers: (detail.follower_count - detail.followers.len()) as u32,
         attributes: detail.attributes.iter().map(attribute).collect(),
         effects: detail.effects.iter().map(attribute).collect(),
@@ -47,12 +57,38 @@ fn name(row: &Row) -> v1::Name {
     }
 }
 
-fn finding(finding: &Finding, unplaced: &mut Vec<&Fix>) -> v1::Finding {
-    let fix = |fix: &Fix| v1::Fix {
+fn line(line: &SourceLine) -> v1::Line {
+    (text(&line.file), line.line as u32, Clean(line.text.clone()))
+}
+
+fn fix(fix: &Fix) -> v1::Fix {
+    v1::Fix {
         title: prose(&fix.title),
         code: fix.code.clone().map(Clean),
         note: fix.note.as_ref().map(prose),
-    };
+        place: fix.place.as_deref().map(text),
+    }
+}
+
+pub(super) fn warning(warning: &Warning) -> v1::Warning {
+    v1::Warning {
+        address: text(&warning.address),
+        cause: warning.cause,
+        certainty: warning.certainty,
+        summary: prose(&warning.summary),
+        line: line(&warning.source),
+        unit: warning.unit.as_deref().map(text),
+        path: warning.path.as_deref().map(text),
+        steps: warning
+            .steps
+            .iter()
+            .map(|step| (text(&step.expression), step.value.as_deref().map(text)))
+            .collect(),
+        fix: warning.fix.as_ref().map(fix),
+    }
+}
+
+fn finding(finding: &Finding, unplaced: &mut Vec<&Fix>) -> v1::Finding {
     v1::Finding {
         cause: finding.cause,
         certainty: finding.certainty,
@@ -60,6 +96,7 @@ fn finding(finding: &Finding, unplaced: &mut Vec<&Fix>) -> v1::Finding {
         path: finding.path.as_deref().map(text),
         form: finding.form.as_deref().map(text),
         evidence: sentences(&finding.evidence),
+        lines: finding.lines.iter().map(line).collect(),
         alternative: finding.is_alternative,
         minor: finding.is_minor,
         fixes: unplaced.extract_if(.., |fix| finding.fixes.contains(fix)).map(fix).collect(),

@@ -211,7 +211,8 @@ fn each_text(value: &mut Value, name: &str, visit: &mut dyn FnMut(&str, &mut Str
         Value::String(text) => visit(name, text),
         Value::Array(elements) => {
             // A diff line starts with its sign.
-            let is_line = elements.get(1).is_some_and(Value::is_number);
+            let is_line = elements.get(1).is_some_and(Value::is_number)
+                && elements[0].as_str().is_some_and(|sign| sign.len() == 1);
             elements
                 .iter_mut()
                 .skip(usize::from(is_line))

@@ -15,14 +15,24 @@ pub(super) struct Extent {
     elements: usize,
     /// Whether the findings that the page folds away keep their words.
     has_asides: bool,
+    /// Whether the chain and the findings beside the verdict keep their lines of the config.
+    has_all_lines: bool,
 }
 
 /// The fullest first.
-pub(super) const EXTENTS: [Extent; 4] = [
-    Extent { has_extras: true, followers: 5, fixes: 4, elements: 3, has_asides: true },
-    Extent { has_extras: false, followers: 2, fixes: 3, elements: 1, has_asides: true },
-    Extent { has_extras: false, followers: 0, fixes: 2, elements: 0, has_asides: false },
-    Extent { has_extras: false, followers: 0, fixes: 1, elements: 0, has_asides: false },
+pub(super) const EXTENTS: [Extent; 5] = [
+    Extent { has_extras: true, followers: 5, fixes: 4, elements: 3, has_asides: true, has_all_lines: true },
+    Extent { has_extras: false, followers: 2, fixes: 3, elements: 1, has_asides: true, has_all_lines: true },
+    Extent { has_extras: false, followers: 0, fixes: 2, elements: 0, has_asides: false, has_all_lines: true },
+    Extent { has_extras: false, followers: 0, fixes: 1, elements: 0, has_asides: false, has_all_lines: true },
+    Extent {
+        has_extras: false,
+        followers: 0,
+        fixes: 1,
+        elements: 0,
+        has_asides: false,
+        has_all_lines: false,
+    },
 ];
 
 /// The unchanged attributes that say which object it is.
@@ -58,6 +68,16 @@ pub(super) fn trimmed(whole: &Detail, tab: Tab, extent: Extent) -> Detail {
             finding.summary = prose!("{}: {}.", code(path), finding.cause.label());
         }
     }
+    // Where the page shows no lines, a link needs none.
+    for finding in detail
+        .findings
+        .iter_mut()
+        .skip(1)
+        .filter(|finding| !extent.has_all_lines || finding.is_minor || finding.is_alternative)
+    {
+        finding.lines.clear();
+    }
+    detail.chain_lines.retain(|_| extent.has_all_lines);
     detail.left_out = whole.left_out.clone().or(left_out(whole, &detail));
     detail
 }

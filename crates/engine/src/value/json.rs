@@ -84,6 +84,12 @@ fn convert(text: &str, depth: usize) -> Value {
     converted.unwrap_or_else(Value::hidden)
 }
 
+/// The keys and values of an object as slices of its text, in order and with repeats.
+pub(crate) fn raw_members(json: &str) -> Vec<(&str, &str)> {
+    let members = serde_json::from_str(json).map_or(Vec::new(), |RawMembers(raw)| raw);
+    members.into_iter().map(|(key, value)| (key.get(), value.get())).collect()
+}
+
 /// A string with half a surrogate pair has no Unicode form, and keeps its escapes.
 fn unquote(literal: &str) -> Arc<str> {
     let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();

@@ -11,7 +11,7 @@ mod lazy;
 mod number;
 mod path;
 pub(crate) mod show;
-mod yaml;
+pub(crate) mod yaml;
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};

@@ -28,6 +28,25 @@ impl Number {
         valid.then(|| Self(text.into()))
     }
 
+    /// Also takes `007`, `+1`, `.5` and `1.`, as Terraform does.
+    pub fn parse_loosely(text: &str) -> Option<Self> {
+        let (is_negative, whole, fraction, exponent) = split(text.strip_prefix('+').unwrap_or(text));
+        let fraction = fraction.filter(|digits| !digits.is_empty());
+        let whole = Some(whole.trim_start_matches('0'))
+            .filter(|digits| !digits.is_empty())
+            .or((!whole.is_empty() || fraction.is_some()).then_some("0"))?;
+        let [fraction, exponent] = [(".", fraction), ("e", exponent)]
+            .map(|(mark, part)| part.map(|part| [mark, part].concat()).unwrap_or_default());
+        Self::parse(&[if is_negative { "-" } else { "" }, whole, &fraction, &exponent].concat())
+    }
+
+    /// Its sign, its digits, and the power of ten that they are multiplied by.
+    pub fn parts(&self) -> (i8, String, i64) {
+        let Canonical { sign, exponent, digits } = self.canonical();
+        let power = exponent - digits.len() as i64;
+        (sign, digits, power)
+    }
+
     pub fn text(&self) -> &str {
         &self.0
     }

@@ -18,7 +18,7 @@ struct Open {
 }
 
 /// Several documents in one text give a sequence of them.
-pub(super) fn parse(text: &str) -> Option<Value> {
+pub(crate) fn parse(text: &str) -> Option<Value> {
     let (mut documents, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
     let mut anchors = HashMap::<usize, (Value, usize)>::new();
     for event in Parser::new_from_str(text) {

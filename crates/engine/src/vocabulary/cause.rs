@@ -74,5 +74,10 @@ words! {
         Deposed = "deposed", "deposed";
         /// An action is planned, but no value shows why.
         InvisibleChange = "invisible-change", "no visible change";
+
+        /// Warning: Terraform refuses an expression, or reads it otherwise than it was meant.
+        UnsupportedExpression = "unsupported-expression", "unsupported expression";
+        /// Warning: a path in `ignore_changes` cannot be followed, and is passed over without a word.
+        IgnoreSkipped = "ignore-skipped", "ignore_changes does nothing";
     }
 }

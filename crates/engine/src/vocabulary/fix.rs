@@ -14,15 +14,33 @@ pub struct Fix {
     pub code: Option<String>,
     /// What it costs, or when it applies.
     pub note: Option<Prose>,
+    /// Where to make the edit, such as `main.tf:12`, when the configuration is loaded.
+    pub place: Option<String>,
+    #[serde(skip)]
+    pub(crate) site: Option<Site>,
+}
+
+/// Which of a finding's lines a fix is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Site {
+    /// The resource's own argument, or its block when that is not written.
+    First,
+    /// Where the value starts.
+    Last,
+    Lifecycle,
 }
 
 impl Fix {
     pub(crate) fn new(title: Prose) -> Self {
-        Self { title, code: None, note: None }
+        Self { title, code: None, note: None, place: None, site: None }
     }
 
     pub(crate) fn code(self, code: impl Into<String>) -> Self {
         Self { code: Some(code.into()), ..self }
+    }
+
+    pub(crate) fn at(self, site: Site) -> Self {
+        Self { site: Some(site), ..self }
     }
 
     pub(crate) fn note(self, note: Prose) -> Self {

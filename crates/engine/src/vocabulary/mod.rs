@@ -31,12 +31,15 @@ macro_rules! words {
 
 mod cause;
 mod fix;
+mod gap;
 mod identity;
 mod input;
 mod prose;
 
 pub use cause::Cause;
 pub use fix::Fix;
+pub(crate) use fix::Site;
+pub use gap::Gap;
 pub use identity::{CodeBasis, Container, Fate, Side};
 pub use input::{InputKind, Usage};
 pub use prose::Prose;

@@ -131,3 +131,29 @@ pub fn everything_shared(analysis: &Analysis) -> String {
     }
     all
 }
+
+/// Files with these names and contents, given together. One that is refused may be a template.
+pub fn files(files: &[(&str, &str)]) -> Analysis {
+    let mut analysis = Analysis::new();
+    for (name, contents) in files {
+        _ = analysis.add_beside(0, name, contents.as_bytes().into());
+    }
+    analysis
+}
+
+/// Adds each file below `folder`, under its path.
+pub fn add_folder(analysis: &mut Analysis, folder: &Path) {
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            add_folder(analysis, &path);
+        } else {
+            analysis.add(path.to_str().unwrap(), std::fs::read(&path).unwrap()).unwrap();
+        }
+    }
+}
+
+/// On one line, or "error".
+pub fn value_of(analysis: &Analysis, expression: &str) -> String {
+    let value = analysis.evaluate(expression, "").unwrap().value.unwrap_or("error".into());
+    value.lines().map(str::trim_start).collect::<Vec<_>>().join(" ")
+}

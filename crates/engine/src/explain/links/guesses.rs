@@ -36,7 +36,7 @@ impl<'a> Guesses<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let mut guesses = Self::default();
         for subject in
-            scene.subjects(|instance| scene.plan.config.is_none() && instance.acts() && !instance.is_output())
+            scene.subjects(|instance| !scene.plan.has_config() && instance.acts() && !instance.is_output())
         {
             let (instance, id) = (subject.instance, subject.id);
             let kind = instance.address.resource_type();
@@ -66,7 +66,7 @@ impl Links<'_> {
     /// False only when the whole plan is here, and nothing else in it is unknown.
     pub(in crate::explain) fn may_have_source(&self, subject: Subject) -> bool {
         let own = usize::from(!subject.instance.is_output());
-        subject.scene.plan.config.is_some()
+        subject.scene.plan.has_config()
             || !subject.scene.plan.coverage.changes
             || self.guesses.unsettled > own
     }

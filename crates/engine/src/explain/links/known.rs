@@ -32,7 +32,8 @@ impl<'a> Links<'a> {
             })
             .collect();
 
-        let is_own_expression = subject.written(&delta.path).is_some() && !diff.after.is_collection();
+        let is_own_expression =
+            trace.is_evaluated || (subject.written(&delta.path).is_some() && !diff.after.is_collection());
         let mut sources = Vec::new();
         for target in &trace.targets {
             let source = |id, attribute, certainty| Source {
@@ -49,8 +50,7 @@ impl<'a> Links<'a> {
                 sources.extend(certainty.map(|certainty| source(id, target.attribute.clone(), certainty)));
             }
         }
-        let is_open =
-            !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
+        let is_open = trace.is_open() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.is_empty() {
             let holders = holders.into_iter().filter(|holder| !is_same_entry(&holder.attribute, &delta.path));
             sources = self.by_value(subject, &delta.path, false, holders.collect());

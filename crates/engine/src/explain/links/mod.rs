@@ -1,5 +1,6 @@
 //! Finds the instances that a value comes from: by reference, and by value where references run out.
 
+mod evaluated;
 mod guesses;
 mod holders;
 mod known;
@@ -8,9 +9,10 @@ mod unknown;
 
 use std::collections::{BTreeSet, HashMap};
 
+pub(super) use evaluated::by_novelty;
 use guesses::Guesses;
 use holders::Holders;
-pub(super) use trace::{Trace, caller};
+pub(super) use trace::Trace;
 
 use super::{Scene, Subject};
 use crate::plan::{Instance, Mode, segments};
@@ -162,6 +164,11 @@ impl<'a> Links<'a> {
         ids
     }
 
+    /// The instances of one resource, such as `aws_vpc.main`, that can be a source.
+    pub fn instances_at(&self, module: &str, resource: &str) -> &[usize] {
+        self.by_resource.get(&*format!("{module}{resource}")).map_or(&[], Vec::as_slice)
+    }
+
     /// The managed instances with something planned that `reference` names, seen from `module`. A
     /// module stands for everything in it.
     pub fn acting_at(&self, module: &str, reference: &str) -> Vec<usize> {
@@ -175,11 +182,7 @@ impl<'a> Links<'a> {
                 };
                 self.scene.ids().filter(is_inside).collect()
             }
-            [kind, name, ..] => self
-                .by_resource
-                .get(&*format!("{module}{}.{}", kind.name, name.name))
-                .cloned()
-                .unwrap_or_default(),
+            [kind, name, ..] => self.instances_at(module, &format!("{}.{}", kind.name, name.name)).to_vec(),
             _ => Vec::new(),
         };
         let is_pending = |instance: &Instance| instance.acts() && instance.address.mode() == Mode::Managed;
@@ -200,8 +203,13 @@ pub(super) fn evidence(scene: &Scene, source: &Source, trace: &Trace) -> Prose {
     let show = |reference: &String| code(scene.redactor.address(reference));
     let gap = match trace.dead_ends.first() {
         Some(local) => format!("The reference ends at {}, as plan JSON does not record locals.", show(local)),
-        None if scene.plan.config.is_none() => "The input holds no config.".to_owned(),
-        None => "The plan does not record this expression.".to_owned(),
+        None if let Some(gap) = trace.gap => {
+            format!("whyplan cannot follow it all the way: it {}.", gap.label())
+        }
+        None if !scene.plan.has_config() && scene.plan.sources.is_none() => {
+            "The input holds no config.".to_owned()
+        }
+        None => "The input does not show this expression.".to_owned(),
     };
     match source.basis {
         Basis::Reference if source.via.is_empty() => prose!("The config refers to it."),

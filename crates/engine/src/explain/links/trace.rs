@@ -8,8 +8,9 @@ use std::collections::HashSet;
 use super::Links;
 use crate::explain::Subject;
 use crate::plan::config::{Block, Module};
-use crate::plan::{Segment, segments};
+use crate::plan::{Segment, caller_of, segments};
 use crate::value::{Path, Step, Value, json};
+use crate::vocabulary::Gap;
 
 /// Bounds the walk through modules with very many instances and outputs.
 const MOST_STEPS: usize = 4000;
@@ -20,6 +21,24 @@ pub(crate) struct Trace {
     /// References that the plan does not let us follow, which are mostly locals.
     pub dead_ends: Vec<String>,
     pub root_variables: Vec<String>,
+    /// Whether it comes from the evaluated sources, and not from the references that the plan records.
+    pub is_evaluated: bool,
+    /// Why a part of the value could not be evaluated.
+    pub gap: Option<Gap>,
+    /// Those whose result is new on each run, each with whether it surely counts, and the names on the way.
+    pub functions: Vec<(&'static str, bool, Vec<String>)>,
+}
+
+impl Trace {
+    /// Whether the value may have sources that are not among the targets.
+    pub fn is_open(&self) -> bool {
+        !self.dead_ends.is_empty() || self.gap.is_some()
+    }
+
+    /// Whether the configuration is known to hold no unknown there.
+    pub fn is_all_known(&self) -> bool {
+        self.is_evaluated && !self.is_open() && self.targets.is_empty() && self.functions.is_empty()
+    }
 }
 
 pub(super) struct Target {
@@ -85,17 +104,7 @@ impl<'a> Links<'a> {
                     .collect();
             }
             ("module", [call, rest @ ..]) => return self.through_outputs(root, lead, call, rest),
-            ("local", [name, rest @ ..]) => match root
-                .descend(lead.module)
-                .and_then(|module| module.locals.get(name.name))
-            {
-                Some(references) => {
-                    let via = [&lead.via[..], &[format!("local.{}", name.name)]].concat();
-                    let exact = lead.exact && rest.is_empty() && name.keys.is_empty();
-                    return Lead { via, exact, ..lead.clone() }.branch(references.iter().cloned()).collect();
-                }
-                None => trace.dead_ends.push(lead.reference.clone()),
-            },
+            ("local", _) => trace.dead_ends.push(lead.reference.clone()),
             ("each" | "count" | "path" | "terraform" | "tofu" | "self", _) => {}
             ("data" | "ephemeral", [_, _, ..]) => trace.targets.push(target(lead, parts.split_at(3))),
             (_, [_, ..]) => trace.targets.push(target(lead, parts.split_at(2))),
@@ -146,11 +155,9 @@ impl<'a> Links<'a> {
 }
 
 /// The module instance that calls `module`, and the call.
-pub(in crate::explain) fn caller<'a>(root: &'a Module, module: &'a str) -> Option<(&'a str, &'a Block)> {
-    let call = segments(module).into_iter().rev().nth(1)?;
-    let parent =
-        module.get(..module.len().checked_sub("module..".len() + call.name.len() + call.keys.len())?)?;
-    Some((parent, &root.descend(parent)?.calls.get(call.name)?.0))
+fn caller<'a>(root: &'a Module, module: &'a str) -> Option<(&'a str, &'a Block)> {
+    let (parent, call) = caller_of(module)?;
+    Some((parent, &root.descend(parent)?.calls.get(call)?.0))
 }
 
 impl<'a> Lead<'a> {

@@ -18,7 +18,9 @@ impl<'a> Links<'a> {
         setting: &Setting,
         forces: bool,
     ) -> (Trace, Vec<Source>) {
-        let trace = self.trace(subject, setting.references());
+        let trace = self
+            .trace_unknown(subject, &delta.path)
+            .unwrap_or_else(|| self.trace(subject, setting.references()));
         let old: Vec<&Value> =
             delta.diff.leaves().into_iter().flat_map(|leaf| leaf.before.leaves()).collect();
         let holders: Vec<&Holder> = (old.iter().flat_map(|value| self.holders.of(value)))
@@ -26,10 +28,9 @@ impl<'a> Links<'a> {
             .collect();
 
         // An expression for a whole map does not say which key a reference feeds.
-        let is_own_expression = subject.written(&delta.path).is_some();
+        let is_own_expression = trace.is_evaluated || subject.written(&delta.path).is_some();
         let mut sources = self.by_reference(subject, &trace, &holders, is_own_expression);
-        let is_open =
-            !trace.dead_ends.is_empty() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
+        let is_open = trace.is_open() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.iter().all(|source| source.certainty != Certainty::Proven) {
             let joined = self.by_value(subject, &delta.path, forces, holders);
             sources = if joined.is_empty() { sources } else { joined };
@@ -39,7 +40,10 @@ impl<'a> Links<'a> {
         if is_open && sources.is_empty() && !may_be_computed {
             sources = self.by_dependency(subject, &delta.diff.before);
         }
-        if sources.is_empty() && *setting == Setting::Unrecorded && subject.instance.dependencies.is_none() {
+        if sources.is_empty()
+            && (*setting == Setting::Unrecorded || trace.gap.is_some())
+            && subject.instance.dependencies.is_none()
+        {
             sources = self.guessed(subject, delta, forces);
         }
         (trace, sources)
@@ -48,8 +52,14 @@ impl<'a> Links<'a> {
     /// The sources of whatever is unknown in an instance that has no old value to go by.
     pub(in crate::explain) fn unknown_inputs(&self, subject: Subject<'a>) -> Vec<Source> {
         let references = subject.block.map(|block| block.body().references()).unwrap_or_default();
-        let sources = self.by_reference(subject, &self.trace(subject, &references), &[], true);
-        if sources.is_empty() { self.by_dependency(subject, subject.refreshed()) } else { sources }
+        let trace =
+            self.trace_unknown(subject, &Path::default()).unwrap_or_else(|| self.trace(subject, &references));
+        let sources = self.by_reference(subject, &trace, &[], true);
+        if sources.is_empty() && !trace.is_all_known() {
+            self.by_dependency(subject, subject.refreshed())
+        } else {
+            sources
+        }
     }
 
     fn by_reference(
@@ -145,7 +155,7 @@ impl<'a> Links<'a> {
             let is_other = holder.attribute != *path
                 && !matches!(path.attribute(), "name" | "bucket" | "tags" | "tags_all");
             let is_computed = holder.next.is_unknown() && (forces || holder.attribute != *path);
-            self.scene.plan.config.is_none()
+            !self.scene.plan.has_config()
                 && rank(holder).1
                 && (is_computed || has_drifted || (is_name && is_other))
         };

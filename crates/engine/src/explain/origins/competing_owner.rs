@@ -6,18 +6,20 @@
 //! ```
 //!
 //! The rival is found by value: it names this object, holds what the plan takes away, and has a
-//! related type. That misses a rival in another state, and one that spells the values differently.
+//! related type. Where the input lacks unchanged resources, the config is searched for one that refers to this
+//! one. That misses a rival in another state, and one that spells the values differently.
 
 use std::collections::{HashMap, HashSet};
 
 use aho_corasick::AhoCorasick;
 
 use crate::diff::{Delta, alike};
+use crate::eval::{End, Val};
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, Scene, Subject, fixes};
-use crate::plan::{Instance, Mode};
+use crate::plan::{Address, Instance, Mode};
 use crate::value::{Lazy, Step, Value};
-use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, listed, prose};
 
 /// For each string that identifies a resource which loses something, the instances that hold it.
 pub(in crate::explain) struct Rivals(HashMap<String, Vec<usize>>);
@@ -90,19 +92,27 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     rivals.sort_unstable();
     rivals.dedup();
     rivals.retain(|&id| id != subject.id && (is_twin(attribute, id) || owns_part(attribute, id, &lost)));
-    let first = subject.scene.subject(*rivals.first()?);
+    let mut rivals: Vec<Address> =
+        rivals.into_iter().map(|id| subject.scene.instance(id).address.clone()).collect();
+    if rivals.is_empty() && !subject.scene.plan.coverage.unchanged {
+        rivals = in_config(attribute, &lost);
+    }
+    let shown = |address: &str| code(subject.scene.redactor.address(address));
+    let first = rivals.first()?;
+    let (rival, short) = (shown(first.as_str()), shown(&first.as_str()[first.module().len()..]));
 
-    let (name, others) = (attribute.name(), listed(rivals.iter().map(|&id| code(subject.scene.address(id)))));
+    let (name, others) = (attribute.name(), listed(rivals.iter().map(|rival| shown(rival.as_str()))));
     let summary = prose!(
         "The plan undoes what {others} wrote to {name}. Both manage it, so each apply undoes the other."
     );
-    let choose = Fix::new(prose!("Manage {name} in one place: here, or in {}", first.name())).note(prose!(
-        "Where it is not managed, leave the argument out altogether. An empty value still claims it."
-    ));
+    let choose = Fix::new(prose!("Manage {name} in one place: here, or in {rival}")).at(Site::First).note(
+        prose!("Where it is not managed, leave the argument out altogether. An empty value still claims it."),
+    );
     let finding = Finding::new(Cause::CompetingOwner, Certainty::Likely, summary)
-        .brief(prose!("{name} undoes {}", first.short_name()))
+        .brief(prose!("{name} undoes {short}"))
         .topic(prose!("Two resources manage {}", code(attribute.path.prefix(1))))
-        .because(prose!("{} names this object, and holds the values that would go.", first.name()))
+        .because(prose!("{rival} names this object, and holds the values that would go."))
+        .at(subject.scene.evaluator.block(first).map(|block| &block.place))
         .recurs(true);
     Some(finding.fix(choose).fix(fixes::ignore_changes(attribute)))
 }
@@ -118,13 +128,42 @@ fn is_twin(attribute: &Attribute, id: usize) -> bool {
 }
 
 fn owns_part(attribute: &Attribute, id: usize, lost: &[Vec<&str>]) -> bool {
-    let (scene, instance) = (attribute.subject.scene, attribute.subject.scene.instance(id));
-    let ours = attribute.subject.instance.address.resource_type();
-    if lost.is_empty() || !are_related(ours, attribute.path.attribute(), instance.address.resource_type()) {
-        return false;
-    }
+    let scene = attribute.subject.scene;
+    is_related(attribute, &scene.instance(id).address)
+        && !lost.is_empty()
+        && holds(attribute, scene.subject(id).refreshed(), lost)
+}
+
+/// The instances beside it in the config that refer to it, and ask for what it loses.
+fn in_config(attribute: &Attribute, lost: &[Vec<&str>]) -> Vec<Address> {
+    const MOST_INSTANCES: usize = 200;
+    let (evaluator, address) = (&attribute.subject.scene.evaluator, &attribute.subject.instance.address);
+    let Some(module) = evaluator.module(address.module()).filter(|_| !lost.is_empty()) else {
+        return Vec::new();
+    };
+    let names_us = |part: &&Val| {
+        part.trails
+            .iter()
+            .any(|trail| matches!(trail.end, End::Attribute(id, _) if id == attribute.subject.id))
+    };
+    let is_rival = |other: &Address| {
+        evaluator.instance(other).is_some_and(|other| {
+            other.value.parts().iter().any(names_us) && holds(attribute, &other.value.to_value(), lost)
+        })
+    };
+    let related = module.declared.resources.keys().filter(|local| {
+        !local.starts_with("data.") && is_related(attribute, &Address::parse(local.to_string()))
+    });
+    related
+        .flat_map(|local| evaluator.addresses(address.module(), local))
+        .take(MOST_INSTANCES)
+        .filter(is_rival)
+        .collect()
+}
+
+fn holds(attribute: &Attribute, rival: &Value, lost: &[Vec<&str>]) -> bool {
     // A rival's own tags repeat everyone's, and prove nothing.
-    let members = scene.subject(id).refreshed().members().iter().filter(|(_, member)| !member.is_mapping());
+    let members = rival.members().iter().filter(|(_, member)| !member.is_mapping());
     let held: HashSet<&str> =
         members.flat_map(|(_, member)| member.leaves()).filter_map(Value::scalar_text).collect();
     let is_held = |text: &&&str| held.contains(**text) || (text.starts_with('{') && text.ends_with('}'));
@@ -136,10 +175,11 @@ fn owns_part(attribute: &Attribute, id: usize, lost: &[Vec<&str>]) -> bool {
 }
 
 /// Whether another type's name shares a word with ours or with the attribute, the provider aside.
-fn are_related(ours: &str, attribute: &str, theirs: &str) -> bool {
+fn is_related(attribute: &Attribute, other: &Address) -> bool {
+    let (ours, theirs) = (attribute.subject.instance.address.resource_type(), other.resource_type());
     let words = |name| str::split(name, '_').map(|word| word.trim_end_matches('s'));
     ours != theirs
-        && words(theirs)
-            .skip(1)
-            .any(|word| words(ours).skip(1).chain(words(attribute)).any(|other| other == word))
+        && words(theirs).skip(1).any(|word| {
+            words(ours).skip(1).chain(words(attribute.path.attribute())).any(|other| other == word)
+        })
 }

@@ -18,6 +18,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     {
         return None;
     }
+    if super::provider_block::unknown_function(attribute).is_some() {
+        return None;
+    }
     let (certainty, evidence) = match unknowns.setting {
         Setting::Unset if attribute.subject.block.is_none() => {
             (Certainty::Proven, prose!("The schema lets only the provider set it."))
@@ -32,6 +35,10 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         Setting::NoBlock => (
             Certainty::Likely,
             prose!("The config has no such block, unless a dynamic one, which plans leave out."),
+        ),
+        Setting::Dynamic(_) if unknowns.trace.is_all_known() => (
+            Certainty::Likely,
+            prose!("All that the config gives it is known, so the unknown is the provider's."),
         ),
         Setting::Dynamic(_) => (
             Certainty::Possible,

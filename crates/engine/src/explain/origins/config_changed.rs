@@ -52,13 +52,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             wording::value(drift.stored)
         )
     });
-    let keep = (attribute.role == Role::Forces && attribute.setting.is_written()).then(|| {
-        fixes::pin(
-            prose!("To keep the object, keep the value that it has"),
-            attribute.path,
-            attribute.before(),
-        )
-    });
+    let keep = (attribute.role == Role::Forces && attribute.setting.is_written())
+        .then(|| fixes::restore(prose!("To keep the object, keep the value that it has"), attribute));
     let finding = Finding::new(Cause::ConfigChanged, certainty, summary)
         .brief(brief)
         .topic(topic(attribute))
@@ -108,8 +103,8 @@ fn written_as(attribute: &Attribute) -> Option<Prose> {
             prose!("The config computes it with a function, from constants.")
         }
         Setting::Dynamic(references) => {
-            let trace = attribute.context.links.trace(attribute.subject, references);
-            let inputs = [trace.root_variables, trace.dead_ends].concat();
+            let trace = attribute.trace();
+            let inputs = [&trace.root_variables[..], &trace.dead_ends].concat();
             let mut inputs: Vec<String> = (if inputs.is_empty() { references } else { &inputs })
                 .iter()
                 .map(|r| redactor.address(r))

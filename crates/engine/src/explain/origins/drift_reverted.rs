@@ -52,9 +52,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let doubt = may_be_the_api.then(|| {
         prose!("The two differ only in form, so the API itself may rewrite the value after each apply.")
     });
-    let keep =
-        fixes::pin(prose!("To keep the outside change, write it in the config"), attribute.path, before)
-            .note(prose!("To undo it instead, apply this plan."));
+    let keep = fixes::restore(prose!("To keep the outside change, write it in the config"), attribute)
+        .note(prose!("To undo it instead, apply this plan."));
     let finding = Finding::new(
         Cause::DriftReverted,
         if is_sure { Certainty::Proven } else { Certainty::Likely },

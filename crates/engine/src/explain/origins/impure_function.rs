@@ -5,19 +5,83 @@
 //! plan     run = "6d147404-…" -> (known after apply)
 //! ```
 
+use super::provider_block;
+use crate::eval::{End, Val};
 use crate::explain::attribute::Attribute;
 use crate::explain::links::Basis;
 use crate::explain::{Finding, Role, fixes};
 use crate::plan::config::Setting;
 use crate::value::{Path, Step, Value};
-use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
 
 /// So many entries show whether a map holds only strings.
 const MOST_ENTRIES: usize = 32;
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
+    in_config(attribute).or_else(|| inferred(attribute))
+}
+
+/// The sources show the call.
+fn in_config(attribute: &Attribute) -> Option<Finding> {
+    let redactor = &attribute.subject.scene.redactor;
+    let (mut path, mut places) = (attribute.path.clone(), Vec::new());
+    let (function, certainty, evidence) =
+        match attribute.unknowns()?.trace.functions.iter().find(|(name, ..)| *name != "plantimestamp") {
+            Some((function, is_sure, via)) => {
+                path = entry_from(attribute.subject.configured()?.value.at(&path).0, function, path);
+                let via: Vec<String> = via.iter().map(|name| code(redactor.address(name))).collect();
+                let evidence = if via.is_empty() {
+                    prose!("Its expression calls it.")
+                } else {
+                    prose!("It gets there through {}.", via.join(", then "))
+                };
+                (*function, if *is_sure { Certainty::Proven } else { Certainty::Likely }, evidence)
+            }
+            None => {
+                let (function, trail) = provider_block::unknown_function(attribute)?;
+                places = trail.hops().cloned().collect();
+                (
+                    function,
+                    Certainty::Likely,
+                    prose!("The provider's block calls it, for a default that it adds to each resource."),
+                )
+            }
+        };
+    let (function, forces) = (format!("{function}()"), attribute.and_forces());
+    let name = if path == *attribute.path { attribute.name() } else { code(&path) };
+    let summary = prose!(
+        "{name} comes from {}, which is new on every run. So it is unknown in every plan{forces}.",
+        code(&function)
+    );
+    let finding = Finding::new(Cause::ImpureFunction, certainty, summary)
+        .brief(prose!("{name} gets a new value on every run"))
+        .topic(prose!("{} is new on every run", code(path.without_indices())))
+        .because(evidence)
+        .recurs(true)
+        .fix(keep_in_state(&function).at(Site::Last))
+        .fix(places.is_empty().then(|| fixes::ignore_at(attribute, &path)).flatten());
+    Some(Finding { path: Some(path), places, ..finding })
+}
+
+/// A plan may have a whole map unknown for one entry's sake. `value` is the config's at `path`.
+fn entry_from(value: &Val, function: &str, path: Path) -> Path {
+    let is_from = |part: &&Val| {
+        part.trails.iter().any(|trail| matches!(trail.end, End::Function(name) if name == function))
+    };
+    let entry = value
+        .entries()
+        .iter()
+        .find(|(_, entry)| entry.all_marks() == 0 && value.marks == 0 && entry.parts().iter().any(is_from));
+    entry.map_or(path.clone(), |(key, entry)| entry_from(entry, function, path.key(key)))
+}
+
+/// A plan records no function names, so this goes by what the old value looks like.
+fn inferred(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns()?;
     let clue = clue(attribute.before(), attribute.path);
+    if unknowns.trace.is_evaluated && (clue.is_none() || !unknowns.trace.is_open()) {
+        return None;
+    }
     let references = match &unknowns.setting {
         Setting::Dynamic(references) => Some(references),
         Setting::Unrecorded if clue.as_ref().is_some_and(|clue| is_surely_configured(attribute, clue)) => {

@@ -6,6 +6,7 @@ mod config_changed;
 mod drift_reverted;
 mod impure_function;
 mod not_read_back;
+mod provider_block;
 mod provider_upgrade;
 mod remote_default;
 mod set_computed_member;

@@ -12,7 +12,7 @@ use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, fixes, wording};
 use crate::plan::config::Setting;
 use crate::value::{Kind, show};
-use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let items = attribute.diff.items();
@@ -88,7 +88,7 @@ fn pin(attribute: &Attribute, edit: &Diff) -> Fix {
         }
         _ => Some(format!("{} = {}", show::key(key), fixes::literal(&member.before)?)),
     };
-    let fix = Fix::new(prose!("Write what the remote filled in"));
+    let fix = Fix::new(prose!("Write what the remote filled in")).at(Site::First);
     match edit.real_members().map(line).collect::<Option<Vec<String>>>() {
         Some(lines) => fix.code(format!(
             "# in the {} block with {}\n{}",

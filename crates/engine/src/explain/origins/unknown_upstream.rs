@@ -47,6 +47,13 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 /// The reference ends at a local, and nothing else points to a source.
 fn untraced(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns()?;
+    if let Some(gap) = unknowns.trace.gap {
+        let finding = unrecorded(attribute)?;
+        return Some(Finding {
+            evidence: vec![prose!("whyplan cannot follow it: it {}.", gap.label())],
+            ..finding
+        });
+    }
     let Some(local) = unknowns.trace.dead_ends.first() else {
         return (unknowns.setting == Setting::Unrecorded).then(|| unrecorded(attribute)).flatten();
     };
@@ -59,11 +66,9 @@ fn untraced(attribute: &Attribute) -> Option<Finding> {
     )
     .brief(prose!("{name} is unknown, by way of {local}"))
     .topic(prose!("{local} is not known until apply"));
-    Some(
-        finding.because(prose!(
-            "Plan JSON does not record locals. The saved plan would tell what it waits for."
-        )),
-    )
+    Some(finding.because(prose!(
+        "Plan JSON does not record locals. The config, or the saved plan, would tell what it waits for."
+    )))
 }
 
 /// With no config, an unknown that is an argument must come from somewhere, seen or not.
@@ -83,7 +88,9 @@ fn unrecorded(attribute: &Attribute) -> Option<Finding> {
             Certainty::Likely,
             prose!("A provider leaves a whole attribute unknown, and neither one element nor an output."),
         )
-    } else if (attribute.role == Role::Forces || attribute.subject.company().differing == 1)
+    } else if (attribute.role == Role::Forces
+        || attribute.setting.is_written()
+        || attribute.subject.company().differing == 1)
         && !attribute.before().is_empty()
     {
         (Certainty::Possible, prose!("The input holds no config. A saved plan would tell what it refers to."))

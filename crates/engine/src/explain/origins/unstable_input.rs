@@ -9,7 +9,7 @@ use super::impure_function::function_behind;
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, History, fixes};
 use crate::plan::config::Setting;
-use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
+use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
 
 /// `2026-01-02T09:00`
 const TO_THE_MINUTE: usize = 16;
@@ -19,7 +19,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (old, new) = changed.before.scalar_text().zip(changed.after.scalar_text())?;
     let is_named_time = attribute.path.to_string().to_lowercase().contains("time");
     let is_epoch = is_named_time && [old, new].iter().all(|text| is_epoch(text)) && old < new;
-    let is_time = |text| is_epoch || function_behind(text) == Some("timestamp()");
+    let is_called = attribute.trace().functions.iter().any(|(_, is_sure, _)| *is_sure);
+    let is_time = |text| is_called || is_epoch || function_behind(text) == Some("timestamp()");
     if !matches!(attribute.setting, Setting::Dynamic(_) | Setting::Unrecorded)
         || attribute.is_put_back()
         || !is_time(old)
@@ -30,7 +31,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let now = attribute.subject.scene.plan.timestamp.as_deref().and_then(|time| time.get(..TO_THE_MINUTE));
     let is_now = now.is_some_and(|now| new.contains(now));
     let (name, forces) = (attribute.name(), attribute.and_forces());
-    let (certainty, evidence) = if is_now {
+    let (certainty, evidence) = if is_called {
+        (Certainty::Likely, prose!("The config computes it from {}.", code("plantimestamp()")))
+    } else if is_now {
         (
             Certainty::Likely,
             prose!(
@@ -54,7 +57,10 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .topic(prose!("{} holds the time of the run", code(attribute.path.without_indices())))
     .because(evidence)
     .recurs(certainty == Certainty::Likely)
-    .fix(Fix::new(prose!("Use an input that changes only when you mean it to, such as a version")));
+    .fix(
+        Fix::new(prose!("Use an input that changes only when you mean it to, such as a version"))
+            .at(Site::Last),
+    );
     Some(finding.fix(fixes::ignore_changes(attribute)))
 }
 

@@ -17,8 +17,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let (subject, links) = (attribute.subject, &attribute.context.links);
-    let trace = links.trace(subject, attribute.setting.references());
-    let sources = links.known_sources(subject, attribute.delta, &attribute.setting, &trace);
+    let trace = attribute.trace();
+    let sources = links.known_sources(subject, attribute.delta, &attribute.setting, trace);
     let first = sources.first()?;
     let (upstream, short) = (subject.scene.instance(first.id), first.name(subject.scene, false));
     let is_planned = subject.scene.subject(first.id).deltas_at(&first.attribute).next().is_some();
@@ -40,7 +40,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     )
     .brief(prose!("{name} follows {short}"))
     .topic(topic)
-    .because(links::evidence(subject.scene, first, &trace))
+    .because(links::evidence(subject.scene, first, trace))
     .because(doubt);
     Some(finding.sources(sources.clone()).fix(fixes::ignore_changes(attribute)))
 }

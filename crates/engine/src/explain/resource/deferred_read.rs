@@ -5,10 +5,11 @@
 //! module.svc.data.aws_vpc.main will be read during apply
 //! ```
 
-use crate::explain::links::{self, Basis, Source};
+use crate::config::{Place, syntax};
+use crate::explain::links::{Basis, Source};
 use crate::explain::{Context, Finding, Subject};
-use crate::plan::Reason;
-use crate::vocabulary::{Action, Cause, Certainty, Fix, Prose, code, listed, prose};
+use crate::plan::{Reason, caller_of};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Prose, Site, code, listed, prose};
 
 pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     if subject.instance.action != Action::Read {
@@ -44,7 +45,8 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
         );
     }
 
-    if let Some(source) = context.links.only_starter() {
+    let (sources, cause) = pending(subject, context);
+    if let Some(source) = context.links.only_starter().filter(|_| sources.is_empty()) {
         let (name, short) = (source.name(subject.scene, true), source.name(subject.scene, false));
         let summary = prose!(
             "It is not read until apply, because something that it depends on has a change planned, most likely {name}."
@@ -57,7 +59,6 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
                 .sources(vec![source]),
         );
     }
-    let (sources, cause) = pending(subject, context);
     let Some(first) = sources.first() else {
         let summary = if reason.is_some() {
             prose!("It is not read until apply, because something that it depends on has a change planned.")
@@ -73,8 +74,8 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
         names(&sources)
     );
     let brief = prose!("not read until {} is applied", subject.scene.subject(first.id).short_name());
-    let (evidence, fix) = match cause {
-        Tie::DependsOn(place) => (
+    let (evidence, fix) = match &cause {
+        Tie::DependsOn(place, _) => (
             prose!(
                 "{place} has {} on it. Any change there defers the read, even that of a tag.",
                 code("depends_on")
@@ -90,12 +91,13 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
                 .note(prose!("The read then waits only when the value itself is unknown.")),
         ),
     };
-    Some(finding(summary).brief(brief).because(evidence).sources(sources).fix(fix))
+    let line = if let Tie::DependsOn(_, line) = &cause { line.as_ref() } else { None };
+    Some(finding(summary).brief(brief).because(evidence).sources(sources).at(line).fix(fix.at(Site::Last)))
 }
 
 enum Tie {
-    /// With the block that holds it, marked up.
-    DependsOn(String),
+    /// With the block that holds it, marked up, and its line.
+    DependsOn(String, Option<Place>),
     Reference,
 }
 
@@ -108,15 +110,22 @@ fn pending(subject: Subject, context: &Context) -> (Vec<Source>, Tie) {
         ids.dedup();
         ids.into_iter().map(|id| Source::new(id, Basis::Reference, Certainty::Proven)).collect()
     };
-    let (Some(root), Some(block)) = (&subject.scene.plan.config, subject.block) else {
-        return (Vec::new(), Tie::Reference);
-    };
-    let own_module = subject.instance.address.module();
-    let mut found = (sources(own_module, &block.depends_on), Tie::DependsOn("Its block".into()));
+    let Some(block) = subject.block else { return (Vec::new(), Tie::Reference) };
+    let (scene, own_module) = (subject.scene, subject.instance.address.module());
+    let line = |block: &syntax::Block| Some(block.body.argument("depends_on")?.place.clone());
+    let own = subject.configured().and_then(|configured| line(&configured.block));
+    let mut found = (sources(own_module, &block.depends_on), Tie::DependsOn("Its block".into(), own));
     let mut module = own_module;
-    while let Some((parent, call)) = links::caller(root, module).filter(|_| found.0.is_empty()) {
-        let name = code(subject.scene.redactor.address(module.trim_end_matches('.')));
-        found = (sources(parent, &call.depends_on), Tie::DependsOn(format!("The call of {name}")));
+    while let Some((parent, call)) = caller_of(module).filter(|_| found.0.is_empty()) {
+        let written = scene.evaluator.module(parent).and_then(|outer| outer.declared.calls.get(call));
+        let recorded =
+            || Some(scene.plan.config.as_ref()?.descend(parent)?.calls.get(call)?.0.depends_on.clone());
+        let references = recorded().or(written.map(syntax::Block::depends_on)).unwrap_or_default();
+        let name = code(scene.redactor.address(module.trim_end_matches('.')));
+        found = (
+            sources(parent, &references),
+            Tie::DependsOn(format!("The call of {name}"), written.and_then(line)),
+        );
         module = parent;
     }
     if found.0.is_empty() { (sources(own_module, &block.body().references()), Tie::Reference) } else { found }

@@ -55,7 +55,7 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
 fn keep(subject: Subject) -> Fix {
     let address = subject.scene.address(subject.id);
     let fix = Fix::new(prose!("To stop managing it and keep the object"));
-    let may_have_siblings = subject.scene.plan.config.is_none() && address.contains('[');
+    let may_have_siblings = !subject.scene.plan.has_config() && address.contains('[');
     if subject.block.is_some() || may_have_siblings {
         return fix.code(format!("terraform state rm {}", fixes::shell_word(&address)));
     }

@@ -17,6 +17,7 @@ pub(super) use set_element_changed::in_lone_blocks;
 
 use super::attribute::Attribute;
 use super::finding::Finding;
+pub(super) use set_collision::in_new_object;
 
 /// The most specific first. Several can be true of one attribute.
 const RULES: &[fn(&Attribute) -> Option<Finding>] = &[

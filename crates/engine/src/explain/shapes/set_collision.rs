@@ -7,20 +7,37 @@
 
 use crate::diff::{self, Hints, Nature};
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, wording};
-use crate::value::Value;
-use crate::vocabulary::{Cause, Certainty, Fix, code, count, prose};
+use crate::explain::{Finding, Subject, wording};
+use crate::plan::config::Expr;
+use crate::value::{Path, Value};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, count, prose};
 
 /// Finding the closest two is quadratic.
 const MOST_COMPARED: usize = 100;
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
-    let written = attribute.subject.written(attribute.path)?.written_elements()?;
-    let planned = attribute.after().elements().len();
-    if planned == 0 || planned >= written.len() || !attribute.diff.is_set() {
+    attribute.diff.is_set().then(|| at(attribute.subject, attribute.path))?
+}
+
+/// What is created has no diff. There only blocks are counted, of which a list would keep every one.
+pub(in crate::explain) fn in_new_object(subject: Subject) -> Vec<Finding> {
+    let has_values = |path: &Path| matches!(subject.written(path), Some(Expr::Blocks(blocks)) if blocks.iter().all(|block| matches!(block, Expr::Body(body) if !body.is_empty())));
+    let members = subject.planned().members().iter().filter(|_| subject.instance.action == Action::Create);
+    let paths = members.map(|(name, _)| Path::default().key(name)).filter(has_values);
+    paths
+        .filter_map(|path| {
+            Some(Finding { is_decisive: false, path: Some(path.clone()), ..at(subject, &path)? })
+        })
+        .collect()
+}
+
+fn at(subject: Subject, path: &Path) -> Option<Finding> {
+    let (written, after) = (subject.written(path)?.written_elements()?, subject.planned().at(path));
+    let planned = after.elements().len();
+    if planned == 0 || planned >= written.len() || after.partial {
         return None;
     }
-    let name = attribute.name();
+    let name = code(path);
     let summary = prose!(
         "The config has {} in {name}, but the plan keeps {planned}. The provider takes some for the same element, \
          and drops one without a warning.",
@@ -32,9 +49,11 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     });
     let finding = Finding::new(Cause::SetCollision, Certainty::Likely, summary)
         .brief(prose!("{name}: {} configured elements collapse into {planned}", written.len()))
-        .topic(prose!("Elements of {} collapse into one", code(attribute.path.without_indices())))
+        .topic(prose!("Elements of {} collapse into one", code(path.without_indices())))
         .because(evidence);
-    Some(finding.fix(Fix::new(prose!("Remove the duplicate, or make the two differ in another member"))))
+    Some(finding.fix(
+        Fix::new(prose!("Remove the duplicate, or make the two differ in another member")).at(Site::First),
+    ))
 }
 
 /// The names of the members that part the two most similar elements.

@@ -18,7 +18,9 @@ pub(super) fn read(
     let Configuration { provider_config, root_module } = config.unwrap_or_default();
     for (name, variable) in variables.into_iter().flatten() {
         let marked = root_module.as_ref().is_some_and(|root| is_sensitive(root, &name));
-        plan.inputs.extend(parsed(variable.value).map(|value| (name, Value { marked, ..value })));
+        let Some(value) = parsed(variable.value) else { continue };
+        plan.variables.get_or_insert_default().insert(name.clone(), value.clone());
+        plan.inputs.push((name, Value { marked, ..value }));
     }
     for provider in provider_config.into_iter().flat_map(|providers| providers.into_values()) {
         block(source, provider, body).body().constants("", &mut plan.inputs);

@@ -10,6 +10,7 @@ use crate::read::{Refusal, limits};
 pub(super) const PLAN: &str = "tfplan";
 pub(super) const STATE: &str = "tfstate";
 pub(super) const LOCK: &str = ".terraform.lock.hcl";
+pub(super) const MANIFEST: &str = "tfconfig/modules.json";
 /// Then the module's key, a slash, and the name of the file.
 pub(super) const SOURCES: &str = "tfconfig/m-";
 
@@ -27,7 +28,7 @@ pub(super) fn members(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Refusal
     for at in 0..archive.len() {
         let member = archive.by_index(at).map_err(damaged)?;
         let (name, size) = (String::from_utf8_lossy(member.name_raw()).into_owned(), member.size());
-        if [PLAN, STATE, LOCK].contains(&name.as_str()) || name.starts_with(SOURCES) {
+        if [PLAN, STATE, LOCK, MANIFEST].contains(&name.as_str()) || name.starts_with(SOURCES) {
             members.insert(name, limits::unpack(member, size, &mut allowance)?);
         }
     }

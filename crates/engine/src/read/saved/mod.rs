@@ -5,6 +5,7 @@
 mod archive;
 mod instances;
 mod msgpack;
+mod sources;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use prost::Message;
 use super::limits::too_deep;
 use super::refusal::SHOW_PLAN;
 use super::{Refusal, state, version_numbers};
-use crate::config;
+
 use crate::plan::{Address, Coverage, Instance, Plan};
 use crate::value::{json, show};
 
@@ -34,9 +35,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
     let is_tofu = saved.changes.iter().chain(&saved.drift).any(|change| change.provider.contains("opentofu"));
     let failed = saved.checks.iter().filter(|check| matches!(check.status, 2 | 3));
     let deferred = saved.deferred.iter().filter_map(|deferred| deferred.change.as_ref());
+    let sources = sources::read(&members);
     let mut plan = Plan {
         tool: Some(format!("{} {version}", if is_tofu { "OpenTofu" } else { "Terraform" })),
-        providers: members.get(archive::LOCK).map(|lock| config::locked_providers(lock)).unwrap_or_default(),
+        providers: sources.locked_providers(),
+        sources: Some(Arc::new(sources)),
         timestamp: Some(saved.timestamp.clone()).filter(|time| !time.is_empty()),
         coverage: Coverage { changes: true, unchanged: true, drift: true, replace_paths: true, marks: false },
         is_destroy: saved.mode == 1,
@@ -58,11 +61,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
         );
     }
     let prior = prior_state(members.remove(archive::STATE))?;
-    let sources = members.iter().filter_map(|(name, bytes)| {
-        let (module, file) = name.strip_prefix(archive::SOURCES)?.split_once('/')?;
-        Some(config::Source { module, file, bytes })
-    });
-    config::read(sources.collect(), variables, &mut plan);
+    plan.inputs = variables.clone().into_iter().collect();
+    variables.retain(|name, _| saved.variables.iter().any(|variable| variable.name == *name));
+    plan.variables = Some(variables);
     plan.instances = instances::read(saved, prior, is_tofu)?;
     Ok(plan)
 }

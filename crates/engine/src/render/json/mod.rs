@@ -1,5 +1,6 @@
 //! The report for programs. Keys are only ever added; `docs/cli.md` describes them.
 
+mod config;
 mod excerpt;
 mod sets;
 
@@ -29,8 +30,8 @@ struct Document<'a> {
     resources: Option<Vec<Key<'a>>>,
     unread: Vec<Unread<'a>>,
     sets: Vec<Set<'a>>,
-    /// Always empty: no warnings are worked out where nothing is planned.
-    warnings: [(); 0],
+    warnings: Vec<config::Warning>,
+    faults: Vec<config::Fault>,
 }
 
 #[derive(Clone, Serialize)]
@@ -61,6 +62,7 @@ struct Finding {
     certainty: Certainty,
     summary: String,
     evidence: Vec<String>,
+    lines: Vec<config::Line>,
     fixes: Vec<Fix>,
 }
 
@@ -69,6 +71,7 @@ struct Fix {
     title: String,
     code: Option<String>,
     note: Option<String>,
+    place: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -96,9 +99,14 @@ pub(super) fn of_report(report: &Report) -> String {
 
 impl<'a> Document<'a> {
     fn new(overview: Overview) -> Self {
+        let basis = match (overview.has_plan, overview.is_config_only) {
+            (true, _) => "plan",
+            (_, true) => "config",
+            _ => "state",
+        };
         Self {
             format_version: 1,
-            basis: if overview.has_plan { "plan" } else { "state" },
+            basis,
             excerpt: overview.is_excerpt,
             tool: overview.tool,
             providers: overview.providers,
@@ -106,10 +114,11 @@ impl<'a> Document<'a> {
             changes: Vec::new(),
             outputs: Vec::new(),
             drift: Vec::new(),
-            resources: (!overview.has_plan).then(Vec::new),
+            resources: (basis == "state").then(Vec::new),
             unread: Vec::new(),
             sets: Vec::new(),
-            warnings: [],
+            warnings: overview.warnings.iter().map(config::warning).collect(),
+            faults: overview.faults.iter().map(config::fault).collect(),
         }
     }
 
@@ -173,17 +182,25 @@ fn change(unit: &Unit, id: usize) -> Option<Change<'_>> {
         forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
         roots: change.chain.roots.iter().map(|&root| scene.address(root)).collect(),
         recurs: change.recurs,
-        findings: change.findings.iter().map(|one| finding(&report::Finding::new(one, None))).collect(),
+        findings: change
+            .findings
+            .iter()
+            .map(|one| finding(&report::Finding::new(subject, one, None)))
+            .collect(),
         remarks: subject.instance.remarks.iter().map(ToString::to_string).collect(),
     })
 }
 
-fn finding(finding: &report::Finding) -> Finding {
-    let fixes = finding.fixes.iter().map(|fix| Fix {
+fn fix(fix: &report::Fix) -> Fix {
+    Fix {
         title: fix.title.to_string(),
         code: fix.code.clone(),
         note: fix.note.as_ref().map(ToString::to_string),
-    });
+        place: fix.place.clone(),
+    }
+}
+
+fn finding(finding: &report::Finding) -> Finding {
     Finding {
         path: finding.path.clone(),
         cause: finding.cause,
@@ -191,6 +208,7 @@ fn finding(finding: &report::Finding) -> Finding {
         certainty: finding.certainty,
         summary: finding.summary.to_string(),
         evidence: finding.evidence.iter().map(ToString::to_string).collect(),
-        fixes: fixes.collect(),
+        lines: finding.lines.iter().map(config::line).collect(),
+        fixes: finding.fixes.iter().map(fix).collect(),
     }
 }

@@ -1,8 +1,10 @@
 //! One row in Markdown.
 
 use super::escape::{fenced, sentence, span};
-use crate::render::{diff_lines, drift_lines, identity, line_text, main_fix, told};
-use crate::report::{Detail, DiffLine, Fix, Row, Tab};
+use crate::render::{
+    diff_lines, drift_lines, identity, line_text, main_fix, source_lines, told, warning_lines,
+};
+use crate::report::{Detail, DiffLine, Fix, Row, Tab, Warning};
 use crate::value::show;
 use crate::vocabulary::count;
 
@@ -45,7 +47,17 @@ pub(super) fn full(detail: &Detail, tab: Tab, is_clipped: bool) -> String {
         lines.iter_mut().for_each(|line| *line = show::cut(line, CLIPPED.1));
     }
     let diff = if lines.is_empty() { String::new() } else { fenced("diff", &lines.join("\n")) };
-    joined([format!("#### {heading}"), points.join("\n"), diff])
+    let quoted = detail
+        .findings
+        .first()
+        .filter(|_| tab == Tab::Changes)
+        .map_or(Vec::new(), |verdict| source_lines(&verdict.lines));
+    joined([
+        format!("#### {heading}"),
+        points.join("\n"),
+        diff,
+        if quoted.is_empty() { String::new() } else { fenced("", &quoted.join("\n")) },
+    ])
 }
 
 fn clip(lines: &mut Vec<String>, lead: &str, noun: &str) {
@@ -79,15 +91,31 @@ fn points(detail: &Detail) -> Vec<String> {
 
 /// A change that stands alone has its fix even where a report would give only its root's.
 pub(super) fn fix(detail: &Detail, is_alone: bool) -> Option<String> {
-    let Fix { title, code, note, .. } = if is_alone { detail.fixes.first() } else { main_fix(detail) }?;
+    if is_alone { detail.fixes.first() } else { main_fix(detail) }.map(fix_text)
+}
+
+pub(super) fn warning(warning: &Warning) -> String {
+    let summary =
+        format!("{} *({}, {})*", sentence(&warning.summary), warning.cause.code(), warning.certainty.code());
+    let fix = warning.fix.as_ref().map(fix_text).unwrap_or_default();
+    joined([
+        format!("### Warning: {}", span(&warning.address)),
+        summary,
+        fenced("", &warning_lines(warning).join("\n")),
+        fix,
+    ])
+}
+
+fn fix_text(Fix { title, code, note, place, .. }: &Fix) -> String {
+    let place = place.as_ref().map(|place| format!(", at {}", span(place))).unwrap_or_default();
     let code =
         code.as_ref().map(|code| fenced(if code.starts_with("terraform ") { "sh" } else { "hcl" }, code));
     let note = note.as_ref().map(sentence);
-    Some(joined([
-        format!("**Fix:** {}.", sentence(title)),
+    joined([
+        format!("**Fix:** {}{place}.", sentence(title)),
         code.unwrap_or_default(),
         note.unwrap_or_default(),
-    ]))
+    ])
 }
 
 pub(super) fn joined(blocks: impl IntoIterator<Item = String>) -> String {

@@ -17,7 +17,7 @@ use escape::{sentence, span, words};
 
 /// GitHub takes 65,536 characters. We count bytes, and keep some for our last lines and the user's own.
 const ROOM: usize = 64_000;
-/// Of the room, the head takes no more than this, and no more than this for the list of causes.
+/// The notices, the warnings and the list of causes each take no more of the room than this.
 const HEAD_ROOM: usize = 5000;
 /// With fewer, the headings are summary enough.
 const FEWEST_LISTED: usize = 3;
@@ -76,8 +76,15 @@ fn head(source: &dyn Source, overview: &Overview) -> String {
     let unread = (overview.unread > 0)
         .then(|| format!("Not understood: {} of the text.", count(overview.unread, "line")));
     let notices = overview.notices.iter().map(sentence).chain(unread).map(|notice| format!("> {notice}"));
-    let top =
-        fitting([format!("## {}", words(&overview.headline)), totals].into_iter().chain(notices), "note");
+    let faults = overview
+        .faults
+        .iter()
+        .map(|fault| format!("> {} does not parse: {}", span(&fault.source.place()), span(&fault.message)));
+    let mut top = fitting(
+        [format!("## {}", words(&overview.headline)), totals].into_iter().chain(notices).chain(faults),
+        "note",
+    );
+    top.extend(fitting(overview.warnings.iter().map(blocks::warning), "warning"));
 
     let mut sections = source.sections(Tab::Changes);
     sections.retain(|(_, rows)| source.action(rows[0].0).is_some());

@@ -71,10 +71,19 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         first_row: (details.len() == 1).then_some(0),
         is_excerpt: true,
         has_plan: !shared.no_plan,
+        is_config_only: shared.config_only,
+        has_config: false,
+        warnings: shared.warnings.iter().map(unpack::warning).collect(),
+        faults: Vec::new(),
         tool: shared.tool.as_ref().map(|tool| tool.0.clone()),
         providers: unpack::texts(&shared.providers),
         actions: actions.into_iter().collect(),
-        causes: answers.map(|finding| finding.cause).collect::<BTreeSet<_>>().into_iter().collect(),
+        causes: answers
+            .map(|finding| finding.cause)
+            .chain(shared.warnings.iter().map(|warning| warning.cause))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect(),
         returned: recurring(Recurs::Yes),
         returning: recurring(Recurs::Likely),
         drifted: listed(&shared.drift).iter().filter(|detail| detail.has_real_drift()).count(),

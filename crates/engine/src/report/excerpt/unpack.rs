@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::link::v1::{self, Marked, Text};
 use crate::report::{
     Attribute, Breakdown, Cell, Detail, DiffLine, DriftEntry, Element, Finding, Fix, Hashing, Identity, Mark,
-    Pair, Piece, Prose, Replacement, Row,
+    Pair, Piece, Prose, Replacement, Row, SourceLine, Step, Warning,
 };
 
 pub(super) type Key<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
@@ -33,6 +33,7 @@ pub(super) fn detail(item: &v1::Item, id: usize, reason: Prose, ids: &HashMap<Ke
             order: prose(&replacement.order),
         }),
         chain: item.chain.iter().map(hop).collect(),
+        chain_lines: item.chain.iter().map(|hop| hop.lines.iter().map(line).collect()).collect(),
         roots: texts(&item.roots),
         followers: item.followers.iter().map(hop).collect(),
         follower_count: item.followers.len().saturating_add(item.more_followers as usize),
@@ -62,12 +63,34 @@ fn row(name: &v1::Name, id: Option<usize>, reason: Prose) -> Row {
     }
 }
 
+fn line((file, line, quoted): &v1::Line) -> SourceLine {
+    SourceLine { file: text(file), line: *line as usize, text: quoted.0.clone() }
+}
+
+fn fix(fix: &v1::Fix) -> Fix {
+    let (code, note) = (fix.code.as_ref().map(|code| code.0.clone()), fix.note.as_ref().map(prose));
+    Fix { code, note, place: fix.place.as_ref().map(text), ..Fix::new(prose(&fix.title)) }
+}
+
+pub(super) fn warning(warning: &v1::Warning) -> Warning {
+    Warning {
+        unit: warning.unit.as_ref().map(text),
+        address: text(&warning.address),
+        path: warning.path.as_ref().map(text),
+        cause: warning.cause,
+        certainty: warning.certainty,
+        summary: prose(&warning.summary),
+        source: line(&warning.line),
+        steps: warning
+            .steps
+            .iter()
+            .map(|(part, value)| Step { expression: text(part), value: value.as_ref().map(text) })
+            .collect(),
+        fix: warning.fix.as_ref().map(fix),
+    }
+}
+
 fn finding(finding: &v1::Finding) -> Finding {
-    let fix = |fix: &v1::Fix| Fix {
-        title: prose(&fix.title),
-        code: fix.code.as_ref().map(|code| code.0.clone()),
-        note: fix.note.as_ref().map(prose),
-    };
     Finding {
         path: finding.path.as_ref().map(text),
         cause: finding.cause,
@@ -75,6 +98,7 @@ fn finding(finding: &v1::Finding) -> Finding {
         certainty: finding.certainty,
         summary: prose(&finding.summary),
         evidence: sentences(&finding.evidence),
+        lines: finding.lines.iter().map(line).collect(),
         is_alternative: finding.alternative,
         is_minor: finding.minor,
         fixes: finding.fixes.iter().map(fix).collect(),

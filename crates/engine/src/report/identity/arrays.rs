@@ -63,8 +63,10 @@ fn configured<'a>(array: &Array<'a>) -> Option<Array<'a>> {
         return None;
     }
     let slots = (0..written.len()).map(|at| (Some(at), None, false)).collect();
-    let values =
-        [array.subject.scene.redactor.constant(&array.path, &Value::sequence(written)), ABSENT.clone()];
+    let values = [
+        array.subject.scene.redactor.named(array.path.attribute(), &Value::sequence(written)),
+        ABSENT.clone(),
+    ];
     Some(Array {
         subject: array.subject,
         path: array.path.clone(),

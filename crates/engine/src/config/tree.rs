@@ -1,0 +1,167 @@
+//! Finds the root module among the files, and the module that each call leads to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::syntax::{Argument, Block};
+use super::{Configuration, Declarations, File, Module, Role, paths};
+
+/// A few calls of a module that makes a few calls soon make very many.
+const MOST_MODULES: usize = 5000;
+const DEEPEST: usize = 24;
+
+/// Files that may hold several configurations, as a repository does.
+#[derive(Clone, Default)]
+pub(crate) struct Folders {
+    /// By name. No two have the same.
+    files: Vec<Arc<File>>,
+    declared: BTreeMap<String, Arc<Declarations>>,
+}
+
+struct Builder<'a> {
+    folders: &'a Folders,
+    root: &'a str,
+    /// From a call's key, such as `a.b`, to its folder as seen from the root.
+    installed: BTreeMap<String, String>,
+    modules: usize,
+    missing: Vec<(String, Block)>,
+    used: BTreeSet<String>,
+}
+
+impl Folders {
+    pub fn new(mut files: Vec<Arc<File>>) -> Self {
+        files.sort_by(|a, b| a.name().cmp(b.name()));
+        let mut by_folder = BTreeMap::<&str, Vec<&File>>::new();
+        for file in files.iter().filter(|file| file.role == Role::Module) {
+            by_folder.entry(paths::split(file.name()).0).or_default().push(file);
+        }
+        let declared = by_folder
+            .into_iter()
+            .map(|(folder, files)| (folder.into(), Arc::new(Declarations::new(&files))))
+            .collect();
+        Self { files, declared }
+    }
+
+    /// The folders that could be a root, the likeliest first: the shallowest that nothing above it calls.
+    pub fn roots(&self) -> Vec<(&str, &Declarations)> {
+        let mut called = BTreeSet::new();
+        for (folder, declared) in
+            self.declared.iter().filter(|(folder, _)| !folder.split('/').any(|part| part == "examples"))
+        {
+            called.extend(
+                declared
+                    .calls
+                    .values()
+                    .filter_map(|call| self.local(folder, call))
+                    .filter(|other| other != folder),
+            );
+        }
+        let own = self.declared.iter().filter(|(folder, _)| !paths::is_installed(folder));
+        let mut roots: Vec<_> = own.map(|(folder, declared)| (folder.as_str(), &**declared)).collect();
+        roots.sort_by_key(|(folder, _)| {
+            (called.contains(folder), folder.split('/').filter(|part| !part.is_empty()).count())
+        });
+        roots
+    }
+
+    /// A module that was added as a folder of its own is found by its last name.
+    fn local(&self, folder: &str, call: &Block) -> Option<&str> {
+        let source = call.body.argument("source")?.node.as_str().filter(|source| source.starts_with('.'))?;
+        let path = paths::joined(folder, source);
+        let by_name =
+            || self.declared.get_key_value(paths::split(&path).1).filter(|(other, _)| *other != folder);
+        self.declared.get_key_value(&path).or_else(by_name).map(|(folder, _)| folder.as_str())
+    }
+
+    /// `installed` adds to what a manifest under `root` says.
+    pub fn configuration(&self, root: &str, installed: Vec<(String, String)>) -> Configuration {
+        let own = |name: &str| {
+            let name = paths::joined(root, name);
+            self.files.iter().find(|file| file.name() == name)
+        };
+        let manifest =
+            own(".terraform/modules/modules.json").map(|file| file.installed()).unwrap_or_default();
+        let installed = manifest.into_iter().chain(installed).collect();
+        let mut builder = Builder {
+            folders: self,
+            root,
+            installed,
+            modules: 0,
+            missing: Vec::new(),
+            used: BTreeSet::new(),
+        };
+        let module = builder.module(root, "");
+        let is_used = |file: &&Arc<File>| {
+            file.role == Role::Module && builder.used.contains(paths::split(file.name()).0)
+        };
+        let mut configuration = Configuration {
+            folder: root.into(),
+            root: module,
+            files: self.files.iter().filter(is_used).chain(own(".terraform.lock.hcl")).cloned().collect(),
+            missing: builder.missing,
+            ..Configuration::default()
+        };
+        configuration.take_values(self);
+        configuration
+    }
+}
+
+impl Builder<'_> {
+    fn module(&mut self, folder: &str, key: &str) -> Arc<Module> {
+        self.modules += 1;
+        self.used.insert(folder.into());
+        let declared = self.folders.declared.get(folder).cloned().unwrap_or_default();
+        let mut children = BTreeMap::new();
+        for (name, call) in &declared.calls {
+            let key = format!("{key}.{name}").trim_start_matches('.').to_owned();
+            match self
+                .folder_of(folder, &key, call)
+                .filter(|_| self.modules < MOST_MODULES && key.matches('.').count() < DEEPEST)
+            {
+                Some(inner) => drop(children.insert(name.clone(), self.module(&inner, &key))),
+                None => self.missing.push((key, call.clone())),
+            }
+        }
+        Arc::new(Module { folder: folder.into(), declared, children })
+    }
+
+    fn folder_of(&self, folder: &str, key: &str, call: &Block) -> Option<String> {
+        let source = call.body.argument("source").and_then(|source| source.node.as_str()).unwrap_or_default();
+        let inside = source.split("://").last().and_then(|rest| rest.split('?').next()?.split_once("//"));
+        let usual = format!(".terraform/modules/{key}/{}", inside.map_or("", |(_, inside)| inside));
+        let installed =
+            self.installed.get(key).into_iter().chain([&usual]).map(|path| paths::joined(self.root, path));
+        let mut all = self.folders.local(folder, call).map(String::from).into_iter().chain(installed);
+        all.find(|folder| self.folders.declared.contains_key(folder))
+    }
+}
+
+impl Configuration {
+    /// Takes the tfvars files that Terraform would read by itself, and one more if there is only one.
+    pub fn take_values(&mut self, folders: &Folders) {
+        let is_automatic = |file: &File| {
+            let name = paths::split(file.name()).1;
+            name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars")
+        };
+        let is_near = |file: &&Arc<File>| {
+            let folder = paths::split(file.name()).0;
+            let is_own =
+                folder == self.folder || folder.is_empty() || self.folder.is_empty() && self.is_recorded;
+            file.role == Role::Values
+                && (is_own || !(is_automatic(file) || folders.declared.contains_key(folder)))
+        };
+        let (mut used, named): (Vec<_>, Vec<_>) =
+            folders.files.iter().filter(is_near).cloned().partition(|file| is_automatic(file));
+        used.sort_by_key(|file| file.name().contains(".auto."));
+        let arguments = |files: &[Arc<File>]| -> Vec<Argument> {
+            files.iter().flat_map(|file| &file.body).flat_map(|body| body.arguments.clone()).collect()
+        };
+        if named.len() == 1 {
+            used.extend(named.clone());
+        } else {
+            self.undecided = arguments(&named);
+        }
+        self.values = arguments(&used);
+        self.files.extend(used);
+    }
+}

@@ -1,0 +1,205 @@
+//! The value of any expression, with what each part of it comes to.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Gap, Prose, SourceLine, Unit, quote, warning};
+use crate::config::{Source, native};
+use crate::eval::{self, Data, End, Evaluator, Keys, Order, Steps, Val};
+use crate::explain::Scene;
+use crate::redact::Redactor;
+use crate::value::{Value, show};
+use crate::vocabulary::{code, listed, prose};
+
+const MOST_LINES: usize = 200;
+const LONGEST_LINE: usize = 2000;
+const LONGEST_STEP: usize = 160;
+
+/// The answer to [`Analysis::evaluate`](crate::Analysis::evaluate).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Much as `terraform console` prints it. `None` when the expression fails.
+    pub value: Option<String>,
+    /// What the value is and what it waits for, or why the expression fails.
+    pub note: Prose,
+    /// For a syntax error, the line with a caret under it.
+    pub caret: Option<String>,
+    /// The spelling that works, for a mistake that we know.
+    pub cure: Option<String>,
+    /// The inner parts first, up to the one that fails.
+    pub steps: Vec<Step>,
+    /// The lines that the value passes, the nearest first.
+    pub lines: Vec<SourceLine>,
+}
+
+/// A part of an expression.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its text.
+    pub expression: String,
+    /// On one line. `None` when it fails.
+    pub value: Option<String>,
+}
+
+/// How much of a configuration could be evaluated.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Survey {
+    /// Those that count, as seen from the root module.
+    pub files: Vec<String>,
+    /// Each instance of a module, such as `module.a[0]`. The root is the empty one.
+    pub modules: Vec<String>,
+    /// The number of arguments, locals and outputs, each once for each instance.
+    pub expressions: usize,
+    /// How many of those are not wholly evaluated, for each reason.
+    pub gaps: Vec<(Gap, usize)>,
+}
+
+impl Unit {
+    pub(crate) fn survey(&self) -> Option<Survey> {
+        let scene = &self.explanation.scene;
+        let config = scene.plan.sources.as_ref()?;
+        let eval::Survey { expressions, gaps, modules, .. } =
+            Evaluator::new(Arc::clone(&scene.plan), Arc::clone(&scene.redactor)).survey();
+        Some(Survey {
+            files: config.files.iter().map(|file| show::visible(&config.name_of(&file.source))).collect(),
+            modules: modules.iter().map(|module| scene.redactor.address(module)).collect(),
+            expressions,
+            gaps: gaps.into_iter().collect(),
+        })
+    }
+}
+
+impl Evaluation {
+    pub(crate) fn new(scene: &Scene, expression: &str, module: &str) -> Self {
+        let source = Source::new("", expression.trim().into());
+        let node = match native::expression(&source.text, None) {
+            Ok(node) => node,
+            Err(error) => {
+                let caret = warning::pointed(&scene.redactor, &source.place(error.offset..error.offset));
+                return Self {
+                    note: prose!("This does not parse: {}.", code(error.message)),
+                    caret: Some(caret),
+                    ..Self::default()
+                };
+            }
+        };
+        source.index_node(&node);
+        let Some((result, steps)) = scene.evaluator.ask(module, &node) else {
+            return Self { note: prose!("{} is not loaded.", code(module)), ..Self::default() };
+        };
+        let mut steps = self::steps(&scene.redactor, &source, &steps, false);
+        match result {
+            Ok(value) => {
+                steps.pop_if(|last| last.expression == source.text);
+                let trail = value
+                    .trails
+                    .first()
+                    .map(|trail| trail.hops().cloned().collect::<Vec<_>>())
+                    .unwrap_or_default();
+                let is_secret = value.all_marks() != 0;
+                let lines = trail
+                    .iter()
+                    .map(|hop| SourceLine::new(scene, &hop.place, is_secret || hop.is_secret, ""))
+                    .collect();
+                Self {
+                    value: Some(printed(&scene.redactor, &value)),
+                    note: described(scene, &value),
+                    steps,
+                    lines,
+                    ..Self::default()
+                }
+            }
+            Err(fault) => {
+                let edits = fault.cure.filter(|edits| !edits.is_empty());
+                let cure = edits.map(|edits| {
+                    quote::quoted(&scene.redactor, &source.place(node.span.clone()), false, &edits)
+                });
+                Self { note: fault.message, cure, steps, ..Self::default() }
+            }
+        }
+    }
+}
+
+fn described(scene: &Scene, value: &Val) -> Prose {
+    let unknown =
+        value.parts().into_iter().filter(|part| part.is_unknown()).flat_map(|part| part.trails.iter());
+    let mut causes: Vec<String> = (unknown.take(MOST_LINES))
+        .filter_map(|trail| match &trail.end {
+            End::Attribute(id, path) => {
+                Some(code(format!("{}.{}", scene.address(*id), scene.redactor.path(path, &[]))))
+            }
+            End::Function(name) => Some(code(format!("{name}()"))),
+            _ => trail.hops().last().map(|hop| code(scene.redactor.address(&hop.name))),
+        })
+        .collect();
+    causes.dedup();
+    let waits = if causes.is_empty() { String::new() } else { format!(" It waits for {}.", listed(causes)) };
+    let part = if value.has_outline() || !value.entries().is_empty() { "A part of it" } else { "It" };
+    let gap = value.first_gap().map(|gap| format!(" {part} {}.", gap.label())).unwrap_or_default();
+    prose!("This is {}.{waits}{gap}", eval::type_name(value))
+}
+
+pub(super) fn steps(redactor: &Redactor, source: &Arc<Source>, steps: &Steps, is_secret: bool) -> Vec<Step> {
+    let one_line =
+        |text: String| show::cut(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "), LONGEST_STEP);
+    let step = |(span, value): &(_, Result<Val, _>)| Step {
+        expression: one_line(quote::quoted(redactor, &source.place(Clone::clone(span)), is_secret, &[])),
+        value: value.as_ref().ok().map(|value| one_line(printed(redactor, value))),
+    };
+    let mut steps: Vec<Step> = steps.iter().map(step).collect();
+    steps.dedup_by(|a, b| a.expression == b.expression);
+    steps
+}
+
+fn printed(redactor: &Redactor, value: &Val) -> String {
+    let mut lines = Vec::new();
+    print(redactor, value, ["", ""], 0, &mut lines);
+    if lines.len() > MOST_LINES {
+        lines.truncate(MOST_LINES);
+        lines.push("…".into());
+    }
+    lines.join("\n")
+}
+
+fn print(redactor: &Redactor, value: &Val, [lead, tail]: [&str; 2], depth: usize, lines: &mut Vec<String>) {
+    let (open, close) = match &value.data {
+        Data::Sequence(Order::Set, _) => ("toset([", "])"),
+        Data::Sequence(Order::List, _) => ("tolist([", "])"),
+        Data::Sequence(..) => ("[", "]"),
+        Data::Mapping(Keys::Map, _) => ("tomap({", "})"),
+        _ => ("{", "}"),
+    };
+    let is_open = matches!(value.data, Data::Mapping(Keys::Open(_), _));
+    let text = match &value.data {
+        _ if lines.len() > MOST_LINES => return,
+        Data::Unknown => "(known after apply)".into(),
+        Data::Unevaluated(_) => "(not evaluated)".into(),
+        _ if value.marks != 0 => show::SENSITIVE.into(),
+        Data::Number(number) => number.text().unwrap_or_else(|| format!("{}…", number.float())),
+        Data::Sequence(..) | Data::Mapping(..) if value.children().next().is_none() && !is_open => {
+            [open, close].concat()
+        }
+        Data::Sequence(..) | Data::Mapping(..) => {
+            let margin = "  ".repeat(depth);
+            lines.push(format!("{margin}{lead}{open}"));
+            value.elements().iter().for_each(|element| print(redactor, element, ["", ","], depth + 1, lines));
+            for (key, entry) in value.entries() {
+                print(
+                    redactor,
+                    entry,
+                    [&format!("{} = ", show::quoted(&redactor.text(key))), ""],
+                    depth + 1,
+                    lines,
+                );
+            }
+            lines.extend(is_open.then(|| format!("{margin}  …")));
+            return lines.push(format!("{margin}{close}{tail}"));
+        }
+        _ => show::line(&redactor.named("", &Value { marked: false, ..value.to_value() }), LONGEST_LINE),
+    };
+    lines.push(format!("{}{lead}{text}{tail}", "  ".repeat(depth)));
+}

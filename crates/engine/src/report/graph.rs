@@ -1,0 +1,189 @@
+//! The cascade as a picture: roots on the left, and what they drag along to the right.
+//!
+//! It draws causes, and not every dependency. The instances of one block that follow from one node are one
+//! node, and a fan that is still too wide ends in a node for the rest.
+
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Report, Row, Tab, Unit};
+use crate::plan::{Address, Mode};
+use crate::value::show;
+use crate::vocabulary::{Certainty, count};
+
+const WIDEST_FAN: usize = 8;
+const MOST_COLUMNS: usize = 12;
+const MOST_NODES: usize = 400;
+
+/// The changes that follow from others, and their roots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Graph {
+    /// Each after the one that it follows from.
+    pub nodes: Vec<Node>,
+    /// From a cause to its effect.
+    pub edges: Vec<Edge>,
+    /// How many changes have no part in any cascade.
+    pub apart: usize,
+    /// How many that do are in no node, for lack of room.
+    pub omitted: usize,
+}
+
+/// One instance, or several that are folded together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// The most destructive of them.
+    pub row: Row,
+    /// Such as `aws_subnet.private`, or "12 others".
+    pub name: String,
+    /// Its unit and its module, if it has any.
+    pub place: String,
+    /// The rows of them all.
+    pub rows: Vec<usize>,
+    /// From the left.
+    pub column: usize,
+    /// From the top.
+    pub line: usize,
+}
+
+/// One node's effect on another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// A place in [`Graph::nodes`].
+    pub from: usize,
+    /// Another.
+    pub to: usize,
+    /// The attribute that takes the value. Empty for a further cause, beside the one that the verdict names.
+    pub label: String,
+    /// Whether the input shows it.
+    pub is_proven: bool,
+}
+
+impl Graph {
+    pub(crate) fn new(report: &Report) -> Self {
+        let mut graph = Self::default();
+        report.units.iter().for_each(|unit| graph.add(unit));
+        graph
+    }
+
+    fn add(&mut self, unit: &Unit) {
+        let explanation = &unit.explanation;
+        let rows = || explanation.groups.iter().flat_map(|group| &group.rows).map(|&(id, _)| id);
+        let parent = |id: usize| explanation.change(id).and_then(|change| change.chain.parent);
+        let mut children = HashMap::<usize, Vec<usize>>::new();
+        rows()
+            .filter_map(|id| Some((parent(id)?, id)))
+            .for_each(|(parent, id)| children.entry(parent).or_default().push(id));
+        let mut seen = HashSet::new();
+        let roots: Vec<usize> =
+            rows().filter_map(parent).filter(|&id| parent(id).is_none() && seen.insert(id)).collect();
+        self.apart += rows().filter(|id| parent(*id).is_none() && !children.contains_key(id)).count();
+
+        let (mut placed, mut line) = (HashMap::new(), self.nodes.last().map_or(0, |last| last.line + 1));
+        let mut pending: VecDeque<_> =
+            folded(unit, &roots, usize::MAX).into_iter().map(|ids| (ids, None::<usize>, false)).collect();
+        while let Some((ids, from, is_first)) = pending.pop_front().filter(|_| self.nodes.len() < MOST_NODES)
+        {
+            let (at, column) = (self.nodes.len(), from.map_or(0, |from| self.nodes[from].column + 1));
+            line += usize::from(!is_first && !placed.is_empty());
+            placed.extend(ids.iter().map(|&id| (id, at)));
+            self.nodes.push(node(unit, &ids, column, line));
+            self.edges.extend(from.map(|from| edge(unit, ids[0], from, at)));
+            let next: Vec<usize> = ids
+                .iter()
+                .filter_map(|id| children.get(id))
+                .flatten()
+                .copied()
+                .filter(|_| column + 1 < MOST_COLUMNS)
+                .collect();
+            for (place, ids) in folded(unit, &next, WIDEST_FAN).into_iter().enumerate().rev() {
+                pending.push_front((ids, Some(at), place == 0));
+            }
+        }
+        self.omitted += rows()
+            .filter(|id| (parent(*id).is_some() || children.contains_key(id)) && !placed.contains_key(id))
+            .count();
+        self.add_further_causes(unit, &placed);
+    }
+
+    fn add_further_causes(&mut self, unit: &Unit, placed: &HashMap<usize, usize>) {
+        let mut further = BTreeSet::new();
+        for (change, &to) in placed.iter().filter_map(|(id, to)| Some((unit.explanation.change(*id)?, to))) {
+            let sources = change
+                .findings
+                .iter()
+                .filter(|finding| finding.is_decisive)
+                .flat_map(|finding| &finding.sources);
+            let sure = sources
+                .filter(|source| source.certainty != Certainty::Possible)
+                .filter_map(|source| placed.get(&source.id));
+            further.extend(
+                sure.filter(|from| self.nodes[**from].column < self.nodes[to].column).map(|from| (*from, to)),
+            );
+        }
+        self.edges.iter().for_each(|edge| _ = further.remove(&(edge.from, edge.to)));
+        self.edges.extend(further.into_iter().take(MOST_NODES).map(|(from, to)| Edge {
+            from,
+            to,
+            label: String::new(),
+            is_proven: false,
+        }));
+    }
+}
+
+/// By block and action, the most destructive first. Past `most` groups, the rest are one.
+fn folded(unit: &Unit, ids: &[usize], most: usize) -> Vec<Vec<usize>> {
+    let (mut groups, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    for (id, instance) in ids.iter().map(|&id| (id, unit.explanation.scene.instance(id))) {
+        let at = *places.entry((instance.address.config(), instance.action)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(at + 1), Vec::new);
+        groups[at].push(id);
+    }
+    groups.sort_by_key(|group| unit.explanation.scene.instance(group[0]).action);
+    if groups.len() > most {
+        let rest = groups.split_off(most - 1).concat();
+        groups.push(rest);
+    }
+    groups
+}
+
+fn node(unit: &Unit, ids: &[usize], column: usize, line: usize) -> Node {
+    let scene = &unit.explanation.scene;
+    let address = &scene.instance(ids[0]).address;
+    let is_mixed = ids.iter().any(|&id| scene.instance(id).address.config() != address.config());
+    let text = if ids.len() > 1 { address.config() } else { address.to_string() };
+    let address = Address::parse(text);
+    let module = scene.redactor.address(address.module().trim_end_matches('.')).replace("module.", "");
+    let name = scene.redactor.address(&address.as_str()[address.module().len()..]);
+    let places = unit.name.iter().cloned().chain((!module.is_empty() && !is_mixed).then_some(module));
+    Node {
+        row: unit.row(ids[0], Tab::Changes),
+        name: if is_mixed { count(ids.len(), "other") } else { name },
+        place: places.collect::<Vec<_>>().join(" · "),
+        rows: ids.iter().map(|id| unit.first + id).collect(),
+        column,
+        line,
+    }
+}
+
+fn edge(unit: &Unit, id: usize, from: usize, to: usize) -> Edge {
+    let verdict = unit.explanation.change(id).map(|change| change.verdict());
+    let whole = if unit.explanation.scene.instance(id).address.mode() == Mode::Data {
+        "defers the read"
+    } else {
+        "triggers"
+    };
+    Edge {
+        from,
+        to,
+        label: verdict
+            .and_then(|verdict| verdict.path.as_ref())
+            .map_or(whole.into(), |path| show::cut(&path.to_string(), 60)),
+        is_proven: verdict
+            .and_then(|verdict| verdict.sources.first())
+            .is_some_and(|source| source.certainty == Certainty::Proven),
+    }
+}

@@ -1,0 +1,122 @@
+//! What is wrong in a configuration: files that do not parse, and warnings.
+
+use serde::{Deserialize, Serialize};
+
+use super::console::{self, Step};
+use super::{Cause, Certainty, Fix, Prose, SourceLine, quote};
+use crate::config::Place;
+use crate::explain::{Scene, warnings};
+use crate::redact::Redactor;
+use crate::value::show;
+
+/// Something in the configuration that does not do what it seems to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The Terragrunt unit, Atlantis project or file, when there are several.
+    pub unit: Option<String>,
+    /// Of an instance or a block, or a name such as `local.a`.
+    pub address: String,
+    /// The argument, or the path that is ignored.
+    pub path: Option<String>,
+    /// The kind of mistake.
+    pub cause: Cause,
+    /// How far the input supports it.
+    pub certainty: Certainty,
+    /// The mistake in plain words.
+    pub summary: Prose,
+    /// Where it is written.
+    pub source: SourceLine,
+    /// What each part of the expression comes to.
+    pub steps: Vec<Step>,
+    /// What works.
+    pub fix: Option<Fix>,
+}
+
+/// A file that does not parse.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Its text is the line, without what its strings hold, and a caret under it.
+    pub source: SourceLine,
+    /// What was expected there.
+    pub message: String,
+}
+
+impl Warning {
+    pub(super) fn new(scene: &Scene, unit: Option<String>, warning: warnings::Warning) -> Self {
+        let place = &warning.place;
+        let is_secret =
+            warning.steps.iter().any(|(_, step)| step.as_ref().is_ok_and(|value| value.marks != 0));
+        // The edits of a string of the JSON syntax have no place of their own.
+        let is_cured = !warning.cure.is_empty() && !place.source.name.ends_with(".json");
+        let cured = is_cured.then(|| quote::quoted(&scene.redactor, place, is_secret, &warning.cure));
+        let fix = warning.fix.filter(|_| is_cured || warning.cure.is_empty());
+        Self {
+            unit,
+            address: scene.redactor.address(&warning.address),
+            path: warning.path.as_deref().map(show::visible),
+            cause: warning.cause,
+            certainty: warning.certainty,
+            summary: warning.summary,
+            source: SourceLine::new(scene, place, is_secret, ""),
+            steps: console::steps(&scene.redactor, &place.source, &warning.steps, is_secret),
+            fix: fix.map(|fix| Fix {
+                place: Some(scene.place(place)),
+                code: cured.or(fix.code.clone()),
+                ..fix
+            }),
+        }
+    }
+}
+
+impl Fault {
+    pub(super) fn new(scene: &Scene, place: &Place, message: &str) -> Self {
+        let file = show::visible(&scene.evaluator.config.name_of(&place.source));
+        Self {
+            source: SourceLine { file, line: place.line(), text: pointed(&scene.redactor, place) },
+            message: show::visible(message),
+        }
+    }
+}
+
+/// With no tree, nothing says which strings are secrets, so none is shown. Nor is a bare value in a tfvars file.
+pub(super) fn pointed(redactor: &Redactor, place: &Place) -> String {
+    const AROUND: usize = 60;
+    let (text, at) = (&place.source.text, place.span.start);
+    let start = place.source.line_at(at).1;
+    let line = text[start..].lines().next().unwrap_or_default();
+    let is_values = place.source.name.contains(".tfvars") || redactor.text(line) != line;
+    let (mut shown, mut caret) = (Vec::<char>::new(), None);
+    let (mut is_quoted, mut is_escaped, mut is_value) = (false, false, false);
+    for (offset, c) in line.char_indices() {
+        caret = caret.or((start + offset >= at)
+            .then(|| shown.len() - usize::from(is_quoted && c != '"' && shown.last() == Some(&'…'))));
+        if !is_quoted && (c == '#' || line[offset..].starts_with("//") || line[offset..].starts_with("/*")) {
+            break;
+        }
+        let is_quote = c == '"' && !is_escaped;
+        (is_quoted, is_escaped) = (is_quoted ^ is_quote, is_quoted && c == '\\' && !is_escaped);
+        let is_hidden =
+            !is_quote && (is_quoted || (is_values && (is_value || !line.contains(['=', ':'])) && c != ' '));
+        is_value |= c == '=' || c == ':';
+        match c {
+            _ if is_hidden && shown.last() == Some(&'…') => {}
+            _ if is_hidden => shown.push('…'),
+            _ => shown.push(if c == '\t' {
+                ' '
+            } else if show::is_invisible(c) {
+                '\u{fffd}'
+            } else {
+                c
+            }),
+        }
+    }
+    let caret = caret.unwrap_or(shown.len());
+    let from = caret.saturating_sub(AROUND);
+    format!(
+        "{}\n{}^",
+        shown.iter().skip(from).take(2 * AROUND).collect::<String>().trim_end(),
+        " ".repeat(caret - from)
+    )
+}

@@ -1,0 +1,66 @@
+//! Evaluates an expression against what is loaded, as it is typed.
+
+use leptos::prelude::*;
+use whyplan_engine::report::{Evaluation, Step, Survey};
+
+use super::{lines, parts};
+use crate::state::Page;
+
+pub fn view(survey: RwSignal<Option<Survey>>) -> AnyView {
+    let page = Page::get();
+    let (typed, module, answer) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Evaluation>));
+    Effect::new(move || {
+        page.loaded.track();
+        let is_empty = typed.with(|typed| typed.trim().is_empty());
+        page.evaluate(typed.get(), module.get(), move |result| {
+            _ = answer.try_set(result.filter(|_| !is_empty))
+        });
+    });
+    let modules = move || {
+        let modules = survey.get().map(|survey| survey.modules).filter(|modules| modules.len() > 1)?;
+        let option = |name: String| view! { <option value=name.clone()>{if name.is_empty() { "root module".into() } else { name.clone() }}</option> };
+        Some(
+            view! { <select aria-label="Module" on:change=move |event| module.set(event_target_value(&event))>{modules.into_iter().map(option).collect_view()}</select> },
+        )
+    };
+    view! {
+        <div class="console">
+            <input
+                aria-label="Expression"
+                placeholder="Any expression, such as local.tags or aws_subnet.a[*].id"
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                prop:value=typed
+                on:input=move |event| typed.set(event_target_value(&event))
+            />
+            {modules}
+        </div>
+        <div class="answer" aria-live="polite">{move || answer.get().map(|answer| evaluation(answer, typed))}</div>
+    }
+    .into_any()
+}
+
+fn evaluation(answer: Evaluation, typed: RwSignal<String>) -> AnyView {
+    let cure = answer.cure.map(|cure| {
+        let text = cure.clone();
+        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| typed.set(cure.clone())>"Try it"</button></p> }
+    });
+    view! {
+        <p>{answer.value.is_none().then(|| parts::chip("replace", "! fails"))} " " {parts::prose(&answer.note)}</p>
+        {answer.value.or(answer.caret).map(|text| view! { <pre class="result" tabindex="0">{text}</pre> })}
+        {cure}
+        {steps(&answer.steps)}
+        {lines::view(&answer.lines)}
+    }
+    .into_any()
+}
+
+pub fn steps(steps: &[Step]) -> Option<AnyView> {
+    let row = |step: &Step| {
+        let value = step.value.clone().map_or_else(|| parts::chip("replace", "! fails"), IntoAny::into_any);
+        view! { <dt>{step.expression.clone()}</dt><dd class="value">{value}</dd> }
+    };
+    (!steps.is_empty()).then(|| view! { <dl class="others steps card" aria-label="What each step gives">{steps.iter().map(row).collect_view()}</dl> }.into_any())
+}

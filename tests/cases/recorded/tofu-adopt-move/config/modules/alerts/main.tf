@@ -1,0 +1,4 @@
+resource "aws_sns_topic" "this" {
+  name         = "pager"
+  display_name = "On-call pager"
+}
