@@ -17,7 +17,7 @@ const PLAN: &str = "recorded/odd-keys-bigint/plan.json";
 #[test]
 fn a_refusal_says_what_the_input_is_and_what_to_run() {
     let plan = bytes(PLAN);
-    let inputs: [(&[u8], &str); 8] = [
+    let inputs: [(&[u8], &str); 7] = [
         (b" \n", "empty"),
         (&plan[..plan.len() / 2], "cut short: it ends at line 1, column"),
         (b"{\"resource_changes\": [,]}", "breaks at line 1, column 23"),

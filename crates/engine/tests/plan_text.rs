@@ -4,7 +4,7 @@
 mod support;
 
 use serde_json::{Value, json};
-use support::{analyse, cases, change, details, everything, list, open, refusal, report, text};
+use support::{analyse, cases, change, details, everything, list, open, report, text};
 use whyplan_engine::Format;
 
 fn changes(text: &str) -> Value {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use support::{analyse, bytes, cases, change, details, everything, name, open, refusal, report};
+use support::{analyse, bytes, cases, change, details, name, open, refusal, report};
 use whyplan_engine::Analysis;
 use whyplan_engine::report::{Attribute, Cell};
 use zip::write::SimpleFileOptions;
