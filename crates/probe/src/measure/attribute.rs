@@ -1,0 +1,144 @@
+//! Measures a plain attribute by walking it through values: unset, A, B, A, any further ones, and unset again.
+
+use super::host::Host;
+use super::samples::{scalar_type, values_of};
+use super::state::State;
+use super::subject::{Refusal, Subject};
+use super::trail::Trail;
+use super::trial::{self, Effect};
+use super::{forms, repair, sets};
+use crate::catalog::Finding;
+use crate::value::Value;
+
+/// How many forms are tried on a string whose samples fail or plan nothing.
+const MOST_FORMS: usize = 10;
+
+#[derive(Default)]
+struct Walk {
+    effects: Vec<Effect>,
+    /// Whether one value gave way to another, and not only to or from unset.
+    has_swapped: bool,
+    is_kept: bool,
+    refusal: Option<Refusal>,
+}
+
+pub fn measure<'s>(subject: &mut Subject<'s, '_>, host: &Host, trail: &Trail<'s>) -> Finding {
+    let field = trail.field();
+    let mut start = host.state.clone();
+    let mut walk = Walk::default();
+    walk.through(subject, &start, trail);
+
+    // An error that the host has too is not about this attribute.
+    if !walk.has_swapped && walk.refusal.is_some() && walk.refusal != host.refusal {
+        let config = subject.with(&start.config, trail, subject.samples.first(field));
+        if let Ok((mended, planned)) = repair::create(subject, config.clone(), trail)
+            && mended != config
+        {
+            start = subject.applied(mended, planned.value);
+            walk.through(subject, &start, trail);
+        }
+    }
+    let is_stuck = walk.refusal.is_some() && walk.refusal == host.refusal;
+    if !walk.has_swapped && !is_stuck && find_form(subject, &start, trail, &walk) {
+        walk.through(subject, &start, trail);
+    }
+
+    let change = trial::verdict(&walk.effects);
+    let mut finding = Finding { change, through: trial::through(&walk.effects), ..Finding::default() };
+    // A computed attribute is always kept, and so is any member of a set that lies outside its hash.
+    finding.is_kept =
+        walk.is_kept && walk.has_swapped && !field.flags.computed && trail.enclosing_set().is_none();
+    if let [first, second, ..] = &subject.samples.values(field)[..] {
+        sets::measure_member(subject, &start, trail, [first, second], &mut finding);
+    }
+    finding
+}
+
+impl Walk {
+    fn through(&mut self, subject: &mut Subject, start: &State, trail: &Trail) {
+        let values = subject.samples.values(trail.field());
+        let first = &values[0];
+        self.refusal = None;
+        let mut state = start.clone();
+        if trail.only(&start.config) != Some(first) {
+            self.step(subject, &mut state, trail, first);
+        }
+        let at_first = state.clone();
+        // Each value is reached from the first and left for it, since a rule may hold in one direction only.
+        for value in &values[1..] {
+            for value in [value, first] {
+                let effect = self.step(subject, &mut state, trail, value);
+                self.has_swapped |= effect.is_change();
+            }
+        }
+        if !trail.field().is_required() {
+            self.is_kept = self.step(subject, &mut at_first.clone(), trail, &Value::Null) == Effect::Nothing;
+        }
+        if let (true, Some(mut flipped), Some(second)) =
+            (self.has_swapped, flip(subject, at_first, trail), values.get(1))
+        {
+            self.step(subject, &mut flipped, trail, second);
+        }
+    }
+
+    fn step(&mut self, subject: &mut Subject, state: &mut State, trail: &Trail, value: &Value) -> Effect {
+        // One crash is enough.
+        if self.refusal == Some(Refusal::NoReply) {
+            return Effect::Unclear;
+        }
+        let (effect, next) = trial::run(subject, state, trail, value).unwrap_or_else(|refusal| {
+            if self.refusal.is_none() || refusal == Refusal::NoReply {
+                self.refusal = Some(refusal);
+            }
+            (Effect::Unclear, subject.patched(state, trail, value))
+        });
+        *state = next;
+        self.effects.push(effect.clone());
+        effect
+    }
+}
+
+/// The state with every neighbouring boolean inverted, since a switch often decides what may change in place.
+/// Not in a set, where a neighbour that is set would force replacement by itself.
+fn flip(subject: &Subject, mut state: State, trail: &Trail) -> Option<State> {
+    let mut switches = trail.parent().members(subject.schema);
+    switches.retain(|other| other.field().has_type("bool") && !other.starts_with(trail));
+    if switches.is_empty() || trail.enclosing_set().is_some() {
+        return None;
+    }
+    for switch in &switches {
+        let inverse = Value::Bool(switch.only(&state.value) != Some(&Value::Bool(true)));
+        subject.samples.place(&mut state.config, switch, inverse.clone());
+        subject.samples.place(&mut state.value, switch, inverse);
+    }
+    Some(state)
+}
+
+/// Looks for a form of string in which a change is planned, and makes it the attribute's sample.
+fn find_form(subject: &mut Subject, start: &State, trail: &Trail, walk: &Walk) -> bool {
+    let field = trail.field();
+    let (Some(ty), Some("string")) = (field.plain(), scalar_type(field)) else { return false };
+    let error = match &walk.refusal {
+        Some(Refusal::Error(text)) => text.as_str(),
+        _ => "",
+    };
+    // An enum with one value has nothing to be swapped for.
+    if error.is_empty() && subject.samples.learned(field).len() == 1 {
+        return false;
+    }
+    let mut crashes = 0;
+    for form in forms::ranked(&format!("{} {error}", field.name)).into_iter().take(MOST_FORMS) {
+        let values = values_of(ty, &form.values());
+        let from = subject.patched(start, trail, &values[0]);
+        match trial::run(subject, &from, trail, &values[1]) {
+            Ok((effect, _)) if effect.is_change() => {
+                subject.samples.learn(field, form.values());
+                return true;
+            }
+            Err(Refusal::NoReply) if crashes > 0 => break,
+            Err(Refusal::NoReply) => crashes += 1,
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,124 @@
+//! Measures one resource type by planning made-up changes to it. Nothing is ever applied.
+
+mod attribute;
+mod forms;
+mod hints;
+mod host;
+mod repair;
+mod samples;
+mod sets;
+mod spelling;
+mod state;
+mod subject;
+mod survey;
+mod trail;
+mod trial;
+
+use host::Host;
+use subject::Subject;
+use trail::Trail;
+
+use crate::catalog::{Findings, Kind, Measured};
+use crate::plugin::Session;
+use crate::sandbox::Settings;
+use crate::schema::Block;
+use crate::value::Value;
+
+/// A call costs in proportion to the type's size, so a whole type costs its square. Above this many fields only the
+/// top level is measured.
+const GIANT: usize = 1500;
+
+pub fn measure(
+    session: &mut Session,
+    settings: &Settings,
+    name: &str,
+    schema: &Block,
+    trace: bool,
+) -> Measured {
+    let mut subject = Subject::new(session, name, schema, trace);
+    for (name, values) in &settings.samples {
+        if let Some(field) =
+            schema.field(name).filter(|field| field.has_type("string") && field.flags.computed)
+        {
+            subject.samples.learn(field, values.iter().map(Value::text).collect());
+        }
+    }
+    let root = Trail::default();
+    let is_giant = schema.size() > GIANT;
+    let mut trails = descendants(schema, &root);
+    let all = trails.clone();
+    trails.retain(|trail| {
+        !is_giant || trail.fields().len() == 1 || trail.fields().iter().all(|one| one.is_required())
+    });
+    survey::survey(&mut subject, &trails);
+
+    let least = subject.samples.least(schema);
+    let host = Host::new(&mut subject, least, &root);
+    let mut walker = Walker { subject, settings, is_giant, findings: Findings::new() };
+    walker.members(&host, &root);
+
+    let Walker { mut subject, mut findings, .. } = walker;
+    let is_answered = |trail: &Trail, findings: &Findings| {
+        findings.get(&trail.field().id).is_some_and(|found| found.change.is_some())
+    };
+    // The framework compares spellings when it reads and applies, and not when it plans.
+    if subject.is_sdk() && host.refusal.is_none() {
+        trails.retain(|trail| trail.field().has_type("string") && is_answered(trail, &findings));
+        spelling::measure(&mut subject, &host.state.config, &trails, &mut findings);
+    }
+    let attributes: Vec<&Trail> = all
+        .iter()
+        .filter(|trail| trail.field().plain().is_some() && !is_sdks_own(subject.kind, trail))
+        .collect();
+    let answered = attributes.iter().filter(|trail| is_answered(trail, &findings)).count();
+    Measured { kind: subject.kind, is_capped: is_giant, attributes: attributes.len(), answered, findings }
+}
+
+struct Walker<'s, 'p> {
+    subject: Subject<'s, 'p>,
+    settings: &'s Settings,
+    is_giant: bool,
+    findings: Findings,
+}
+
+impl<'s> Walker<'s, '_> {
+    fn members(&mut self, host: &Host, block: &Trail<'s>) {
+        for trail in block.members(self.subject.schema) {
+            if is_sdks_own(self.subject.kind, &trail) {
+                continue;
+            }
+            let finding = if trail.field().plain().is_some() {
+                let mut finding = attribute::measure(&mut self.subject, host, &trail);
+                finding.default = host.default_of(&trail).filter(|value| !self.settings.is_echoed_in(value));
+                finding
+            } else {
+                let inner = self.host_of(host, &trail);
+                if !self.is_giant {
+                    self.members(&inner, &trail);
+                }
+                inner.measure(&mut self.subject, &trail)
+            };
+            self.findings.insert(trail.field().id, finding);
+        }
+    }
+
+    fn host_of(&mut self, outer: &Host, block: &Trail<'s>) -> Host {
+        let config = &outer.state.config;
+        let config = match block.only(config) {
+            Some(held) if !held.is_empty() => config.clone(),
+            _ => self.subject.with(config, block, self.subject.samples.first(block.field())),
+        };
+        Host::new(&mut self.subject, config, block)
+    }
+}
+
+fn descendants<'s>(schema: &'s Block, trail: &Trail<'s>) -> Vec<Trail<'s>> {
+    let with_own = |member: Trail<'s>| [descendants(schema, &member), vec![member]].concat();
+    trail.members(schema).into_iter().flat_map(with_own).collect()
+}
+
+/// The SDK adds `id` and `timeouts` to a type's schema, and leaves them out of its diff.
+fn is_sdks_own(kind: Option<Kind>, trail: &Trail) -> bool {
+    let top = trail.fields()[0];
+    kind == Some(Kind::Sdk) && (top.name == "id" || (top.name == "timeouts" && top.nested().is_some()))
+}
