@@ -1,17 +1,13 @@
 //! Measures a plain attribute by walking it through values: unset, A, B, A, any further ones, and unset again.
 
 use super::host::Host;
-use super::samples::{scalar_type, values_of};
 use super::state::State;
 use super::subject::{Refusal, Subject};
 use super::trail::Trail;
 use super::trial::{self, Effect};
-use super::{forms, repair, sets};
+use super::{rescue, sets};
 use crate::catalog::Finding;
 use crate::value::Value;
-
-/// How many forms are tried on a string whose samples fail or plan nothing.
-const MOST_FORMS: usize = 10;
 
 #[derive(Default)]
 struct Walk {
@@ -22,25 +18,22 @@ struct Walk {
     refusal: Option<Refusal>,
 }
 
-pub fn measure<'s>(subject: &mut Subject<'s, '_>, host: &Host, trail: &Trail<'s>) -> Finding {
+pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail) -> Finding {
     let field = trail.field();
     let mut start = host.state.clone();
     let mut walk = Walk::default();
     walk.through(subject, &start, trail);
 
-    // An error that the host has too is not about this attribute.
-    if !walk.has_swapped && walk.refusal.is_some() && walk.refusal != host.refusal {
-        let config = subject.with(&start.config, trail, subject.samples.first(field));
-        if let Ok((mended, planned)) = repair::create(subject, config.clone(), trail)
-            && mended != config
-        {
-            start = subject.applied(mended, planned.value);
+    for rescue in rescue::IN_ORDER {
+        // An error that the host has too is not about this attribute.
+        if walk.has_swapped || (walk.refusal.is_some() && walk.refusal == host.refusal) {
+            break;
+        }
+        let error = walk.refusal.as_ref().map_or("", Refusal::text);
+        if let Some(state) = rescue(subject, host, &start, trail, error) {
+            start = state;
             walk.through(subject, &start, trail);
         }
-    }
-    let is_stuck = walk.refusal.is_some() && walk.refusal == host.refusal;
-    if !walk.has_swapped && !is_stuck && find_form(subject, &start, trail, &walk) {
-        walk.through(subject, &start, trail);
     }
 
     let change = trial::verdict(&walk.effects);
@@ -51,6 +44,7 @@ pub fn measure<'s>(subject: &mut Subject<'s, '_>, host: &Host, trail: &Trail<'s>
     if let [first, second, ..] = &subject.samples.values(field)[..] {
         sets::measure_member(subject, &start, trail, [first, second], &mut finding);
     }
+    subject.filler = None;
     finding
 }
 
@@ -112,33 +106,4 @@ fn flip(subject: &Subject, mut state: State, trail: &Trail) -> Option<State> {
         subject.samples.place(&mut state.value, switch, inverse);
     }
     Some(state)
-}
-
-/// Looks for a form of string in which a change is planned, and makes it the attribute's sample.
-fn find_form(subject: &mut Subject, start: &State, trail: &Trail, walk: &Walk) -> bool {
-    let field = trail.field();
-    let (Some(ty), Some("string")) = (field.plain(), scalar_type(field)) else { return false };
-    let error = match &walk.refusal {
-        Some(Refusal::Error(text)) => text.as_str(),
-        _ => "",
-    };
-    // An enum with one value has nothing to be swapped for.
-    if error.is_empty() && subject.samples.learned(field).len() == 1 {
-        return false;
-    }
-    let mut crashes = 0;
-    for form in forms::ranked(&format!("{} {error}", field.name)).into_iter().take(MOST_FORMS) {
-        let values = values_of(ty, &form.values());
-        let from = subject.patched(start, trail, &values[0]);
-        match trial::run(subject, &from, trail, &values[1]) {
-            Ok((effect, _)) if effect.is_change() => {
-                subject.samples.learn(field, form.values());
-                return true;
-            }
-            Err(Refusal::NoReply) if crashes > 0 => break,
-            Err(Refusal::NoReply) => crashes += 1,
-            _ => {}
-        }
-    }
-    false
 }

@@ -8,7 +8,11 @@ pub struct Form {
     pair: [&'static str; 2],
 }
 
-pub const PLAIN: Form = Form { cues: &[], pair: ["whyplana", "whyplanb"] };
+/// Lower-case letters pass most rules for names. Nine of them are not base64, which some providers would decode.
+pub const PLAIN: Form = Form { cues: &[], pair: ["whyplanaa", "whyplanbb"] };
+
+/// Endings of names that tell the form. A provider's rules may apply to well-formed values only.
+const TELLING_ENDINGS: [&str; 3] = ["_pem", "_version", "_cidr"];
 
 /// Shaped as an IAM policy, which attributes that take any JSON accept too.
 pub const JSON: Form = Form {
@@ -20,7 +24,7 @@ pub const JSON: Form = Form {
 };
 
 /// The most common first. Of two ranges one holds the other, since growing and shrinking may differ.
-const FORMS: [Form; 18] = [
+const FORMS: [Form; 20] = [
     Form { cues: &["integer", "int", "number", "float", "quantity", "quantities"], pair: ["2", "3"] },
     JSON,
     Form {
@@ -33,6 +37,10 @@ const FORMS: [Form; 18] = [
         pair: ["2090-01-01T00:00:00Z", "2091-01-01T00:00:00Z"],
     },
     Form { cues: &["duration"], pair: ["600s", "1200s"] },
+    Form {
+        cues: &["projects"],
+        pair: ["projects/whyplan/global/things/a", "projects/whyplan/global/things/b"],
+    },
     Form { cues: &["bool", "boolean"], pair: ["true", "false"] },
     Form {
         cues: &["uuid", "guid"],
@@ -46,10 +54,14 @@ const FORMS: [Form; 18] = [
     Form { cues: &["account"], pair: ["123456789012", "123456789013"] },
     Form { cues: &["base64"], pair: ["d2h5cGxhbmE=", "d2h5cGxhbmI="] },
     Form { cues: &["email"], pair: ["a@whyplan.invalid", "b@whyplan.invalid"] },
+    Form { cues: &["permission", "octal"], pair: ["0640", "0600"] },
     Form { cues: &["array"], pair: [r#"[{"name":"whyplana"}]"#, r#"[{"name":"whyplanb"}]"#] },
     Form {
-        cues: &["projects"],
-        pair: ["projects/whyplan/locations/whyplan/things/a", "projects/whyplan/locations/whyplan/things/b"],
+        cues: &["pem"],
+        pair: [
+            "-----BEGIN WHYPLAN-----\nYQ==\n-----END WHYPLAN-----\n",
+            "-----BEGIN WHYPLAN-----\nYg==\n-----END WHYPLAN-----\n",
+        ],
     },
 ];
 
@@ -62,6 +74,12 @@ impl Form {
         text.split(|letter: char| !letter.is_ascii_alphanumeric())
             .any(|word| self.cues.iter().any(|cue| cue.eq_ignore_ascii_case(word)))
     }
+}
+
+/// The form that an attribute's name calls for, if any.
+pub fn named(name: &str) -> Option<&'static Form> {
+    let ending = TELLING_ENDINGS.iter().find(|ending| format!("_{name}").ends_with(*ending))?;
+    FORMS.iter().find(|form| form.is_suggested_by(ending))
 }
 
 /// Every form, with those that the text suggests first.

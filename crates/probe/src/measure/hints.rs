@@ -2,14 +2,19 @@
 //!
 //! The wordings are those of the SDK's and the framework's stock validators. A misread costs only a wasted trial.
 
+use crate::sandbox::MARK;
 use crate::value::{Value, number_of};
 
 const CHOICE_LEADS: [&str; 3] = ["one of [", "one of: [", "Valid Values: ["];
 const RANGE_LEADS: [&str; 3] = ["in the range (", "between ", "in the range "];
 
-/// At least one value for a string attribute.
+/// At least two values for a string attribute.
 pub fn strings(complaint: &str) -> Option<Vec<Value>> {
-    let values = choices(complaint).or_else(|| example_id(complaint))?;
+    let mut values = choices(complaint).or_else(|| example_id(complaint))?;
+    // A lone choice needs something to change to, and planning does not validate.
+    if values.len() == 1 {
+        values.push(MARK.into());
+    }
     Some(values.into_iter().map(Value::Text).collect())
 }
 

@@ -13,12 +13,12 @@ pub struct Host {
     pub state: State,
     /// Why no create could be planned. The state is then only the configuration, which updates may still accept.
     pub refusal: Option<Refusal>,
-    /// Null if no create could be planned.
-    created: Value,
+    /// The plan of the create, with its unknowns. Null if no create could be planned.
+    pub created: Value,
 }
 
 impl Host {
-    pub fn new<'s>(subject: &mut Subject<'s, '_>, config: Value, block: &Trail<'s>) -> Self {
+    pub fn new(subject: &mut Subject, config: Value, block: &Trail) -> Self {
         match repair::create(subject, config.clone(), block) {
             Ok((config, planned)) => Self {
                 created: planned.value.clone(),
@@ -41,43 +41,50 @@ impl Host {
 
     /// What adding and removing an element of this host's own block does.
     pub fn measure(&self, subject: &mut Subject, block: &Trail) -> Finding {
-        let field = block.field();
-        let mut finding = Finding::default();
-        let (Some(nested), Some(one)) = (field.nested(), block.only(&self.state.config)) else {
+        let mut finding = resize(subject, &self.state, block);
+        // A provider may take an element with nothing set for none.
+        let members = block.members(subject.schema);
+        let Some(member) = members.iter().find(|member| member.field().plain().is_some()) else {
             return finding;
         };
-        let mut effects = Vec::new();
-        let mut there_and_back = |subject: &mut Subject, other: &Value| {
-            let there = trial::run(subject, &self.state, block, other).map(|(effect, _)| effect).ok();
-            let from = subject.patched(&self.state, block, other);
-            effects.extend(there.clone());
-            effects.extend(trial::run(subject, &from, block, one).map(|(effect, _)| effect));
-            there
-        };
-
-        if !field.is_required() {
-            let was_held = block.only(&self.state.value).is_some_and(|held| !held.is_empty());
-            let removal = there_and_back(subject, &field.absent());
-            finding.is_kept =
-                was_held && removal == Some(trial::Effect::Nothing) && block.enclosing_set().is_none();
+        let filled = subject.patched(&self.state, member, &subject.samples.first(member.field()));
+        if finding.change.is_none() && filled.config != self.state.config {
+            finding = resize(subject, &filled, block);
         }
-        let mut elements: Vec<Value> = nested.elements(one).into_iter().cloned().collect();
-        let second = subject.samples.other(&nested.block);
-        if nested.holds_many() && !(field.is_set() && elements.contains(&second)) {
-            elements.push(second);
-            there_and_back(subject, &nested.wrap(elements));
-        }
-        finding.change = trial::verdict(&effects);
-        finding.through = trial::through(&effects);
-
-        // An element with nothing set may hash like none, so the block is compared with a member in it.
-        let members = block.members(subject.schema);
-        let member = members.iter().find(|member| member.field().plain().is_some());
-        let filled = member
-            .map(|member| subject.with(&self.state.config, member, subject.samples.first(member.field())));
-        if let Some(filled) = filled.as_ref().and_then(|config| block.only(config)) {
-            sets::measure_member(subject, &self.state, block, [filled, &field.absent()], &mut finding);
+        if let Some(one) = block.only(&filled.config) {
+            sets::measure_member(subject, &self.state, block, [one, &block.field().absent()], &mut finding);
         }
         finding
+    }
+}
+
+/// Goes from the state's one element to none and to two, and back, as far as the schema allows.
+fn resize(subject: &mut Subject, state: &State, block: &Trail) -> Finding {
+    let field = block.field();
+    let (Some(nested), Some(one)) = (field.nested(), block.only(&state.config)) else {
+        return Finding::default();
+    };
+    let mut effects = Vec::new();
+    let mut there_and_back = |subject: &mut Subject, other: &Value| {
+        let there = trial::run(subject, state, block, other).map(|(effect, _)| effect).ok();
+        let from = subject.patched(state, block, other);
+        effects.extend(there.clone());
+        effects.extend(trial::run(subject, &from, block, one).map(|(effect, _)| effect));
+        there
+    };
+
+    let removal = if field.is_required() { None } else { there_and_back(subject, &field.absent()) };
+    let mut elements: Vec<Value> = nested.elements(one).into_iter().cloned().collect();
+    let second = subject.samples.other(&nested.block);
+    if nested.holds_many() && !(field.is_set() && elements.contains(&second)) {
+        elements.push(second);
+        there_and_back(subject, &nested.wrap(elements));
+    }
+    let was_held = block.only(&state.value).is_some_and(|held| !held.is_empty());
+    Finding {
+        change: trial::verdict(&effects),
+        through: trial::through(&effects),
+        is_kept: was_held && removal == Some(trial::Effect::Nothing) && block.enclosing_set().is_none(),
+        ..Finding::default()
     }
 }

@@ -5,6 +5,7 @@ mod forms;
 mod hints;
 mod host;
 mod repair;
+mod rescue;
 mod samples;
 mod sets;
 mod spelling;
@@ -62,7 +63,7 @@ pub fn measure(
         findings.get(&trail.field().id).is_some_and(|found| found.change.is_some())
     };
     // The framework compares spellings when it reads and applies, and not when it plans.
-    if subject.is_sdk() && host.refusal.is_none() {
+    if subject.is_sdk() && host.refusal.is_none() && !is_giant {
         trails.retain(|trail| trail.field().has_type("string") && is_answered(trail, &findings));
         spelling::measure(&mut subject, &host.state.config, &trails, &mut findings);
     }
@@ -90,6 +91,8 @@ impl<'s> Walker<'s, '_> {
             let finding = if trail.field().plain().is_some() {
                 let mut finding = attribute::measure(&mut self.subject, host, &trail);
                 finding.default = host.default_of(&trail).filter(|value| !self.settings.is_echoed_in(value));
+                // The value that was dropped may have been the default.
+                finding.is_kept &= finding.default.is_none();
                 finding
             } else {
                 let inner = self.host_of(host, &trail);

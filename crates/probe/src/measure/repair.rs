@@ -12,11 +12,7 @@ const MOST_ATTEMPTS: usize = 10;
 const MOST_FILLERS: usize = 2;
 
 /// Plans a create of `config`, or of a mended one that leaves `target` as it is. The refusal is of the original.
-pub fn create<'s>(
-    subject: &mut Subject<'s, '_>,
-    config: Value,
-    target: &Trail<'s>,
-) -> Result<(Value, Planned), Refusal> {
+pub fn create(subject: &mut Subject, config: Value, target: &Trail) -> Result<(Value, Planned), Refusal> {
     let mut refusals = Vec::new();
     let mut waiting = vec![config];
     for _ in 0..=MOST_ATTEMPTS {
@@ -25,13 +21,11 @@ pub fn create<'s>(
             Ok(planned) => return Ok((config, planned)),
             Err(refusal) if refusals.contains(&refusal) => {}
             Err(refusal) => {
-                let edits = match &refusal {
+                let mended = match &refusal {
                     Refusal::Error(text) => asked_for(subject, &config, target, text),
-                    Refusal::NoReply => fillers(subject, &config, target),
+                    Refusal::NoReply => filled(subject, &config, target),
                 };
-                waiting.extend(
-                    edits.into_iter().rev().map(|(trail, value)| subject.with(&config, &trail, value)),
-                );
+                waiting.extend(mended.into_iter().rev());
                 refusals.push(refusal);
             }
         }
@@ -39,49 +33,61 @@ pub fn create<'s>(
     Err(refusals.into_iter().next().unwrap_or(Refusal::NoReply))
 }
 
-/// Edits to try, the most promising first.
-fn asked_for<'s>(
-    subject: &Subject<'s, '_>,
-    config: &Value,
-    target: &Trail<'s>,
-    error: &str,
-) -> Vec<(Trail<'s>, Value)> {
+/// Why an edit might help, the most promising first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Lead {
+    NameAndValue,
+    NameOfUnset,
+    Value,
+    Name,
+}
+
+/// Configurations to try, the most promising first.
+fn asked_for(subject: &Subject, config: &Value, target: &Trail, error: &str) -> Vec<Value> {
     let is_named = |trail: &Trail| mentions(error, &trail.field().name);
-    let levels = (0..=target.fields().len()).rev();
-    let mut near: Vec<Trail> =
-        levels.flat_map(|depth| target.prefix(depth).members(subject.schema)).collect();
-    near.retain(|trail| !target.starts_with(trail));
+    let near = target.neighbours(subject.schema);
     let inside = near.iter().filter(|trail| is_named(trail)).flat_map(|trail| trail.members(subject.schema));
-    let inside: Vec<Trail> = inside.collect();
 
     let mut edits = Vec::new();
-    for trail in inside.into_iter().chain(near) {
+    for trail in inside.chain(near.iter().cloned()) {
         let (field, current) = (trail.field(), trail.only(config));
+        let mut offer = |lead, value: &Value| {
+            if current != Some(value) {
+                edits.push((lead, trail.clone(), value.clone()));
+            }
+        };
         let is_quoted = |value: &&Value| value.as_text().is_some_and(|text| mentions(error, text));
-        let quoted =
-            subject.samples.learned(field).iter().filter(is_quoted).filter(|_| field.has_type("string"));
-        let named = if is_named(&trail) { subject.samples.values(field) } else { Vec::new() };
-        let is_unset = current.is_none_or(Value::is_empty);
-        let ranked = quoted.map(|value| (if is_named(&trail) { 0 } else { 2 }, value.clone())).chain(
-            named
-                .into_iter()
-                .enumerate()
-                .map(|(nth, value)| (if is_unset && nth == 0 { 1 } else { 3 }, value)),
-        );
-        edits.extend(
-            ranked
-                .filter(|(_, value)| Some(value) != current)
-                .map(|(rank, value)| (rank, trail.clone(), value)),
-        );
+        for value in
+            subject.samples.learned(field).iter().filter(is_quoted).filter(|_| field.has_type("string"))
+        {
+            offer(if is_named(&trail) { Lead::NameAndValue } else { Lead::Value }, value);
+        }
+        if is_named(&trail) {
+            for (nth, value) in subject.samples.values(field).iter().enumerate() {
+                let is_unset = nth == 0 && current.is_none_or(Value::is_empty);
+                offer(if is_unset { Lead::NameOfUnset } else { Lead::Name }, value);
+            }
+        }
     }
-    edits.sort_by_key(|(rank, ..)| *rank);
-    edits.into_iter().map(|(_, trail, value)| (trail, value)).collect()
+    edits.sort_by_key(|(lead, ..)| *lead);
+    let mut configs: Vec<Value> =
+        edits.iter().map(|(_, trail, value)| subject.with(config, trail, value.clone())).collect();
+
+    // One error may ask for several attributes, and stay the same until all are set.
+    let unset: Vec<_> = edits.into_iter().filter(|(lead, ..)| *lead == Lead::NameOfUnset).collect();
+    if unset.len() > 1 {
+        let all = unset
+            .into_iter()
+            .fold(config.clone(), |config, (_, trail, value)| subject.with(&config, &trail, value));
+        configs.insert(2, all);
+    }
+    configs
 }
 
 /// The SDK hands an element with nothing set to the provider as nil, which is a common cause of crashes.
-fn fillers<'s>(subject: &Subject<'s, '_>, config: &Value, target: &Trail<'s>) -> Vec<(Trail<'s>, Value)> {
+fn filled(subject: &Subject, config: &Value, target: &Trail) -> Vec<Value> {
     let is_unset =
         |trail: &Trail| trail.field().plain().is_some() && trail.only(config) == Some(&Value::Null);
     let unset = target.members(subject.schema).into_iter().filter(is_unset).take(MOST_FILLERS);
-    unset.map(|trail| (trail.clone(), subject.samples.first(trail.field()))).collect()
+    unset.map(|trail| subject.with(config, &trail, subject.samples.first(trail.field()))).collect()
 }

@@ -10,7 +10,7 @@ use super::trail::Trail;
 use crate::catalog::{Findings, Spelling};
 use crate::value::Value;
 
-const LINK_HOST: &str = "https://www.googleapis.com/compute/v1/";
+const LINK_HOST: &str = "https://whyplan.invalid/compute/v1/";
 const LINK_PATH: &str = "projects/whyplan/global/things/";
 
 /// Makes the stored and the configured spelling of a sample.
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn a_respelling_differs_or_is_not_made() {
         for (_, respell) in RESPELLINGS {
-            for sample in ["whyplana", "Premium", "2", r#"{"a":1}"#] {
+            for sample in ["whyplanaa", "Premium", "2", r#"{"a":1}"#] {
                 assert!(respell(sample).is_none_or(|[stored, respelled]| stored != respelled), "{sample}");
             }
         }

@@ -13,9 +13,20 @@ pub struct State {
 }
 
 impl State {
-    /// Nothing is applied, so what the plan left unknown is made up.
-    pub fn after(schema: &Block, kind: Option<Kind>, config: Value, mut value: Value) -> Self {
-        settle(schema, kind, &mut value);
+    /// Nothing is applied, so what the plan left unknown is made up. Strings take `filler`, if there is one.
+    pub fn after(
+        schema: &Block,
+        kind: Option<Kind>,
+        filler: Option<&Value>,
+        config: Value,
+        mut value: Value,
+    ) -> Self {
+        settle(schema, &mut value, &|field| match filler {
+            Some(filler) if field.has_type("string") => filler.clone(),
+            _ if kind == Some(Kind::Sdk) => zero(field),
+            // The framework's own types, such as times, would refuse a zero value.
+            _ => field.absent(),
+        });
         // The SDK takes a prior state with an empty id for none.
         if let (Some(Kind::Sdk), Value::Map(members)) = (kind, &mut value)
             && let Some(id) = members.get_mut("id").filter(|id| id.is_empty())
@@ -26,7 +37,7 @@ impl State {
     }
 }
 
-fn settle(block: &Block, kind: Option<Kind>, object: &mut Value) {
+fn settle(block: &Block, object: &mut Value, made_up: &dyn Fn(&Field) -> Value) {
     let Value::Map(members) = object else { return };
     for field in &block.fields {
         let Some(value) = members.get_mut(&field.name) else { continue };
@@ -36,10 +47,9 @@ fn settle(block: &Block, kind: Option<Kind>, object: &mut Value) {
                 nested
                     .elements_mut(value)
                     .into_iter()
-                    .for_each(|element| settle(&nested.block, kind, element));
+                    .for_each(|element| settle(&nested.block, element, made_up));
             }
-            // The framework's own types, such as times, would refuse a zero value.
-            _ => *value = if kind == Some(Kind::Sdk) { zero(field) } else { field.absent() },
+            _ => *value = made_up(field),
         }
     }
 }
@@ -105,7 +115,8 @@ mod tests {
     #[test]
     fn unknowns_become_zero_for_the_sdk_and_null_for_the_framework() {
         let planned = Value::Map([("zone".into(), Value::Unknown), ("id".into(), Value::Null)].into());
-        let after = |kind| State::after(&example(), Some(kind), Value::Null, planned.clone()).value.to_json();
+        let after =
+            |kind| State::after(&example(), Some(kind), None, Value::Null, planned.clone()).value.to_json();
         assert_eq!(after(Kind::Sdk), Some(json!({"id": "whyplan-id", "zone": ""})));
         assert_eq!(after(Kind::Framework), Some(json!({"id": null, "zone": null})));
     }

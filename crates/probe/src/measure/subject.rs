@@ -17,6 +17,8 @@ pub struct Subject<'s, 'p> {
     pub schema: &'s Block,
     pub samples: Samples,
     pub kind: Option<Kind>,
+    /// What a computed string holds after the pretended apply, if the provider insists on a form.
+    pub filler: Option<Value>,
     name: &'s str,
     session: &'s mut Session<'p>,
     trouble: u32,
@@ -35,9 +37,28 @@ pub enum Refusal {
     NoReply,
 }
 
+impl Refusal {
+    /// Never empty.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Error(text) if !text.is_empty() => text,
+            _ => "?",
+        }
+    }
+}
+
 impl<'s, 'p> Subject<'s, 'p> {
     pub fn new(session: &'s mut Session<'p>, name: &'s str, schema: &'s Block, trace: bool) -> Self {
-        Self { schema, samples: Samples::default(), kind: None, name, session, trouble: 0, trace }
+        Self {
+            schema,
+            samples: Samples::default(),
+            kind: None,
+            filler: None,
+            name,
+            session,
+            trouble: 0,
+            trace,
+        }
     }
 
     pub fn is_sdk(&self) -> bool {
@@ -60,7 +81,7 @@ impl<'s, 'p> Subject<'s, 'p> {
     }
 
     pub fn applied(&self, config: Value, planned: Value) -> State {
-        State::after(self.schema, self.kind, config, planned)
+        State::after(self.schema, self.kind, self.filler.as_ref(), config, planned)
     }
 
     pub fn validate(&mut self, config: &Value) -> Option<Vec<Diagnostic>> {

@@ -40,28 +40,32 @@ fn learn<'t, 's>(subject: &mut Subject, group: Vec<&'t Trail<'s>>, rounds: usize
     let is_number = |trail: &Trail| scalar_type(trail.field()) == Some("number");
     let junk = |trail| (trail, if is_number(trail) { vec![Value::Int(JUNK_NUMBER)] } else { Vec::new() });
     let offers: Vec<_> = group.iter().copied().map(junk).collect();
-    let (mut unchecked, mut refused) = (Vec::new(), Vec::new());
+    let (mut unchecked, mut hopeful) = (Vec::new(), Vec::new());
     for (trail, verdict) in group.into_iter().zip(offer(subject, &offers)) {
         match verdict {
-            Verdict::Accepted => {}
+            Verdict::Accepted => {
+                let form = forms::named(&trail.field().name).filter(|_| !is_number(trail));
+                hopeful.extend(form.map(|form| (trail, vec![form])));
+            }
             Verdict::Unchecked => unchecked.push(trail),
             Verdict::Refused(text) if is_number(trail) => {
                 subject.samples.learn(trail.field(), hints::numbers(&text).unwrap_or_default());
             }
             Verdict::Refused(text) => match hints::strings(&text) {
                 Some(values) => subject.samples.learn(trail.field(), values),
-                None => refused.push((trail, forms::ranked(&text))),
+                None => hopeful.push((trail, forms::ranked(&text))),
             },
         }
     }
     for round in 0..rounds {
-        let offers: Vec<_> = refused.iter().map(|(trail, forms)| (*trail, forms[round].values())).collect();
+        hopeful.retain(|(_, forms)| round < forms.len());
+        let offers: Vec<_> = hopeful.iter().map(|(trail, forms)| (*trail, forms[round].values())).collect();
         for (verdict, (trail, values)) in offer(subject, &offers).into_iter().zip(offers) {
             if let Verdict::Accepted = verdict {
                 subject.samples.learn(trail.field(), values);
             }
         }
-        refused.retain(|(trail, _)| subject.samples.learned(trail.field()).is_empty());
+        hopeful.retain(|(trail, _)| subject.samples.learned(trail.field()).is_empty());
     }
     unchecked
 }

@@ -61,6 +61,12 @@ impl<'s> Trail<'s> {
             .collect()
     }
 
+    /// The members of the field and of each block around it, the nearest first, without the trail's own fields.
+    pub fn neighbours(&self, root: &'s Block) -> Vec<Self> {
+        let members = (0..=self.0.len()).rev().flat_map(|depth| self.prefix(depth).members(root));
+        members.filter(|other| !self.starts_with(other)).collect()
+    }
+
     /// The field's value in every element that holds it.
     pub fn read<'v>(&self, resource: &'v Value) -> Vec<&'v Value> {
         let mut objects = vec![resource];

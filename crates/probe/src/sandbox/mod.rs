@@ -8,9 +8,9 @@ mod stub;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 pub use settings::Settings;
@@ -51,6 +51,13 @@ impl Sandbox {
         let stub_address = stub.address()?;
         let settings = Settings::read(recipe.unwrap_or(settings::built_in(provider)), &stub_address)?;
         fs::write(folder.path().join(CERTIFICATE_FILE), &stub.certificate)?;
+        for (name, text) in &settings.files {
+            let is_inside = name.components().all(|part| matches!(part, Component::Normal(_)));
+            ensure!(is_inside, "the settings name a file outside the working folder: {}", name.display());
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+            fs::write(path, text)?;
+        }
         stub.serve(settings.answers());
         Ok(Self { folder, stub_address, settings })
     }

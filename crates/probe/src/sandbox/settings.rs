@@ -1,6 +1,7 @@
 //! What it takes to configure one provider without an account. The recipes are the files in `providers/`.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use base64::Engine;
@@ -12,11 +13,12 @@ use super::MARK;
 use crate::schema::{Block, Field, Shape, split_type};
 use crate::value::Value;
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("aws", include_str!("../../providers/aws.json")),
     ("azurerm", include_str!("../../providers/azurerm.json")),
     ("google", include_str!("../../providers/google.json")),
     ("google-beta", include_str!("../../providers/google.json")),
+    ("helm", include_str!("../../providers/helm.json")),
     ("kubernetes", include_str!("../../providers/kubernetes.json")),
     ("openstack", include_str!("../../providers/openstack.json")),
 ];
@@ -29,7 +31,9 @@ pub struct Settings {
     /// The provider block. `*suffix` stands for every argument whose name ends so.
     config: Map<String, Json>,
     pub environment: BTreeMap<String, String>,
-    /// What the stub replies, by the end of the request's path.
+    /// Files to put in the provider's working folder, by relative path.
+    pub files: BTreeMap<PathBuf, String>,
+    /// What the stub replies, by the end of the request's path or of one of its headers.
     answers: BTreeMap<String, Json>,
     /// Settings that come back as if they were defaults.
     echoes: Vec<String>,

@@ -23,7 +23,10 @@ pub struct Stub {
 }
 
 impl Stub {
-    #[allow(deprecated, reason = "ring has no post-quantum algorithms, which a stub on loopback can do without")]
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum algorithms, which a stub on loopback can do without"
+    )]
     pub fn bind() -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let signed = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
@@ -39,7 +42,7 @@ impl Stub {
         Ok(self.listener.local_addr()?.to_string())
     }
 
-    /// Serves until the program ends. Each answer is the end of a path, and a JSON body.
+    /// Serves until the program ends. Each answer is the end of a path or of a header, and a JSON body.
     pub fn serve(self, answers: Vec<(String, String)>) {
         let answers = Arc::new(answers);
         thread::spawn(move || {
@@ -70,7 +73,10 @@ fn answer(stream: impl Read + Write, answers: &[(String, String)]) -> Result<()>
     // Closing with the body unread would reset the connection, and the client would try again.
     io::copy(&mut reader.by_ref().take(length.unwrap_or(0)), &mut io::sink())?;
     let path = head.first().and_then(|line| line.split([' ', '?']).nth(1)).unwrap_or_default();
-    let (status, body) = match answers.iter().find(|(end, _)| path.ends_with(end)) {
+    let (status, body) = match answers
+        .iter()
+        .find(|(end, _)| path.ends_with(end) || head.iter().any(|line| line.ends_with(end)))
+    {
         Some((_, body)) => ("200 OK", body.as_str()),
         None => ("400 Bad Request", "{}"),
     };
