@@ -8,6 +8,12 @@ readonly CONDA_RUST=1.96.0
 readonly TRUNK_VERSION=0.21.14
 readonly BINARYEN_VERSION=121
 readonly OLDEST_NODE=20.19.0
+# The providers of assets/catalogs.
+readonly PINNED_PROVIDERS=(
+  aws=6.46.0 azurerm=4.74.0 google=7.33.0 helm=3.1.2 kubernetes=3.1.0 local=2.9.0
+  null=3.3.0 openstack=1.31.0 random=3.9.0 time=0.14.0 tls=4.3.0
+)
+readonly PROVIDER_MIRROR="${WHYPLAN_PROVIDERS:-$TOOLS/conda/plugins}"
 
 export PATH="$TOOLS/cargo/bin:$TOOLS/conda/bin:$PATH"
 export TRUNK_SKIP_VERSION_CHECK=true
@@ -30,7 +36,7 @@ from_conda() {
   local verb=create
   if [[ -d "$TOOLS/conda/conda-meta" ]]; then verb=install; fi
   echo "dev: installing $* from conda-forge" >&2
-  micromamba "$verb" --yes --quiet --prefix "$TOOLS/conda" --channel conda-forge "$@" >&2 && hash -r
+  micromamba "$verb" --yes --quiet --prefix "$TOOLS/conda" --override-channels --channel conda-forge "$@" >&2 && hash -r
 }
 
 from_cargo() {
@@ -85,12 +91,32 @@ need_chromium() {
   export CHROMIUM
 }
 
+# provider_folder NAME=VERSION
+provider_folder() { echo "$PROVIDER_MIRROR/registry.terraform.io/hashicorp/${1/=//}"; }
+
+# need_providers NAME...
+need_providers() {
+  local pin missing=()
+  for pin in "${PINNED_PROVIDERS[@]}"; do
+    if [[ " $* " == *" ${pin%=*} "* && ! -d "$(provider_folder "$pin")" ]]; then missing+=("terraform-provider-$pin"); fi
+  done
+  if [[ "${#missing[@]}" == 0 ]]; then return; fi
+  if [[ -n "${WHYPLAN_PROVIDERS:-}" ]]; then
+    echo "dev: WHYPLAN_PROVIDERS names a folder that lacks ${missing[*]}" >&2
+    exit 1
+  fi
+  from_conda "${missing[@]}" ||
+    give_up "A Terraform provider" "micromamba install -p .tools/conda -c conda-forge ${missing[*]}"
+}
+
 need_test_tools() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
     give_up "clippy or rustfmt" "rustup component add clippy rustfmt"
   has shellcheck || from_conda shellcheck || from_debian shellcheck || give_up ShellCheck "sudo apt-get install shellcheck"
   { has npm && at_least "$(node --version | tr -d v)" "$OLDEST_NODE"; } || from_conda nodejs=22 ||
     give_up "Node.js $OLDEST_NODE or later" "micromamba install -c conda-forge nodejs=22"
+  # The probe's tests run providers in a network namespace, which only Linux has.
+  if [[ "$(uname)" == Linux ]]; then need_providers openstack random; fi
   need_chromium
   npm --prefix tests/browser ls >/dev/null 2>&1 || npm --prefix tests/browser install --no-package-lock --no-audit --no-fund ||
     give_up "playwright-core or ESLint" "npm --prefix tests/browser install"
