@@ -4,25 +4,20 @@ use super::host::Host;
 use super::state::State;
 use super::subject::{Refusal, Subject};
 use super::trail::Trail;
-use super::trial::{self, Effect};
+use super::trial::{self, Effect, Walk};
 use super::{rescue, sets};
 use crate::catalog::Finding;
 use crate::value::Value;
 
-#[derive(Default)]
-struct Walk {
-    effects: Vec<Effect>,
-    /// Whether one value gave way to another, and not only to or from unset.
-    has_swapped: bool,
-    is_kept: bool,
-    refusal: Option<Refusal>,
-}
-
-pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail) -> Finding {
+/// `known` is its walk in a crowd, if that was clear.
+pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<Walk>) -> Finding {
     let field = trail.field();
     let mut start = host.state.clone();
-    let mut walk = Walk::default();
-    walk.through(subject, &start, trail);
+    let was_in_crowd = known.is_some();
+    let mut walk = known.unwrap_or_default();
+    if !was_in_crowd {
+        walk.through(subject, &start, trail);
+    }
 
     for rescue in rescue::IN_ORDER {
         // An error that the host has too is not about this attribute.
@@ -45,6 +40,10 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail) -> Finding {
         sets::measure_member(subject, &start, trail, [first, second], &mut finding);
     }
     subject.filler = None;
+    // In the crowd it only rode along with the hashed members.
+    if was_in_crowd && finding.is_hashed == Some(false) {
+        return measure(subject, host, trail, None);
+    }
     finding
 }
 

@@ -1,6 +1,7 @@
 //! Measures one resource type by planning made-up changes to it. Nothing is ever applied.
 
 mod attribute;
+mod crowd;
 mod forms;
 mod hints;
 mod host;
@@ -15,9 +16,12 @@ mod survey;
 mod trail;
 mod trial;
 
+use std::collections::HashMap;
+
 use host::Host;
 use subject::Subject;
 use trail::Trail;
+use trial::Walk;
 
 use crate::catalog::{Findings, Kind, Measured};
 use crate::plugin::Session;
@@ -25,9 +29,11 @@ use crate::sandbox::Settings;
 use crate::schema::Block;
 use crate::value::Value;
 
-/// A call costs in proportion to the type's size, so a whole type costs its square. Above this many fields only the
-/// top level is measured.
-const GIANT: usize = 1500;
+/// A call costs in proportion to the type's size, so a whole type costs its square. Above this many fields, nested
+/// attributes are measured in crowds. Those at the top level carry most special rules, and stay apart.
+const LARGE: usize = 40;
+/// Above this many fields, only the plain attributes of the top level are measured, in one crowd.
+const GIANT: usize = 1000;
 
 pub fn measure(
     session: &mut Session,
@@ -55,7 +61,14 @@ pub fn measure(
 
     let least = subject.samples.least(schema);
     let host = Host::new(&mut subject, least, &root);
-    let mut walker = Walker { subject, settings, is_giant, findings: Findings::new() };
+    let is_crowded = schema.size() > LARGE && host.refusal.is_none();
+    let mut crowd = trails.clone();
+    crowd.retain(|trail| {
+        let is_wanted = is_crowded && (trail.fields().len() == 1) == is_giant;
+        is_wanted && trail.field().plain().is_some() && !is_sdks_own(subject.kind, trail)
+    });
+    let walks = crowd::measure(&mut subject, &host.state.config, &crowd);
+    let mut walker = Walker { subject, settings, is_giant, walks, findings: Findings::new() };
     walker.members(&host, &root);
 
     let Walker { mut subject, mut findings, .. } = walker;
@@ -79,26 +92,26 @@ struct Walker<'s, 'p> {
     subject: Subject<'s, 'p>,
     settings: &'s Settings,
     is_giant: bool,
+    walks: HashMap<usize, Walk>,
     findings: Findings,
 }
 
 impl<'s> Walker<'s, '_> {
     fn members(&mut self, host: &Host, block: &Trail<'s>) {
         for trail in block.members(self.subject.schema) {
-            if is_sdks_own(self.subject.kind, &trail) {
+            if is_sdks_own(self.subject.kind, &trail) || (self.is_giant && trail.field().nested().is_some()) {
                 continue;
             }
             let finding = if trail.field().plain().is_some() {
-                let mut finding = attribute::measure(&mut self.subject, host, &trail);
+                let known = self.walks.remove(&trail.field().id);
+                let mut finding = attribute::measure(&mut self.subject, host, &trail, known);
                 finding.default = host.default_of(&trail).filter(|value| !self.settings.is_echoed_in(value));
                 // The value that was dropped may have been the default.
                 finding.is_kept &= finding.default.is_none();
                 finding
             } else {
                 let inner = self.host_of(host, &trail);
-                if !self.is_giant {
-                    self.members(&inner, &trail);
-                }
+                self.members(&inner, &trail);
                 inner.measure(&mut self.subject, &trail)
             };
             self.findings.insert(trail.field().id, finding);

@@ -46,6 +46,11 @@ impl<'s> Trail<'s> {
         self.0.len() >= other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a.id == b.id)
     }
 
+    /// Whether one of the two lies inside the other, or they are the same.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.starts_with(other) || other.starts_with(self)
+    }
+
     /// The outermost set that holds the field.
     pub fn enclosing_set(&self) -> Option<Self> {
         self.parent().0.iter().position(|field| field.is_set()).map(|depth| self.prefix(depth + 1))

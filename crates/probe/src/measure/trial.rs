@@ -24,6 +24,17 @@ impl Effect {
     }
 }
 
+/// The trials of one plain attribute.
+#[derive(Default)]
+pub struct Walk {
+    pub effects: Vec<Effect>,
+    /// Whether one value gave way to another, and not only to or from unset.
+    pub has_swapped: bool,
+    /// Whether unsetting it planned nothing.
+    pub is_kept: bool,
+    pub refusal: Option<Refusal>,
+}
+
 /// The effect of setting the field to `value`, and the state that this leads to.
 pub fn run(
     subject: &mut Subject,
@@ -46,39 +57,55 @@ pub fn run(
 }
 
 fn judge(subject: &mut Subject, from: &State, planned: &Planned, trail: &Trail) -> Effect {
-    let is_sdk = subject.is_sdk();
-    let differs = |trail: &Trail| {
-        let (before, after) = (trail.read(&from.value), trail.read(&planned.value));
-        let is_same = |(a, b): (&&Value, &&Value)| if is_sdk { a.is_like(b) } else { a == b };
-        before.len() != after.len() || !before.iter().zip(&after).all(is_same)
-    };
-    let is_known = |trail: &Trail| trail.read(&planned.value).iter().all(|value| **value != Value::Unknown);
-    if trail.only(&from.value).is_none() || trail.read(&planned.value).is_empty() {
-        return Effect::Unclear;
+    if let Some(effect) = first_look(subject, from, planned, trail) {
+        return effect;
     }
-    if !differs(trail) {
-        return Effect::Nothing;
-    }
-
-    let paths = planned.replace_paths.iter().map(|names| (names, Trail::named(subject.schema, names)));
-    let (related, mut others): (Vec<_>, Vec<_>) = paths
-        .filter(|(_, path)| !path.fields().is_empty())
-        .partition(|(_, path)| path.starts_with(trail) || trail.starts_with(path));
+    let (related, mut others): (Vec<_>, Vec<_>) =
+        forcing(subject, from, planned).into_iter().partition(|path| path.overlaps(trail));
     // The SDK names an enclosing list only for a change in its length, which is not this trial's doing.
-    if related.iter().any(|(_, path)| !is_sdk || path.starts_with(trail) || path.field().is_set()) {
+    if related.iter().any(|path| !subject.is_sdk() || path.starts_with(trail) || path.field().is_set()) {
         return Effect::Replace;
     }
-    if !related.is_empty() || !is_known(trail) {
+    if !related.is_empty() || !is_known(planned, trail) {
         return Effect::Unclear;
     }
-
-    // The framework turns a computed attribute unknown when its made-up prior value is null.
-    others.retain(|(names, path)| names[..] != ["id"] && differs(path) && (is_sdk || is_known(path)));
     if !others.is_empty() {
         let Ok(unchanged) = subject.plan(&from.value, &from.config) else { return Effect::Unclear };
-        others.retain(|(names, _)| !unchanged.replace_paths.contains(names));
+        let noise = forcing(subject, from, &unchanged);
+        others.retain(|path| !noise.iter().any(|noisy| noisy.overlaps(path)));
     }
-    others.iter().map(|(_, path)| path.to_string()).min().map_or(Effect::InPlace, Effect::ReplaceThrough)
+    others.iter().map(Trail::to_string).min().map_or(Effect::InPlace, Effect::ReplaceThrough)
+}
+
+/// The effect, if it is plain without the replace paths: the field is missing on one side, or did not change.
+pub fn first_look(subject: &Subject, from: &State, planned: &Planned, trail: &Trail) -> Option<Effect> {
+    if trail.only(&from.value).is_none() || trail.read(&planned.value).is_empty() {
+        return Some(Effect::Unclear);
+    }
+    (!differs(subject, from, planned, trail)).then_some(Effect::Nothing)
+}
+
+/// The replace paths that count. Terraform drops those at which nothing changes, such as the SDK's `id`.
+pub fn forcing<'s>(subject: &Subject<'s, '_>, from: &State, planned: &Planned) -> Vec<Trail<'s>> {
+    let counts = |path: &Trail| {
+        // The framework turns a computed attribute unknown when its made-up prior value is null.
+        let is_artefact = !subject.is_sdk() && !is_known(planned, path);
+        !path.fields().is_empty()
+            && !(subject.is_sdk() && path.to_string() == "id")
+            && !is_artefact
+            && differs(subject, from, planned, path)
+    };
+    planned.replace_paths.iter().map(|names| Trail::named(subject.schema, names)).filter(counts).collect()
+}
+
+pub fn is_known(planned: &Planned, trail: &Trail) -> bool {
+    !trail.read(&planned.value).contains(&&Value::Unknown)
+}
+
+fn differs(subject: &Subject, from: &State, planned: &Planned, trail: &Trail) -> bool {
+    let (before, after) = (trail.read(&from.value), trail.read(&planned.value));
+    let is_same = |(a, b): (&&Value, &&Value)| if subject.is_sdk() { a.is_like(b) } else { a == b };
+    before.len() != after.len() || !before.iter().zip(&after).all(is_same)
 }
 
 /// Sums up the trials of one field. `None` if none of them planned a change.
