@@ -1,0 +1,108 @@
+//! Measures a plain attribute by walking it through values: unset, A, B, A, any further ones, and unset again.
+
+use super::host::Host;
+use super::state::State;
+use super::subject::{Refusal, Subject};
+use super::trail::Trail;
+use super::trial::{self, Effect, Walk};
+use super::{rescue, sets};
+use crate::catalog::Finding;
+use crate::value::Value;
+
+/// `known` is its walk in a crowd, if that was clear.
+pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<Walk>) -> Finding {
+    let field = trail.field();
+    let mut start = host.state.clone();
+    let was_in_crowd = known.is_some();
+    let mut walk = known.unwrap_or_default();
+    if !was_in_crowd {
+        walk.through(subject, &start, trail);
+    }
+
+    for rescue in rescue::IN_ORDER {
+        // An error that the host has too is not about this attribute.
+        if walk.has_swapped || (walk.refusal.is_some() && walk.refusal == host.refusal) {
+            break;
+        }
+        let error = walk.refusal.as_ref().map_or("", Refusal::text);
+        if let Some(state) = rescue(subject, host, &start, trail, error) {
+            start = state;
+            walk.through(subject, &start, trail);
+        }
+    }
+
+    let change = trial::verdict(&walk.effects);
+    let mut finding = Finding { change, through: trial::through(&walk.effects), ..Finding::default() };
+    // A computed attribute is always kept, and so is any member of a set that lies outside its hash.
+    finding.is_kept =
+        walk.is_kept && walk.has_swapped && !field.flags.computed && trail.enclosing_set().is_none();
+    if let [first, second, ..] = &subject.samples.values(field)[..] {
+        sets::measure_member(subject, &start, trail, [first, second], &mut finding);
+    }
+    subject.filler = None;
+    // In the crowd it only rode along with the hashed members.
+    if was_in_crowd && finding.is_hashed == Some(false) {
+        return measure(subject, host, trail, None);
+    }
+    finding
+}
+
+impl Walk {
+    fn through(&mut self, subject: &mut Subject, start: &State, trail: &Trail) {
+        let values = subject.samples.values(trail.field());
+        let first = &values[0];
+        self.refusal = None;
+        let mut state = start.clone();
+        if trail.only(&start.config) != Some(first) {
+            self.step(subject, &mut state, trail, first);
+        }
+        let at_first = state.clone();
+        // Each value is reached from the first and left for it, since a rule may hold in one direction only.
+        for value in &values[1..] {
+            for value in [value, first] {
+                let effect = self.step(subject, &mut state, trail, value);
+                self.has_swapped |= effect.is_change();
+            }
+        }
+        if !trail.field().is_required() {
+            self.is_kept = self.step(subject, &mut at_first.clone(), trail, &Value::Null) == Effect::Nothing;
+        }
+        if let (true, Some(mut flipped), Some(second)) =
+            (self.has_swapped, flip(subject, at_first, trail), values.get(1))
+        {
+            self.step(subject, &mut flipped, trail, second);
+        }
+    }
+
+    fn step(&mut self, subject: &mut Subject, state: &mut State, trail: &Trail, value: &Value) -> Effect {
+        // One crash is enough.
+        if self.refusal == Some(Refusal::NoReply) {
+            return Effect::Unclear;
+        }
+        let (effect, next) = trial::run(subject, state, trail, value).unwrap_or_else(|refusal| {
+            if self.refusal.is_none() || refusal == Refusal::NoReply {
+                self.refusal = Some(refusal);
+            }
+            (Effect::Unclear, subject.patched(state, trail, value))
+        });
+        *state = next;
+        self.effects.push(effect.clone());
+        effect
+    }
+}
+
+/// The state with every neighbouring boolean inverted, since a switch often decides what may change in place.
+/// Not in a set, where a neighbour that is set would force replacement by itself.
+fn flip(subject: &Subject, mut state: State, trail: &Trail) -> Option<State> {
+    let mut switches = trail.parent().members(subject.schema);
+    switches.retain(|other| other.field().has_type("bool") && !other.starts_with(trail));
+    if switches.is_empty() || trail.enclosing_set().is_some() {
+        return None;
+    }
+    for switch in &switches {
+        let inverse = Value::Bool(switch.only(&state.value) != Some(&Value::Bool(true)));
+        subject.samples.place(&mut state.config, switch, inverse.clone());
+        subject.samples.place(&mut state.value, switch, inverse);
+    }
+    Some(state)
+}
