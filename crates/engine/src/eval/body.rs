@@ -17,7 +17,7 @@ const META: [&str; 7] =
     ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 
 /// The blocks of one type, or what stands for them when their number is not known.
-type Blocks = Result<Vec<(Val, Expr)>, (Val, Vec<String>)>;
+type Blocks = Result<Vec<(Val, Expr)>, Box<(Val, Vec<String>)>>;
 
 impl Scope<'_> {
     /// Its value, and what a plan would record of it if plans were complete.
@@ -59,7 +59,7 @@ impl Scope<'_> {
                     let (values, exprs): (Vec<Val>, _) = blocks.into_iter().unzip();
                     (Val::sequence(Order::Unsure, values), Expr::Blocks(exprs))
                 }
-                Err((pending, references)) => (pending, Expr::Dynamic(references)),
+                Err(pending) => (pending.0, Expr::Dynamic(pending.1)),
             };
             values.push((name.into(), value));
             written.insert(name.into(), expr);
@@ -76,8 +76,8 @@ impl Scope<'_> {
         });
         match made.map_err(Stop::from).flatten() {
             Ok(blocks) => Ok(blocks),
-            Err(Stop::Pending(pending)) => Err((pending, references())),
-            Err(Stop::Fault(_)) => Err((Val::gap(Gap::Error), references())),
+            Err(Stop::Pending(pending)) => Err(Box::new((pending, references()))),
+            Err(Stop::Fault(_)) => Err(Box::new((Val::gap(Gap::Error), references()))),
         }
     }
 
