@@ -5,6 +5,7 @@ use js_sys::{Array, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DataTransfer, File, FileList, HtmlInputElement};
 
 use crate::folder;
@@ -113,20 +114,16 @@ fn add_string(page: Page, name: &str, text: &str, payload: Option<String>) {
     }
 }
 
+/// One of the site's own files.
+pub async fn fetch(path: &str) -> Option<Blob> {
+    let response = Request::get(path).send().await.ok().filter(|response| response.ok())?;
+    JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()?.dyn_into().ok()
+}
+
 pub fn open_example(page: Page, file: &'static str) {
     leptos::task::spawn_local(async move {
-        let fetch = async {
-            Request::get(&format!("examples/{file}"))
-                .send()
-                .await
-                .ok()
-                .filter(|response| response.ok())?
-                .text()
-                .await
-                .ok()
-        };
-        match fetch.await {
-            Some(text) => add_text(page, file, &text),
+        match fetch(&format!("examples/{file}")).await {
+            Some(blob) => page.add(Batch { files: vec![(file.into(), blob)], ..Batch::default() }),
             None => page.report(
                 format!("{file} was not loaded"),
                 "The example could not be fetched from this site. Check the connection.",

@@ -1,11 +1,11 @@
 //! What the page and its worker say to each other. Both are of one build, so none of this is stable.
 //!
-//! A message to the worker is an array of a [`Request`] in JSON and, for [`Request::Add`], its blobs. The
+//! A message to the worker is an array of a [`Request`] in JSON and, for some, blobs. The
 //! worker answers each with one [`Response`] in JSON, in order.
 
 use serde::{Deserialize, Serialize};
 use whyplan_engine::report::{
-    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Overview, Query, Survey, UnreadLine,
+    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Survey, UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
 
@@ -27,6 +27,9 @@ pub enum Request {
     SetPrevious {
         id: Option<usize>,
     },
+    /// Its blob is one of the shipped catalogs.
+    Supply,
+    LookUp(String),
     Unread,
     List(Query),
     Detail {
@@ -56,6 +59,7 @@ pub enum Response {
     Identity(Option<Box<Identity>>),
     Shared(Result<Shared, Refusal>),
     Graph(Graph),
+    Lookup(Lookup),
     Survey(Option<Survey>),
     Evaluation(Option<Evaluation>),
 }
@@ -73,4 +77,6 @@ pub enum Failure {
 pub struct Loaded {
     pub inputs: Vec<Input>,
     pub overview: Option<Overview>,
+    /// The files of the catalogs that would add to it.
+    pub wanted: Vec<String>,
 }

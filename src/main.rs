@@ -1,6 +1,7 @@
 //! The whyplan page. It holds no Terraform logic: the engine, in a worker, sends what to show.
 
 mod bridge;
+mod catalogs;
 mod folder;
 mod intake;
 mod problem;

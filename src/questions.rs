@@ -1,7 +1,7 @@
 //! What the views ask the engine. None of it changes what is loaded.
 
 use whyplan_engine::report::{
-    Detail, Evaluation, Graph, Hashing, Identity, Listing, Query, Survey, UnreadLine,
+    Detail, Evaluation, Graph, Hashing, Identity, Listing, Lookup, Query, Survey, UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
 use whyplan_web::{Request, Response};
@@ -29,6 +29,7 @@ questions! {
     detail(row: usize): Request::Detail { row } => Detail(Option<Box<Detail>>);
     rehash(row: usize, identity: usize, hashing: Hashing): Request::Rehash { row, identity, hashing } => Identity(Option<Box<Identity>>);
     share(sharing: Sharing): Request::Share(sharing) => Shared(Result<Shared, Refusal>);
+    look_up(text: String): Request::LookUp(text) => Lookup(Lookup);
     graph(): Request::Graph => Graph(Graph);
     survey(): Request::Survey => Survey(Option<Survey>);
     evaluate(expression: String, module: String): Request::Evaluate { expression, module } => Evaluation(Option<Evaluation>);

@@ -8,12 +8,13 @@ use std::cell::RefCell;
 use gloo::utils::window;
 use whyplan_engine::report::{Overview, Tab};
 
-const TABS: [(Screen, Tab, &str); 5] = [
+const TABS: [(Screen, Tab, &str); 6] = [
     (Screen::List, Tab::Changes, "changes"),
     (Screen::List, Tab::Drift, "drift"),
     (Screen::List, Tab::State, "state"),
     (Screen::Graph, Tab::Changes, "graph"),
     (Screen::Config, Tab::Changes, "config"),
+    (Screen::Schema, Tab::Changes, "schema"),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +23,7 @@ pub enum Screen {
     List,
     Graph,
     Config,
+    Schema,
 }
 
 thread_local! {
@@ -40,11 +42,15 @@ impl Route {
         Self { tab, ..Self::default() }
     }
 
+    pub fn of(screen: Screen) -> Self {
+        Self { screen, ..Self::default() }
+    }
+
     /// What says the most of what was loaded.
     pub fn first(overview: &Overview) -> Self {
         let is_wrong = !overview.warnings.is_empty() || !overview.faults.is_empty();
         if overview.is_config_only || (is_wrong && overview.actions.is_empty()) {
-            return Self { screen: Screen::Config, ..Self::default() };
+            return Self::of(Screen::Config);
         }
         Self { row: overview.first_row, ..Self::list(overview.first_tab) }
     }
@@ -54,7 +60,7 @@ impl Route {
     }
 
     fn parse(fragment: &str) -> Self {
-        let value = |key: &str| fragment.split(['#', '&']).find_map(|part| part.strip_prefix(key));
+        let value = |key: &str| value_in(fragment, key);
         let (screen, tab, _) =
             *TABS.iter().find(|(.., name)| value("tab=") == Some(name)).unwrap_or(&TABS[0]);
         Self { screen, tab, row: value("row=").and_then(|row| row.parse().ok()) }
@@ -80,6 +86,19 @@ impl Route {
 
 fn fragment() -> String {
     window().location().hash().unwrap_or_default()
+}
+
+fn value_in<'a>(fragment: &'a str, key: &str) -> Option<&'a str> {
+    fragment.split(['#', '&']).find_map(|part| part.strip_prefix(key))
+}
+
+/// The resource type that the address bar names.
+pub fn named_type() -> Option<String> {
+    value_in(&fragment(), "type=").map(str::to_owned)
+}
+
+pub fn type_link(name: &str) -> String {
+    format!("{}&type={name}", Route::of(Screen::Schema).href())
 }
 
 /// Whether the address bar names a tab.

@@ -1,6 +1,6 @@
 //! What the page knows, and everything that changes it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 use web_sys::Blob;
@@ -8,6 +8,7 @@ use whyplan_engine::report::{Action, InputKind, Usage};
 use whyplan_web::{Failure, Loaded, Request, Response};
 
 use crate::bridge::Bridge;
+use crate::catalogs::Progress;
 use crate::problem::{self, Problem};
 use crate::route::{self, Route};
 
@@ -42,6 +43,8 @@ pub struct Page {
     pub filter: RwSignal<Filter>,
     /// The top row of the list, which is shown until one is chosen.
     pub first_row: RwSignal<Option<usize>>,
+    /// By their files.
+    pub catalogs: RwSignal<BTreeMap<String, Progress>>,
     /// The input that came from the address bar, and its payload.
     link: StoredValue<Option<(usize, String)>>,
     bridge: StoredValue<Option<Bridge>, LocalStorage>,
@@ -57,6 +60,7 @@ impl Page {
             route: RwSignal::new(Route::current()),
             filter: RwSignal::default(),
             first_row: RwSignal::default(),
+            catalogs: RwSignal::default(),
             link: StoredValue::default(),
             bridge: StoredValue::new_local(None),
             kept: StoredValue::new_local(Vec::new()),
@@ -86,6 +90,7 @@ impl Page {
 
     pub fn add(self, batch: Batch) {
         self.problems.set(Vec::new());
+        self.catalogs.update(|known| known.retain(|_, progress| *progress != Progress::Failed));
         if self.bridge.with_value(Option::is_none) {
             self.start_engine();
         }
@@ -140,7 +145,9 @@ impl Page {
     /// Rows and filters belong to one plan, so they start afresh when another is shown.
     fn show(self, loaded: Loaded) {
         let shown = |loaded: &Loaded| {
-            let used = || loaded.inputs.iter().filter(|input| input.usage == Usage::Used);
+            let is_aid = |kind: InputKind| matches!(kind, InputKind::Schema | InputKind::Catalog);
+            let used =
+                || loaded.inputs.iter().filter(|input| input.usage == Usage::Used && !is_aid(input.kind));
             // A state counts only with no plan, and a config only with neither.
             let rank = |kind: InputKind| (!kind.is_plan(), kind != InputKind::State);
             let best = used().map(|input| rank(input.kind)).min();
@@ -212,6 +219,7 @@ impl Page {
             .map(|input| input.id);
         self.loaded.set(Loaded::default());
         self.link.set_value(None);
+        self.catalogs.set(BTreeMap::new());
         self.start_engine();
         for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
             let wanted = kept.iter().filter(|input| (Some(input.0) == previous) == is_previous);

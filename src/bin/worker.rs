@@ -52,6 +52,16 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             return Response::Evaluation(analysis.evaluate(&expression, &module));
         }
         Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
+        Request::LookUp(text) => return Response::Lookup(analysis.look_up(&text)),
+        Request::Supply => {
+            let bytes = read(blobs.get(0).unchecked_ref()).ok_or(Failure::Unreadable);
+            outcomes.extend(
+                bytes
+                    .and_then(|bytes| analysis.supply_catalog(bytes).map_err(Failure::Refused))
+                    .err()
+                    .map(Err),
+            );
+        }
         Request::Remove { ids } => ids.into_iter().for_each(|id| analysis.remove(id)),
         Request::SetPrevious { id } => analysis.set_previous(id),
         Request::Add { names, is_previous } => {
@@ -73,7 +83,11 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             }
         }
     }
-    Response::Loaded(Box::new(Loaded { inputs: analysis.inputs(), overview: analysis.overview() }), outcomes)
+    let wanted = analysis.wanted_catalogs().into_iter().map(String::from).collect();
+    Response::Loaded(
+        Box::new(Loaded { inputs: analysis.inputs(), overview: analysis.overview(), wanted }),
+        outcomes,
+    )
 }
 
 fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -> Result<usize, Failure> {

@@ -33,11 +33,18 @@ pub fn view(detail: &Detail) -> AnyView {
 fn replacement(replacement: &Replacement) -> AnyView {
     let forcing =
         replacement.forcing.iter().map(|sentence| view! { <li>{parts::prose(sentence)}</li> }).collect_view();
+    let rules =
+        replacement.rules.iter().map(|sentence| view! { <p>{parts::prose(sentence)}</p> }).collect_view();
+    let sheet = replacement
+        .listed_type
+        .as_ref()
+        .map(|name| view! { " " <a href=route::type_link(name)>"What else would replace it?"</a> });
     let card = view! {
         <div class="card replacement">
             <p>{parts::prose(&replacement.reason)}</p>
             <ul>{forcing}</ul>
-            <p class="card-note">{parts::prose(&replacement.order)}</p>
+            <div class="rules" hidden=replacement.rules.is_empty()>{rules}</div>
+            <p class="card-note">{parts::prose(&replacement.order)}{sheet}</p>
         </div>
     };
     parts::section("Why it is replaced", card)

@@ -7,26 +7,35 @@ use super::inputs::Inputs;
 use crate::route::{Route, Screen};
 use crate::state::Page;
 
+/// A tab, with its name and the number beside it.
+type Link = (Route, &'static str, Option<usize>);
+
 #[component]
 pub fn Header() -> impl IntoView {
     let page = Page::get();
     let nav = move || {
-        page.loaded
+        let first = page
+            .loaded
             .get()
             .overview
-            .map(|overview| view! { <nav aria-label="Views">{tabs(page, &overview)}</nav> })
+            .map_or_else(|| vec![(Route::default(), "Start", None)], |overview| of_input(&overview));
+        first
+            .into_iter()
+            .chain([(Route::of(Screen::Schema), "Schema", None)])
+            .map(|one| tab(page, one))
+            .collect_view()
     };
-    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> {nav} <Inputs /></header> }
+    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> <nav aria-label="Views">{nav}</nav> <Inputs /></header> }
 }
 
-fn tabs(page: Page, overview: &Overview) -> Vec<AnyView> {
+fn of_input(overview: &Overview) -> Vec<Link> {
     let (is_first, is_own_plan) = (
         |tab: Tab| overview.first_tab == tab && !overview.is_config_only,
         overview.has_plan && !overview.is_excerpt,
     );
     let changes: usize = overview.actions.iter().map(|(_, number)| number).sum();
     let problems = overview.warnings.len() + overview.faults.len();
-    let screen = |screen: Screen| Route { screen, ..Route::default() };
+
     let all = [
         (is_own_plan || is_first(Tab::Changes), Route::list(Tab::Changes), "Changes", Some(changes)),
         (
@@ -35,7 +44,7 @@ fn tabs(page: Page, overview: &Overview) -> Vec<AnyView> {
             "Drift",
             Some(overview.drifted),
         ),
-        (is_own_plan, screen(Screen::Graph), "Graph", None),
+        (is_own_plan, Route::of(Screen::Graph), "Graph", None),
         (
             is_first(Tab::State) || overview.resources > 0,
             Route::list(Tab::State),
@@ -44,14 +53,18 @@ fn tabs(page: Page, overview: &Overview) -> Vec<AnyView> {
         ),
         (
             !overview.is_excerpt || overview.is_config_only || problems > 0,
-            screen(Screen::Config),
+            Route::of(Screen::Config),
             "Config",
             (problems > 0).then_some(problems),
         ),
     ];
-    let tab = |(_, route, name, number): (bool, Route, &'static str, Option<usize>)| {
-        let current = move || (Route { row: None, ..page.route.get() } == route).then_some("page");
-        view! { <a href=route.href() aria-current=current>{name} {number.map(|number| view! { <span class="count">{number}</span> })}</a> }.into_any()
-    };
-    all.into_iter().filter(|(is_shown, ..)| *is_shown).map(tab).collect()
+    all.into_iter()
+        .filter(|(is_shown, ..)| *is_shown)
+        .map(|(_, route, name, number)| (route, name, number))
+        .collect()
+}
+
+fn tab(page: Page, (route, name, number): Link) -> AnyView {
+    let current = move || (Route { row: None, ..page.route.get() } == route).then_some("page");
+    view! { <a href=route.href() aria-current=current>{name} {number.map(|number| view! { <span class="count">{number}</span> })}</a> }.into_any()
 }

@@ -6,6 +6,7 @@ use web_sys::{Element, FileList, HtmlInputElement};
 use whyplan_engine::report::{Input, InputKind, Usage, Wish};
 
 use super::parts;
+use crate::catalogs::{self, Progress};
 use crate::intake;
 use crate::state::Page;
 
@@ -33,7 +34,13 @@ pub fn Inputs() -> impl IntoView {
         (strip(others, MOST_SHOWN, "input"), strip(config, 1, "config file"))
     };
     let reading = move || {
-        let first = page.reading.get().into_iter().next();
+        let coming = page.catalogs.get().into_iter().find(|(_, progress)| *progress == Progress::Coming);
+        let first = page
+            .reading
+            .get()
+            .into_iter()
+            .next()
+            .or(coming.map(|(file, _)| format!("the {} catalog", catalogs::provider(&file))));
         first.map(|name| view! { <span class="input reading">"Reading " {name} "…"</span> })
     };
     let more = move || match page.loaded.get().overview {

@@ -19,6 +19,7 @@ mod list;
 mod object;
 mod pane;
 mod parts;
+mod schema;
 mod share;
 mod start;
 mod unread;
@@ -27,9 +28,9 @@ mod values;
 use leptos::ev;
 use leptos::prelude::*;
 
-use crate::intake;
 use crate::route::{self, Screen};
 use crate::state::Page;
+use crate::{catalogs, intake};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -37,15 +38,18 @@ pub fn App() -> impl IntoView {
     provide_context(page);
     window_event_listener(ev::hashchange, move |_| intake::navigate(page));
     intake::navigate(page);
+    catalogs::follow(page);
     let is_dragging = intake::listen(page);
     let has_plan = Memo::new(move |_| page.loaded.with(|loaded| loaded.overview.is_some()));
     let screen = Memo::new(move |_| page.route.get().screen);
     view! {
         <header::Header />
         <alerts::Alerts />
-        <Show when=move || has_plan.get() fallback=move || before_loading(page)>
-            {move || workspace(page, screen.get())}
-        </Show>
+        {move || match screen.get() {
+            Screen::Schema => view! { <schema::Schema /> }.into_any(),
+            screen if has_plan.get() => workspace(page, screen),
+            _ => before_loading(page).into_any(),
+        }}
         <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
     }
 }
@@ -54,7 +58,7 @@ fn workspace(page: Page, screen: Screen) -> AnyView {
     let side = match screen {
         Screen::Config => return view! { <config::Config /> }.into_any(),
         Screen::Graph => view! { <graph::Graph /> }.into_any(),
-        Screen::List => view! { <filters::Filters /> <list::List /> }.into_any(),
+        _ => view! { <filters::Filters /> <list::List /> }.into_any(),
     };
     view! {
         <main class="workspace" class:with-graph={screen == Screen::Graph} class:has-selection=move || page.route.get().row.is_some()>

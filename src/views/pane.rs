@@ -13,6 +13,8 @@ pub fn Pane() -> impl IntoView {
     let page = Page::get();
     let element = NodeRef::<html::Article>::new();
     let shown = RwSignal::new(None::<(Tab, Option<Box<Detail>>)>);
+    // A catalog that comes later redraws the row, and must not scroll it.
+    let scrolled = StoredValue::new(None);
     let wanted = Memo::new(move |_| (page.route.get().tab, page.selected()));
     Effect::new(move || {
         page.loaded.track();
@@ -20,8 +22,10 @@ pub fn Pane() -> impl IntoView {
         // Even with no row the engine is asked, so that the answer comes after the list's.
         page.detail(row.unwrap_or(usize::MAX), move |detail| {
             if wanted.try_get_untracked() == Some((tab, row)) {
+                if scrolled.try_update_value(|last| last.replace((tab, row))) != Some(Some((tab, row))) {
+                    element.get_untracked().inspect(|element| element.set_scroll_top(0));
+                }
                 shown.set(Some((tab, detail)));
-                element.get_untracked().inspect(|element| element.set_scroll_top(0));
             }
         });
     });

@@ -54,7 +54,7 @@ pub fn Start() -> impl IntoView {
             {parts::section("The saved plan tells the most", view! {
                 {parts::snippet(SAVE.into())}
                 <p class="forms">
-                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: config folders, states, provider schemas, and plan JSON from "
+                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: config folders, states, provider schemas, catalogs, and plan JSON from "
                     <code>{AS_JSON}</code>
                 </p>
             })}
@@ -70,7 +70,7 @@ fn waiting(page: Page) -> Option<&'static str> {
         if has_previous {
             "The previous plan is loaded. Now add the current one."
         } else {
-            "The schema is loaded. Now add a plan or a state."
+            "That is loaded, and describes a provider. Now add a plan or a state."
         }
     })
 }

@@ -70,8 +70,10 @@ export function file(name, contents) {
   return { name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) };
 }
 
-export function choose(page, ...files) {
-  return page.locator("input[type=file]").first().setInputFiles(files);
+/** Waits until the files are read, and the catalogs that they need. */
+export async function choose(page, ...files) {
+  await page.locator("input[type=file]").first().setInputFiles(files);
+  await page.locator(".reading").waitFor({ state: "detached" });
 }
 
 export function drop(page, ...files) {

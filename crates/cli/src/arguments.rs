@@ -12,7 +12,8 @@ const EXAMPLES: &str = "Examples:
   whyplan plan.json .
   whyplan second.tfplan --previous first.tfplan
   whyplan tfplan --format markdown --fail-on replace,delete
-  whyplan link tfplan --address aws_instance.web";
+  whyplan link tfplan --address aws_instance.web
+  whyplan schema aws_instance";
 
 /// Says why a Terraform or OpenTofu plan changes what it changes.
 #[derive(Parser)]
@@ -47,6 +48,29 @@ pub enum Command {
     Link(Link),
     /// Evaluates an expression against a config, a plan or a state
     Eval(Eval),
+    /// Says which attributes of a resource type force replacement
+    Schema(Schema),
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// Such as aws_instance or data.aws_ami, or words to search for
+    #[arg(value_name = "TYPE")]
+    pub name: String,
+
+    /// A catalog that whyplan-probe wrote. It outranks the built-in ones. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub catalog: Vec<PathBuf>,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = SchemaOutput::Text)]
+    pub format: SchemaOutput,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SchemaOutput {
+    Text,
+    Json,
 }
 
 #[derive(Args)]
@@ -86,7 +110,7 @@ pub struct Link {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// A saved plan, plan JSON, plan text, state, config file or provider schema; a folder; a share link; or - for standard input
+    /// A saved plan, plan JSON, plan text, state, config file, provider schema or catalog; a folder; a share link; or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 

@@ -31,8 +31,10 @@ pub fn load(paths: &[PathBuf], previous: Option<&Path>) -> Result<Analysis, Stri
     if let Some((_, problem)) = refused.into_iter().find(|(name, _)| !loader.analysis.reads(name)) {
         return Err(problem);
     }
-    if let Some(path) = previous {
-        let id = loader.file(path)?;
+    let previous = previous.map(|path| loader.file(path).map(|id| (path, id))).transpose()?;
+    let wanted = loader.analysis.wanted_catalogs();
+    crate::catalogs::supply(&mut loader.analysis, &wanted)?;
+    if let Some((path, id)) = previous {
         loader.analysis.set_previous(Some(id));
         let kind = loader.analysis.inputs().last().map(|input| input.kind);
         if let Some(kind) = kind.filter(|kind| !kind.is_plan()) {

@@ -1,10 +1,12 @@
 //! The `whyplan` command.
 
 mod arguments;
+mod catalogs;
 mod condition;
 mod eval;
 mod link;
 mod load;
+mod schema;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -26,6 +28,9 @@ fn main() -> ExitCode {
         Some(Command::Eval(eval)) => open(&eval.inputs)
             .and_then(|(analysis, _)| print(&eval::run(&analysis, eval)?))
             .map(|()| ExitCode::SUCCESS),
+        Some(Command::Schema(schema)) => {
+            schema::run(schema).and_then(|text| print(&text)).map(|()| ExitCode::SUCCESS)
+        }
         None => explain(&arguments),
     };
     outcome.unwrap_or_else(|message| {

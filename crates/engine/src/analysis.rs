@@ -7,9 +7,10 @@ use crate::gather::{self, Loaded};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
-    self, Detail, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Overview, Query, Report,
-    Source, Survey, UnreadLine, Usage,
+    self, Detail, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query,
+    Report, Source, Survey, UnreadLine, Usage,
 };
+use crate::schema::{self, Catalog, Schemas};
 use crate::share::{self, Shared, Sharing};
 use crate::value::show;
 
@@ -22,6 +23,8 @@ pub struct Analysis {
     inputs: Vec<Loaded>,
     /// Small files of any kind, in case a configuration reads them.
     readable: Arc<Readable>,
+    /// The shipped catalogs that the host has supplied.
+    catalogs: Vec<Arc<Catalog>>,
     previous: Option<usize>,
     next_id: usize,
     /// Worked out when it is first asked for.
@@ -93,6 +96,49 @@ impl Analysis {
             self.outcome.take();
             Arc::make_mut(&mut self.readable).insert(paths::normal(name), bytes.into());
         }
+    }
+
+    /// The file names of the catalogs that ship with whyplan.
+    pub const CATALOGS: &[&str] = schema::SHIPPED;
+
+    /// Which of [`Self::CATALOGS`] is for a provider, a resource type or a `data.TYPE`.
+    pub fn catalog_of(name: &str) -> Option<&'static str> {
+        schema::file_of(name)
+    }
+
+    /// Those of [`Self::CATALOGS`] that would add to the explanation, and have not been supplied.
+    pub fn wanted_catalogs(&self) -> Vec<&'static str> {
+        let is_there =
+            |file: &str| self.catalogs.iter().any(|catalog| schema::file_of(&catalog.provider) == Some(file));
+        gather::catalog_files(&self.inputs).into_iter().filter(|file| !is_there(file)).collect()
+    }
+
+    /// Takes the contents of one of [`Self::CATALOGS`]. It is no input: it is not listed, it stays, and a catalog
+    /// that is added as an input outranks it. The ids of rows do not change.
+    ///
+    /// # Errors
+    ///
+    /// When it is no catalog.
+    pub fn supply_catalog(&mut self, bytes: Vec<u8>) -> Result<(), Refusal> {
+        let Content::Catalog(catalog) = read::read("", bytes)? else {
+            return Err(Refusal::new("This is not a catalog."));
+        };
+        let is_used =
+            schema::file_of(&catalog.provider).is_none_or(|file| self.wanted_catalogs().contains(&file));
+        self.catalogs.push(catalog);
+        if is_used {
+            self.outcome.take();
+        }
+        Ok(())
+    }
+
+    /// Looks for a resource type in the catalogs, by its name or by words in it.
+    pub fn look_up(&self, text: &str) -> Lookup {
+        Lookup::new(&self.schemas(), text)
+    }
+
+    fn schemas(&self) -> Schemas {
+        gather::schemas(&self.inputs, &self.catalogs)
     }
 
     /// Says which input is the plan that was applied just before, or that none is. An input that is no
@@ -210,7 +256,8 @@ impl Analysis {
                 usages[at] = Usage::Used;
                 return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
             }
-            let (usages, gathered) = gather::gather(&self.inputs, self.previous, &self.readable);
+            let (usages, gathered) =
+                gather::gather(&self.inputs, self.previous, &self.readable, self.schemas());
             (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Report::new(gathered))))
         })
     }

@@ -184,12 +184,19 @@ fn a_config_that_was_edited_after_the_plan_is_not_believed() {
 }
 
 #[test]
-fn no_recorded_config_is_taken_for_another_or_warned_of() {
+fn no_recorded_config_is_taken_for_another_or_wrongly_warned_of() {
     for folder in cases("recorded", "config") {
         for plan in ["plan.json", "plan.txt"] {
-            let report = report(&recorded(name(&folder), plan));
+            let report = report(&with_catalogs(recorded(name(&folder), plan)));
             assert!(!report["notices"].to_string().contains("not the one"), "{folder:?} {plan}");
-            assert_eq!([&report["warnings"], &report["faults"]], [&json!([]); 2], "{folder:?} {plan}");
+            assert_eq!(report["faults"], json!([]), "{folder:?} {plan}");
+            let expect: Value =
+                serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
+            let places = |all: &Value| {
+                list(all).iter().map(|one| json!([one["address"], one["path"]])).collect::<Vec<_>>()
+            };
+            let hidden = if plan == "plan.json" { places(&expect["hidden_changes"]) } else { Vec::new() };
+            assert_eq!(places(&report["warnings"]), hidden, "{folder:?} {plan}");
         }
     }
 }

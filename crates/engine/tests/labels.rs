@@ -9,7 +9,7 @@ mod support;
 use std::path::Path;
 
 use serde_json::Value;
-use support::{add_folder, cases, everything, list, name, report};
+use support::{add_folder, cases, everything, list, name, report, with_catalogs};
 use whyplan_engine::{Analysis, Format};
 
 const SHAPES: [&str; 6] = [
@@ -60,6 +60,9 @@ fn misses_of_change(got: &Value, want: &Value) -> Vec<String> {
     }
     if let Some(recurs) = want["recurs"].as_bool() {
         assert_ne!(got["recurs"], if recurs { "no" } else { "yes" }, "{want}");
+        if recurs != ["yes", "likely"].iter().any(|word| got["recurs"] == *word) {
+            misses.push(format!("recurs is {recurs}, not {}", got["recurs"]));
+        }
     }
     if want["undecidable"] == true {
         assert!(is_unproven(&answers(got, &want["undecidable_path"], false)), "{want}");
@@ -90,6 +93,7 @@ fn misses_of_case(folder: &Path, file: &str, beside: &[&str]) -> Vec<String> {
             _ = analysis.add("beside", std::fs::read(path).unwrap()).unwrap()
         }
     }
+    let analysis = with_catalogs(analysis);
     let (report, shown) = (report(&analysis), everything(&analysis));
     for secret in list(&expect["secrets"]) {
         assert!(!shown.contains(secret.as_str().unwrap()), "{folder:?} shows {secret}");

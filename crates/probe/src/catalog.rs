@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
-use std::io::Write;
+use std::num::NonZeroU64;
 use std::ops::Not;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
@@ -17,6 +16,7 @@ use crate::locate::Identity;
 use crate::schema::{Block, Field, Nesting, Syntax};
 
 const FORMAT: u32 = 1;
+const ZOPFLI_ROUNDS: NonZeroU64 = NonZeroU64::MIN.saturating_add(4);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -138,9 +138,9 @@ impl Catalog {
         let mut bytes = serde_json::to_vec(self)?;
         bytes.push(b'\n');
         if path.extension().is_some_and(|extension| extension == "gz") {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-            encoder.write_all(&bytes)?;
-            bytes = encoder.finish()?;
+            // The page fetches these, and zopfli packs the largest some 6% tighter than gzip does.
+            let options = zopfli::Options { iteration_count: ZOPFLI_ROUNDS, ..zopfli::Options::default() };
+            zopfli::compress(options, zopfli::Format::Gzip, &std::mem::take(&mut bytes)[..], &mut bytes)?;
         }
         fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
     }

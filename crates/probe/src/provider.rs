@@ -1,6 +1,6 @@
 //! Measures all resource types of one provider, on several copies of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -62,11 +62,15 @@ pub fn probe(binary: &Binary, recipe: Option<&str>, arguments: &Arguments) -> Re
     let types: BTreeMap<String, Measured> = shares?.into_iter().flatten().collect();
 
     let mut catalog = Catalog::new(binary.identity.clone());
-    for (name, measured) in &types {
-        catalog.add_resource(name, &schemas.resources[name], measured)?;
-    }
-    for (name, schema) in schemas.data_sources.iter().filter(|_| arguments.only.is_empty()) {
-        catalog.add_data_source(name, schema)?;
+    // A data source is much like the resource of its name, and compresses well beside it.
+    let data_sources = schemas.data_sources.keys().filter(|_| arguments.only.is_empty());
+    for name in types.keys().chain(data_sources).collect::<BTreeSet<_>>() {
+        if let Some(measured) = types.get(name) {
+            catalog.add_resource(name, &schemas.resources[name], measured)?;
+        }
+        if let Some(schema) = schemas.data_sources.get(name).filter(|_| arguments.only.is_empty()) {
+            catalog.add_data_source(name, schema)?;
+        }
     }
     Ok(Probed { catalog, types })
 }

@@ -1,5 +1,6 @@
-//! What a schema, the replace paths and the configuration say about an array being a list or a set.
+//! Whether an array is a list or a set. A schema decides, then what the input shows, then a catalog.
 
+use super::Scene;
 use crate::diff::{Hints, Nature};
 use crate::identity::{order, recipes};
 use crate::plan::config::Block;
@@ -13,15 +14,28 @@ const MOST_COMPARED: usize = 16;
 
 pub(super) fn all<'a>(
     instance: &'a Instance,
-    shape: Option<&'a Shape>,
+    scene: &'a Scene,
     block: Option<&'a Block>,
     sides: &'a Sides,
     replace_paths: &'a [Path],
     in_place: bool,
 ) -> Hints<'a> {
+    let knowledge = scene.knowledge(instance);
     let known = move |path: &Path| {
-        let nature = stated(path, instance, shape).or_else(|| nature(path, sides, replace_paths, block));
         let values = [&sides.refreshed, &sides.planned].map(|side| side.at(path));
+        let nature =
+            stated(path, instance, knowledge.declared).or_else(|| nature(path, sides, replace_paths, block));
+        let may_be_set = || {
+            !scene.plan.coverage.unchanged || !values.iter().any(|side| order::rules_out_set(side.elements()))
+        };
+        match knowledge
+            .listed_collection(path)
+            .filter(|_| nature.is_none_or(|nature| nature == Nature::MaybeSet))
+        {
+            Some(Collection::Set) if may_be_set() => return Some(Nature::Set),
+            Some(_) => return Some(Nature::List),
+            None => {}
+        }
         let is_open = || {
             nature.map_or_else(
                 || !values.iter().any(|side| order::rules_out_set(side.elements())),

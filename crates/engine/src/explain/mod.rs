@@ -9,8 +9,10 @@ mod company;
 pub(crate) mod drift;
 mod finding;
 mod fixes;
+pub(crate) mod force_new;
 mod hints;
 mod history;
+mod knowledge;
 pub(crate) mod lines;
 mod links;
 mod origins;
@@ -130,6 +132,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
     }
     findings.extend(trailing);
     findings.extend(shapes::in_new_object(subject));
+    findings.extend(origins::in_new_object(subject));
     findings.extend(shapes::in_lone_blocks(subject, &findings));
     let was_planned = context.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
     // With no value to compare, the same action is all that is known to have come back.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::company::Company;
+use super::knowledge::Knowledge;
 use super::{hints, written};
 use crate::config::Place;
 use crate::diff::{self, Delta, Hints};
@@ -11,7 +12,7 @@ use crate::eval::{Configured, Evaluator};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
-use crate::schema::{Setter, Shape};
+use crate::schema::Setter;
 use crate::value::{Kind, Path, PathIndex, Value, show};
 use crate::vocabulary::{Action, code};
 
@@ -58,6 +59,10 @@ impl Scene {
         &self.plan.instances[id]
     }
 
+    pub fn knowledge(&self, instance: &Instance) -> Knowledge<'_> {
+        Knowledge::new(&self.redactor.schemas, instance, &self.plan)
+    }
+
     /// The address, fit to show.
     pub fn address(&self, id: usize) -> String {
         self.redactor.address(self.instance(id).address.as_str())
@@ -91,7 +96,7 @@ impl Scene {
 impl Facts {
     fn new(instance: &Instance, block: Option<&Block>, scene: &Scene) -> Self {
         let redactor = &scene.redactor;
-        let (sides, shape) = (redactor.sides(instance, &scene.plan), redactor.schemas.of(&instance.address));
+        let sides = redactor.sides(instance, &scene.plan);
         let own = written::of(scene, instance, block, &sides);
         let block = own.as_ref().map_or(block, |(_, own)| Some(own));
         let forced = instance
@@ -102,7 +107,7 @@ impl Facts {
             forced.map(|path| redactor.path(path, &[&sides.refreshed, &sides.planned])).collect();
         replace_paths.dedup();
         let compare = |old: &Value, new: &Value, in_place: bool| {
-            let hints = hints::all(instance, shape, block, &sides, &replace_paths, in_place);
+            let hints = hints::all(instance, scene, block, &sides, &replace_paths, in_place);
             if old.is_mapping() && new.is_mapping() {
                 diff::deltas(diff::compare(old, new, &hints))
             } else {
@@ -217,19 +222,19 @@ impl<'a> Subject<'a> {
         if is_unset && !self.instance.is_output() { Setting::Unset } else { Setting::Unrecorded }
     }
 
-    pub fn shape(&self) -> Option<&'a Shape> {
-        self.scene.redactor.schemas.of(&self.instance.address)
+    pub fn knowledge(&self) -> Knowledge<'a> {
+        self.scene.knowledge(self.instance)
     }
 
     /// What its arrays are taken to be, in its change or else in its drift.
     pub fn hints(&self, is_of_change: bool) -> Hints<'a> {
         let in_place = is_of_change && self.instance.action == Action::Update;
-        hints::all(self.instance, self.shape(), self.block, &self.facts.sides, self.replace_paths(), in_place)
+        hints::all(self.instance, self.scene, self.block, &self.facts.sides, self.replace_paths(), in_place)
     }
 
-    /// `None` with no schema.
+    /// `None` with no schema or catalog.
     pub fn setter(&self, path: &Path) -> Option<Setter> {
-        self.shape()?.setter(path)
+        self.knowledge().shape()?.setter(path)
     }
 
     /// The address as a code span.

@@ -4,13 +4,14 @@ mod configs;
 mod plans;
 mod states;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::config::Readable;
 use crate::link::v1;
 use crate::plan::{Instance, Plan};
 use crate::read::{Content, State};
-use crate::schema::Schemas;
+use crate::schema::{Catalog, Schemas, file_of};
 use crate::value::Lazy;
 use crate::vocabulary::{InputKind, Usage};
 
@@ -54,17 +55,50 @@ pub(crate) fn excerpt(inputs: &[Loaded]) -> Option<(usize, &v1::Excerpt)> {
     (!inputs.iter().any(is_rival)).then_some((at, excerpt))
 }
 
+/// What the inputs say of resource types. Their catalogs outrank those that the host has `supplied`.
+pub(crate) fn schemas(inputs: &[Loaded], supplied: &[Arc<Catalog>]) -> Schemas {
+    let mut schemas = Schemas::default();
+    schemas.catalogs.extend(supplied.iter().cloned());
+    for input in inputs {
+        match &input.content {
+            Content::Schemas(more) => schemas.extend(more),
+            Content::Catalog(catalog) => schemas.catalogs.push(Arc::clone(catalog)),
+            _ => {}
+        }
+    }
+    schemas
+}
+
+/// The shipped catalogs of the providers that the inputs use.
+pub(crate) fn catalog_files(inputs: &[Loaded]) -> BTreeSet<&'static str> {
+    let of_plan = |plan: &Plan| -> BTreeSet<_> {
+        plan.instances.iter().filter_map(|instance| file_of(instance.address.resource_type())).collect()
+    };
+    let files = inputs.iter().flat_map(|input| match &input.content {
+        Content::Plans(_, plans) => plans.iter().flat_map(|plan| of_plan(plan)).collect(),
+        Content::States(states) => states.iter().flat_map(|state| of_plan(&state.plan)).collect(),
+        Content::Source(file) => {
+            let resources =
+                file.body.iter().flat_map(|body| body.blocks_of("resource").chain(body.blocks_of("data")));
+            resources.filter_map(|block| file_of(block.labels.first()?)).collect()
+        }
+        _ => BTreeSet::new(),
+    });
+    files.collect()
+}
+
 /// The usage of each input, and what there is to explain.
 pub(crate) fn gather(
     inputs: &[Loaded],
     previous: Option<usize>,
     readable: &Arc<Readable>,
+    schemas: Schemas,
 ) -> (Vec<Usage>, Option<Gathered>) {
     let mut usages = vec![Usage::Used; inputs.len()];
-    let (mut schemas, mut states, mut all) = (Schemas::default(), Vec::<(usize, &State)>::new(), Vec::new());
+    let (mut states, mut all) = (Vec::<(usize, &State)>::new(), Vec::new());
     for (at, input) in inputs.iter().enumerate() {
         match &input.content {
-            Content::Schemas(more) => schemas.extend(more),
+            Content::Schemas(_) | Content::Catalog(_) => {}
             Content::Source(_) | Content::Excerpt(_) => usages[at] = Usage::Replaced,
             Content::States(more) => states.extend(more.iter().map(|state| (at, state))),
             Content::Plans(_, plans) => all.extend(plans.iter().cloned()),
@@ -73,7 +107,7 @@ pub(crate) fn gather(
     all.extend(states.iter().map(|(_, state)| Arc::clone(&state.plan)));
 
     let mut units = plans::choose(inputs, previous, &mut usages);
-    for unit in units.iter_mut().filter(|unit| unit.kind != InputKind::PlanJson && !schemas.is_empty()) {
+    for unit in units.iter_mut().filter(|unit| unit.kind != InputKind::PlanJson && schemas.has_declared()) {
         Arc::make_mut(&mut unit.plan).instances.iter_mut().for_each(|instance| conform(instance, &schemas));
     }
     let has_state = states::join(&states, inputs, &mut units, &mut usages);

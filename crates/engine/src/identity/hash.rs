@@ -12,7 +12,7 @@
 
 use super::layout::{Layout, Member};
 use super::recipes::Recipe;
-use crate::value::{Code, Kind, Value};
+use crate::value::{Code, Value};
 
 /// What the SDK puts in place of an unknown string, from Terraform 0.12 on.
 const UNKNOWN: &str = "74D93920-ED26-11E3-AC10-0800200C9A66";
@@ -164,11 +164,7 @@ impl Sdk {
 
     /// A string, number or bool as Go prints it. An unknown number or bool is zero.
     pub(super) fn plain(self, value: &Value, layout: &Layout) -> String {
-        let text = match value.kind {
-            Kind::Bool(flag) => Some(if flag { "true" } else { "false" }),
-            Kind::Unknown => Some(UNKNOWN),
-            _ => value.scalar_text(),
-        };
+        let text = if value.is_unknown() { Some(UNKNOWN) } else { value.flat_text() };
         let known = text.filter(|text| !text.is_empty() && !self.is_unknown(value));
         match layout {
             Layout::Bool => matches!(known, Some("true" | "1")).to_string(),

@@ -47,13 +47,13 @@ impl Layout {
             Shape::Object(fields) => {
                 let members = fields.iter().map(|(name, field)| {
                     let values: Vec<&Value> = values.iter().map(|value| value.get(name)).collect();
-                    (
-                        name.clone(),
-                        Member::new(
-                            Self::of_shape(&field.shape, &values),
-                            field.setter != Some(Setter::Provider),
-                        ),
-                    )
+                    let counts = field.behaviour.is_hashed.unwrap_or(field.setter != Some(Setter::Provider));
+                    let member = Member {
+                        layout: Self::of_shape(&field.shape, &values),
+                        counts,
+                        default: field.behaviour.default.clone(),
+                    };
+                    (name.clone(), member)
                 });
                 Layout::Block(members.collect())
             }

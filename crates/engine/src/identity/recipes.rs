@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::hash::{Part, Sdk};
 use super::layout::Layout;
+use crate::schema::Shape;
 use crate::value::{Path, Value};
 
 static RECIPES: LazyLock<Vec<Recipe>> =
@@ -61,6 +62,16 @@ pub(crate) fn all() -> &'static [Recipe] {
 pub(crate) fn used_for(resource_type: &str, path: &Path) -> Option<&'static Recipe> {
     let name = format!("{resource_type}.{}", path.without_indices());
     all().iter().find(|recipe| recipe.used_by.contains(&name))
+}
+
+/// The recipe for an attribute, unless a catalog's `element` shows that the provider has since changed it.
+pub(crate) fn current(resource_type: &str, path: &Path, element: Option<&Shape>) -> Option<&'static Recipe> {
+    used_for(resource_type, path).filter(|recipe| {
+        let mut fields = element.into_iter().flat_map(Shape::fields);
+        fields.all(|(name, field)| {
+            field.behaviour.is_hashed.is_none_or(|is_hashed| is_hashed == recipe.uses(name))
+        })
+    })
 }
 
 /// Providers have turned many sets of one block into lists since their recipe was measured, so a recipe

@@ -138,6 +138,7 @@ records! {
     Replacement {
         reason: Marked, order: Marked;
         forcing: Vec<Marked>,
+        rules: Vec<Marked>,
     }
     Attribute {
         path: Text, refreshed: Marked;

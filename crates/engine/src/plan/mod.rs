@@ -112,6 +112,8 @@ pub(crate) struct Instance {
     pub dependencies: Option<Vec<String>>,
     /// Its attributes that something in the plan refers to.
     pub relevant: Vec<Path>,
+    /// Whether it comes in the flat form of Terraform 0.11, which has no types.
+    pub is_flat: bool,
     /// What the input shows its arrays to be, by their paths without indices.
     pub collections: BTreeMap<Path, Collection>,
     /// By a set element's code and a member's name, the source text of an unknown, which 0.11 hashed.
@@ -147,6 +149,7 @@ impl Instance {
             planned: None,
             dependencies: None,
             relevant: Vec::new(),
+            is_flat: false,
             collections: BTreeMap::new(),
             expressions: HashMap::new(),
             remarks: Vec::new(),
@@ -166,6 +169,11 @@ impl Instance {
 
     pub fn acts(&self) -> bool {
         self.action != Action::NoOp
+    }
+
+    /// Whether an object that exists gets other values.
+    pub fn is_edited(&self) -> bool {
+        matches!(self.action, Action::Update | Action::Replace | Action::Unknown)
     }
 
     /// Whether Terraform would list it.

@@ -1,6 +1,7 @@
 //! Bytes to the model. Kinds of input are told apart by content. Only the files of a configuration have
 //! names that matter.
 
+mod catalog;
 mod decode;
 mod documents;
 mod flatmap;
@@ -24,7 +25,7 @@ pub(crate) use state::State;
 use crate::config::{self, File};
 use crate::link::{self, v1};
 use crate::plan::Plan;
-use crate::schema::Schemas;
+use crate::schema::{Catalog, Schemas};
 use crate::vocabulary::InputKind;
 
 /// What one input holds.
@@ -33,6 +34,7 @@ pub(crate) enum Content {
     Plans(InputKind, Vec<Arc<Plan>>),
     States(Vec<State>),
     Schemas(Schemas),
+    Catalog(Arc<Catalog>),
     Source(Arc<File>),
     Excerpt(Box<v1::Excerpt>),
 }
@@ -47,6 +49,7 @@ impl Content {
             Self::Plans(kind, _) => *kind,
             Self::States(_) => InputKind::State,
             Self::Schemas(_) => InputKind::Schema,
+            Self::Catalog(_) => InputKind::Catalog,
             Self::Source(_) => InputKind::Config,
             Self::Excerpt(_) => InputKind::Excerpt,
         }

@@ -42,45 +42,31 @@ fn object(json: &Value) -> Shape {
     let attributes =
         json.get("attributes").members().iter().map(|(name, json)| (name.to_string(), attribute(json)));
     let block =
-        |(name, json): &Member| (name.to_string(), unflagged(nested(json, object(json.get("block")))));
+        |(name, json): &Member| (name.to_string(), Field::unflagged(nested(json, object(json.get("block")))));
     Shape::Object(attributes.chain(json.get("block_types").members().iter().map(block)).collect())
 }
 
 fn attribute(json: &Value) -> Field {
     let is = |flag: &str| json.get(flag).kind == Kind::Bool(true);
-    let setter = match (is("computed"), is("optional")) {
-        (true, true) => Setter::Either,
-        (true, false) => Setter::Provider,
-        (false, true) => Setter::Optional,
-        (false, false) => Setter::Required,
-    };
     let shape = match json.get("nested_type") {
         inner if inner.is_mapping() => nested(inner, object(inner)),
         _ => of_type(json.get("type")),
     };
     Field {
-        shape,
-        setter: Some(setter),
+        setter: Some(Setter::of(is("optional"), is("computed"))),
         is_sensitive: is("sensitive"),
         is_nested: json.get("nested_type").is_mapping(),
+        is_write_only: is("write_only"),
+        ..Field::unflagged(shape)
     }
-}
-
-fn unflagged(shape: Shape) -> Field {
-    Field { shape, setter: None, is_sensitive: false, is_nested: false }
 }
 
 fn nested(json: &Value, inner: Shape) -> Shape {
-    match json.get("nesting_mode").as_str() {
-        Some("list") => Shape::List(inner.into()),
-        Some("set") => Shape::Set(inner.into()),
-        Some("map") => Shape::Map(inner.into()),
-        _ => inner,
-    }
+    inner.nested(json.get("nesting_mode").as_str())
 }
 
 /// A type as cty writes it in JSON, such as `["set", "string"]`.
-fn of_type(json: &Value) -> Shape {
+pub(super) fn of_type(json: &Value) -> Shape {
     let [kind, inner] = json.elements() else {
         return match json.as_str() {
             Some("string") => Shape::Text,
@@ -94,7 +80,11 @@ fn of_type(json: &Value) -> Shape {
         Some("set") => Shape::Set(of_type(inner).into()),
         Some("map") => Shape::Map(of_type(inner).into()),
         Some("object") => Shape::Object(
-            inner.members().iter().map(|(name, json)| (name.to_string(), unflagged(of_type(json)))).collect(),
+            inner
+                .members()
+                .iter()
+                .map(|(name, json)| (name.to_string(), Field::unflagged(of_type(json))))
+                .collect(),
         ),
         _ => Shape::Other,
     }

@@ -226,7 +226,7 @@ fn name_of(instance: &Instance) -> &str {
 
 fn mask_of(instance: &Instance, sides: &[Value; 3], schemas: &Schemas, has_gaps: bool) -> Mask {
     let declared: Vec<Value> =
-        sides.iter().filter_map(|side| schemas.marked(&instance.address, side, has_gaps)).collect();
+        sides.iter().flat_map(|side| schemas.marked(&instance.address, side, has_gaps)).collect();
     let mirrored = mirrors::marked(sides);
     let mut mask = Mask::of(sides.iter().chain(&declared).chain(&mirrored));
     for attribute in payload(&instance.address) {

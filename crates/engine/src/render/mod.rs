@@ -3,6 +3,7 @@
 mod identity;
 mod json;
 mod markdown;
+mod sheet;
 mod text;
 
 use std::collections::HashSet;

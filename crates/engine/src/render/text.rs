@@ -128,6 +128,7 @@ impl Page {
                 &replacement.forcing
             };
             reasons.iter().for_each(|reason| self.line(2, PLAIN, &format!("Why replaced: {reason}")));
+            replacement.rules.iter().for_each(|rule| self.line(4, DIM, &rule.to_string()));
         }
         if !detail.roots.is_empty() {
             self.line(2, PLAIN, &format!("Starts at: {}", detail.roots.join(", ")));

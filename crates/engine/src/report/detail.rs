@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::attribute::{self, Attribute, Cell, DriftEntry};
 use super::identity::Extent;
 use super::{Action, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, SourceLine, Tab, Unit};
-use crate::explain::{self, Change, Subject, lines, replacement};
+use crate::explain::{self, Change, Subject, force_new, lines, replacement};
+use crate::value::show;
 use crate::vocabulary::prose;
 
 /// A longer chain is cut at its far end.
@@ -94,6 +95,10 @@ pub struct Replacement {
     pub reason: Prose,
     /// A sentence for each attribute that forces it.
     pub forcing: Vec<Prose>,
+    /// What a catalog says of those attributes, or of the candidates when the plan names none.
+    pub rules: Vec<Prose>,
+    /// The type, if [`Analysis::look_up`](crate::Analysis::look_up) knows it.
+    pub listed_type: Option<String>,
     /// What becomes of the old object, and when.
     pub order: Prose,
 }
@@ -208,7 +213,19 @@ impl Replacement {
             .flat_map(|path| replacement::forcing(subject, change, path))
             .collect();
         forcing.dedup();
-        Self { reason: replacement::reason(subject, change), forcing, order: replacement::order(subject) }
+        let address = &subject.instance.address;
+        Self {
+            reason: replacement::reason(subject, change),
+            forcing,
+            rules: force_new::statements(subject, change),
+            listed_type: subject
+                .scene
+                .redactor
+                .schemas
+                .listed(address)
+                .map(|_| show::visible(address.resource_type())),
+            order: replacement::order(subject),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::notices::unmarked_providers;
-use super::{Action, InputKind, Report, Unit, Usage};
-use crate::plan::Unread;
+use super::{InputKind, Report, Unit, Usage};
+use crate::plan::{Instance, Unread};
 use crate::value::show;
 
 const LONGEST_LINE: usize = 200;
@@ -56,15 +56,13 @@ impl Report {
         let any = |test: fn(&Unit) -> bool| self.units.iter().any(test);
         let is_text = any(|unit| unit.kind == InputKind::PlanText);
         let is_log = any(|unit| unit.kind == InputKind::PlanLog);
-        let has_edits = any(|unit| {
-            unit.explanation
-                .scene
-                .plan
-                .instances
-                .iter()
-                .any(|instance| matches!(instance.action, Action::Update | Action::Replace))
+        let has_edits = any(|unit| unit.explanation.scene.plan.instances.iter().any(Instance::is_edited));
+        let lacks_shapes = any(|unit| {
+            let (plan, schemas) = (&unit.explanation.scene.plan, &unit.explanation.scene.redactor.schemas);
+            let mut edited =
+                plan.instances.iter().filter(|instance| instance.is_edited() && !instance.is_output());
+            !schemas.has_declared() && edited.any(|instance| schemas.listed(&instance.address).is_none())
         });
-        let has_schema = !self.units[0].explanation.scene.redactor.schemas.is_empty();
         let is_lone_state = self.is_state() && !self.units[0].explanation.scene.plan.coverage.drift;
         let lacks_config = !is_log && any(|unit| unit.explanation.scene.plan.sources.is_none());
         const CONFIG: &str = "The folder with the .tf files. It may hold modules and tfvars files too";
@@ -104,7 +102,7 @@ impl Report {
                 "state, for what the text hides",
                 "terraform state pull > terraform.tfstate",
             ),
-            (has_edits && !is_log && !has_schema, "schema, to tell sets from lists", SCHEMA),
+            (lacks_shapes && !is_log, "schema, to tell sets from lists", SCHEMA),
         ];
         let mut wishes: Vec<Wish> = (wishes.into_iter().filter(|(is_wanted, ..)| *is_wanted))
             .map(|(_, text, how)| Wish {

@@ -14,6 +14,7 @@ mod identity;
 mod inputs;
 mod layout;
 mod listing;
+mod lookup;
 mod notices;
 mod overview;
 mod quote;
@@ -34,6 +35,7 @@ pub use identity::{Element, Hashing, Identity, Pair};
 pub use inputs::{Input, UnreadLine, Wish};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
 pub(crate) use listing::{Section, list};
+pub use lookup::{Lookup, Sheet, SheetEntry};
 pub use overview::Overview;
 pub use quote::SourceLine;
 pub(crate) use source::Source;
@@ -43,8 +45,8 @@ pub use warning::{Fault, Warning};
 use crate::gather::Gathered;
 use crate::redact::Redactor;
 pub use crate::vocabulary::{
-    Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, Gap, InputKind, Prose, Recurs, Side,
-    Usage,
+    Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, Gap, InputKind, OnChange, Prose,
+    Recurs, Side, Usage,
 };
 
 /// The explanations of all units. A row's id counts on from one unit to the next.

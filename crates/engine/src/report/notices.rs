@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Fault, InputKind, Prose, Report, Unit};
 use crate::plan::{Address, Mode};
-use crate::schema;
+
 use crate::vocabulary::{code, count, listed, prose};
 
 /// More than this, from many units, would bury the changes.
@@ -114,9 +114,7 @@ pub(super) fn unmarked_providers(unit: &Unit) -> Option<String> {
     let addresses = scene.plan.instances.iter().map(|instance| &instance.address);
     let addresses = addresses
         .filter(|address| has_clear_values && !scene.plan.coverage.marks && address.mode() != Mode::Output);
-    let unknown = addresses.filter(|address| {
-        !schema::is_listed(address.resource_type()) && scene.redactor.schemas.of(address).is_none()
-    });
+    let unknown = addresses.filter(|address| !scene.redactor.schemas.knows_marks(address));
     let names: BTreeSet<&str> = unknown
         .filter_map(|address| address.resource_type().split('_').next())
         .filter(|name| !name.is_empty())

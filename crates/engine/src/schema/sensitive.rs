@@ -13,7 +13,7 @@ static BY_TYPE: LazyLock<HashMap<&str, &str>> =
     LazyLock::new(|| include_str!("sensitive.txt").lines().filter_map(|line| line.split_once(' ')).collect());
 
 /// Whether the list covers the provider of a resource type. Terraform's own has nothing sensitive.
-pub(crate) fn is_listed(resource_type: &str) -> bool {
+pub(super) fn is_listed(resource_type: &str) -> bool {
     let provider = resource_type.split('_').next().unwrap_or_default();
     provider == "terraform" || BY_TYPE["providers"].split(' ').any(|listed| listed == provider)
 }

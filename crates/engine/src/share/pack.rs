@@ -26,6 +26,7 @@ pub(super) fn item(detail: &Detail) -> v1::Item {
             reason: prose(&replacement.reason),
             order: prose(&replacement.order),
             forcing: sentences(&replacement.forcing),
+            rules: sentences(&replacement.rules),
         }),
         chain: detail
             .chain

@@ -106,6 +106,15 @@ impl Value {
         }
     }
 
+    /// The text of a string, number or bool, which is all that the provider SDK compares of them.
+    pub fn flat_text(&self) -> Option<&str> {
+        if let Kind::Bool(flag) = self.kind {
+            Some(if flag { "true" } else { "false" })
+        } else {
+            self.scalar_text()
+        }
+    }
+
     /// Empty unless this is a sequence.
     pub fn elements(&self) -> &[Value] {
         match &self.kind {

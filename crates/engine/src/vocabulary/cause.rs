@@ -77,6 +77,8 @@ words! {
 
         /// Warning: Terraform refuses an expression, or reads it otherwise than it was meant.
         UnsupportedExpression = "unsupported-expression", "unsupported expression";
+        /// Warning: an edit plans nothing, because the member lies outside its set's hash.
+        EditHiddenByHash = "edit-hidden-by-hash", "edit hidden by the hash";
         /// Warning: a path in `ignore_changes` cannot be followed, and is passed over without a word.
         IgnoreSkipped = "ignore-skipped", "ignore_changes does nothing";
     }

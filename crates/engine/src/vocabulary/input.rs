@@ -15,6 +15,8 @@ words! {
         State = "state", "state";
         /// The output of `providers schema -json`.
         Schema = "schema", "provider schema";
+        /// What `whyplan-probe` measured of a provider.
+        Catalog = "catalog", "catalog";
         /// A file of a configuration: `.tf`, `.tofu`, their JSON forms, tfvars, or a lock file.
         Config = "config", "config";
         /// A share link, or a file that holds one.

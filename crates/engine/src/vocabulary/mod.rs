@@ -136,3 +136,19 @@ impl Recurs {
         self <= Recurs::Likely
     }
 }
+
+words! {
+    /// What a change to an attribute does to its resource. For blocks, the change is to add or remove one.
+    #[derive(Default)]
+    OnChange {
+        /// Every trial forced replacement.
+        Replace = "replace", "replaces";
+        /// Some trials forced replacement, and others did not.
+        Conditional = "conditional", "depends on the value";
+        /// No trial forced replacement.
+        InPlace = "in-place", "in place";
+        /// No trial had an answer.
+        #[default]
+        Unknown = "unknown", "not known";
+    }
+}

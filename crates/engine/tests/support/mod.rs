@@ -157,3 +157,19 @@ pub fn value_of(analysis: &Analysis, expression: &str) -> String {
     let value = analysis.evaluate(expression, "").unwrap().value.unwrap_or("error".into());
     value.lines().map(str::trim_start).collect::<Vec<_>>().join(" ")
 }
+
+pub fn catalog(file: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/catalogs").join(file)).unwrap()
+}
+
+/// As the page and the command have it.
+pub fn with_catalogs(mut analysis: Analysis) -> Analysis {
+    for file in analysis.wanted_catalogs() {
+        analysis.supply_catalog(catalog(file)).unwrap();
+    }
+    analysis
+}
+
+pub fn detail_of(analysis: &Analysis, address: &str) -> Detail {
+    (0..).map_while(|row| analysis.detail(row)).find(|detail| detail.row.address == address).unwrap()
+}

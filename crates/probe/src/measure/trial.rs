@@ -90,10 +90,8 @@ pub fn forcing<'s>(subject: &Subject<'s, '_>, from: &State, planned: &Planned) -
     let counts = |path: &Trail| {
         // The framework turns a computed attribute unknown when its made-up prior value is null.
         let is_artefact = !subject.is_sdk() && !is_known(planned, path);
-        !path.fields().is_empty()
-            && !(subject.is_sdk() && path.to_string() == "id")
-            && !is_artefact
-            && differs(subject, from, planned, path)
+        let is_own_id = subject.is_sdk() && path.to_string() == "id";
+        !(path.fields().is_empty() || is_own_id || is_artefact) && differs(subject, from, planned, path)
     };
     planned.replace_paths.iter().map(|names| Trail::named(subject.schema, names)).filter(counts).collect()
 }

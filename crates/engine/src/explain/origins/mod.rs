@@ -16,6 +16,7 @@ mod upstream_changed;
 mod write_ignored;
 
 pub(super) use competing_owner::Rivals;
+pub(super) use set_computed_member::in_new_object;
 
 use super::attribute::Attribute;
 use super::finding::{Finding, ranked};

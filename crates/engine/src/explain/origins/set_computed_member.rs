@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use crate::diff::Diff;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes, wording};
+use crate::explain::{Finding, Subject, fixes, wording};
+use crate::identity::layout::Layout;
+use crate::identity::search;
 use crate::plan::config::Setting;
-use crate::value::{Kind, show};
-use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
+use crate::value::{Kind, Path, show};
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let items = attribute.diff.items();
@@ -69,6 +71,32 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .because(evidence)
         .recurs(is_left_out);
     Some(finding.fix(pin(attribute, edits[0])).fix(fixes::ignore_changes(attribute)))
+}
+
+/// A new object has no diff yet. But where its plan has real codes, and the default function gives them with an
+/// empty member that the remote is to fill in, the next plan will see another element.
+pub(in crate::explain) fn in_new_object(subject: Subject) -> Option<Finding> {
+    let mut sets = subject
+        .planned()
+        .members()
+        .iter()
+        .filter(|_| subject.instance.action == Action::Create && subject.instance.is_flat);
+    sets.find_map(|(name, set)| {
+        let element = set.elements().iter().find(|element| element.code.is_some_and(|code| !code.is_tentative) && element.has_unknown())?;
+        let hashed = element.map_children(|_, member| if member.is_unknown() { Kind::Null.into() } else { member.clone() });
+        let scheme = search::find(&[&hashed], &Layout::of_elements(&[&hashed]), None)?;
+        let (member, _) = scheme.layout.members().find(|(name, member)| member.counts && element.get(name).is_unknown())?;
+        let (set, member) = (code(name), code(member));
+        let summary = prose!(
+            "The remote will fill in {member} in {set}, and that member counts in the element's hash. Once it is read back, \
+             the element no longer matches the config."
+        );
+        let finding = Finding::new(Cause::SetComputedMember, Certainty::Likely, summary)
+            .brief(prose!("{set}: the remote will fill in {member}"))
+            .because(prose!("The code in the plan is that of the element with an empty {member}."))
+            .fix(Fix::new(prose!("Set {member} in the config")).at(Site::First));
+        Some(Finding { path: Some(Path::default().key(name)), ..finding.recurs(true) })
+    })
 }
 
 fn pin(attribute: &Attribute, edit: &Diff) -> Fix {

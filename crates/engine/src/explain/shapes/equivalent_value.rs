@@ -21,8 +21,15 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     };
     let (name, forces, phrase) = (attribute.name(), attribute.and_forces(), form.phrase);
     let is_remote = attribute.is_put_back();
+    let [old, new] = [attribute.before(), attribute.after()]
+        .map(|side| side.as_str().map(|text| text.matches(['/', ':']).count()));
+    let is_expanded = old > new && spelling::is_shorthand(attribute.diff);
     let evidence = if is_remote {
         prose!("The refresh returned this spelling. If the API wrote it, it will again after the next apply.")
+    } else if is_expanded {
+        prose!(
+            "The state has the full form of what the config abbreviates. Unless you have just shortened it, the API expands it, and this returns."
+        )
     } else {
         prose!(
             "Whether the two mean the same is up to the API. If nobody edited it, the API rewrites it, and this returns."
@@ -33,6 +40,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             .brief(prose!("{name}: the two values {phrase}"))
             .topic(prose!("{} is spelled two ways", code(attribute.path.without_indices())))
             .because(evidence)
+            .recurs(is_expanded)
             .fix(fixes::pin(
                 prose!("If the two mean the same, write it as the state has it"),
                 attribute.path,

@@ -24,8 +24,13 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         }?;
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let is_remote = attribute.is_put_back();
+    let looks_sorted = is_sorted(attribute.before()) && !is_sorted(attribute.after());
     let evidence = if is_remote {
         prose!("The refresh returned this order, so the API may well return it after the next apply too.")
+    } else if looks_sorted {
+        prose!(
+            "The state has the blocks sorted, as many APIs return them. Unless you have just reordered them, this returns."
+        )
     } else {
         prose!(
             "Order can matter, as it does for DNS servers or rules. If nobody reordered it, the API did, and this returns."
@@ -39,13 +44,25 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .brief(prose!("{name}: the same items in another order"))
     .topic(prose!("{} is in another order", code(attribute.path.without_indices())))
     .because(evidence)
-    .recurs(is_remote)
+    .recurs(is_remote || looks_sorted)
     .fix(fixes::pin(
         prose!("If order does not matter here, write the order that the state has"),
         attribute.path,
         attribute.before(),
     ));
     Some(finding.fix(fixes::ignore_changes(attribute)))
+}
+
+/// Whether blocks are sorted by the first member in which they all differ. Plain values are left out:
+/// people swap two of those on purpose, and then the old order is sorted as often as not.
+fn is_sorted(list: &Value) -> bool {
+    let blocks = list.elements();
+    let by = |name: &str| {
+        let texts: Vec<&str> =
+            blocks.iter().map(|block| block.get(name).scalar_text()).collect::<Option<_>>()?;
+        texts.windows(2).all(|pair| pair[0] != pair[1]).then(|| texts.is_sorted())
+    };
+    blocks.len() > 1 && blocks[0].members().iter().find_map(|(name, _)| by(name)) == Some(true)
 }
 
 /// Members that the provider fills in, and that turn unknown as an element moves, do not count.

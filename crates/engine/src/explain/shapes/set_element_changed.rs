@@ -64,7 +64,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 /// A lone block is shown as edited in place, but it may be the only element of a set.
 pub(in crate::explain) fn in_lone_blocks(subject: Subject, findings: &[Finding]) -> Vec<Finding> {
     let is_lone = |block: &Path| {
-        hints::stated(block, subject.instance, subject.shape()).is_none()
+        hints::stated(block, subject.instance, subject.knowledge().shape()).is_none()
             && [subject.refreshed(), subject.planned()]
                 .iter()
                 .all(|side| side.at(block).elements().len() == 1)

@@ -69,7 +69,7 @@ fn obstacle(subject: Subject, configured: &Configured, path: &Path, length: usiz
     let is_seen =
         |value: &Value| !value.partial && !value.is_opaque() && subject.scene.plan.coverage.unchanged;
     match path.steps()[length] {
-        _ if subject.shape().and_then(|shape| shape.collection(&outer)).or(printed)
+        _ if subject.knowledge().declared.and_then(|shape| shape.collection(&outer)).or(printed)
             == Some(Collection::Set) =>
         {
             Some("is a set, which can only be ignored whole")

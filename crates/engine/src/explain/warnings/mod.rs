@@ -1,5 +1,6 @@
 //! What is wrong in a configuration, whether or not anything is planned.
 
+mod edit_hidden_by_hash;
 mod ignore_skipped;
 mod legacy_splat;
 mod unsupported_expression;
@@ -35,6 +36,7 @@ pub(crate) fn all(scene: &Scene) -> Vec<Warning> {
     let was_accepted = scene.plan.coverage.changes && !scene.plan.errored;
     let mut all = if was_accepted { Vec::new() } else { unsupported_expression::find(scene, is_legacy) };
     all.extend((is_legacy && !was_accepted).then(|| legacy_splat::find(scene)).into_iter().flatten());
+    all.extend(was_accepted.then(|| edit_hidden_by_hash::find(scene)).into_iter().flatten());
     all.extend(ignore_skipped::find(scene));
     all.truncate(MOST);
     all

@@ -42,6 +42,7 @@ pub(in crate::read) struct Document<'a> {
     pub modules: Option<IgnoredAny>,
     pub provider_schemas: Option<IgnoredAny>,
     pub encrypted_data: Option<IgnoredAny>,
+    pub whyplan_catalog: Raw<'a>,
     #[serde(rename = "@level")]
     pub level: Option<IgnoredAny>,
 }

@@ -58,6 +58,7 @@ fn instance(prefix: &str, key: &str, resource: &Value, object: &Value) -> Result
     let mut expander = Expander::default();
     Ok(Instance {
         refreshed: Some(Lazy::Ready(expand(object.get("attributes"), &mut expander)?)),
+        is_flat: true,
         collections: expander.collections,
         tainted: object.get("tainted").kind == Kind::Bool(true),
         dependencies: Some(names.map(dependency).collect()),

@@ -69,6 +69,7 @@ impl Flat {
         if self.attributes.is_empty() {
             return Ok([Value::hidden(), Value::hidden()]);
         }
+        instance.is_flat = true;
         let mut entries = Vec::new();
         for Attribute { key, old, new, forces, source } in &self.attributes {
             flatmap::check_depth(key)?;

@@ -78,8 +78,12 @@ fn points(detail: &Detail) -> Vec<String> {
     });
     let mut points: Vec<String> = findings.collect();
     if let Some(replacement) = &detail.replacement {
-        let reasons: Vec<String> =
-            [&replacement.reason].into_iter().chain(&replacement.forcing).map(sentence).collect();
+        let reasons: Vec<String> = [&replacement.reason]
+            .into_iter()
+            .chain(&replacement.forcing)
+            .chain(&replacement.rules)
+            .map(sentence)
+            .collect();
         points.push(format!("**Why replaced:** {}", reasons.join(" ")));
     }
     let roots: Vec<String> = detail.roots.iter().map(|root| span(root)).collect();

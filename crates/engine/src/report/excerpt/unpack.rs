@@ -30,6 +30,8 @@ pub(super) fn detail(item: &v1::Item, id: usize, reason: Prose, ids: &HashMap<Ke
         replacement: item.replacement.as_ref().map(|replacement| Replacement {
             reason: prose(&replacement.reason),
             forcing: sentences(&replacement.forcing),
+            rules: sentences(&replacement.rules),
+            listed_type: None,
             order: prose(&replacement.order),
         }),
         chain: item.chain.iter().map(hop).collect(),

@@ -26,6 +26,8 @@ pub(super) struct Hasher<'a> {
     /// As the schema or the values give it.
     layout: Layout,
     pub scheme: Option<(Scheme, Grounds)>,
+    /// An element as a catalog has it.
+    pub measured: Option<&'a Shape>,
     pub has_schema: bool,
     pub is_framework: bool,
     can_have_codes: bool,
@@ -41,9 +43,13 @@ pub(super) struct Coded {
 impl<'a> Hasher<'a> {
     pub fn new(array: &'a Array<'a>, container: Container, wanted: &Hashing) -> Self {
         let elements: Vec<&Value> = array.elements().collect();
-        let shape = array.subject.shape().and_then(|shape| shape.at(&array.path.join(Step::Index(0))));
-        let is_framework =
-            array.subject.shape().is_some_and(Shape::is_of_framework) && !array.has_recorded_codes();
+        let (knowledge, place) = (array.subject.knowledge(), array.path.join(Step::Index(0)));
+        let measured = knowledge.listed.and_then(|listed| listed.shape().at(&place));
+        // An element with other members is of another version of the provider.
+        let measured = measured
+            .filter(|shape| elements.iter().all(|element| has_fields(element, shape, array.is_verbatim())));
+        let shape = measured.or_else(|| knowledge.declared?.at(&place));
+        let is_framework = knowledge.is_of_framework() && !array.has_recorded_codes();
         // The config leaves out what it does not set, and the plan shows the types of those.
         let planned = array
             .subject
@@ -57,8 +63,15 @@ impl<'a> Hasher<'a> {
             shape.map_or_else(|| Layout::of_elements(&samples), |shape| Layout::of_shape(shape, &samples));
         let can_have_codes =
             container != Container::List && !is_framework && !array.subject.instance.is_output();
-        let mut hasher =
-            Self { array, layout, scheme: None, has_schema: shape.is_some(), is_framework, can_have_codes };
+        let mut hasher = Self {
+            array,
+            layout,
+            scheme: None,
+            measured,
+            has_schema: shape.is_some(),
+            is_framework,
+            can_have_codes,
+        };
         if can_have_codes {
             let found = hasher.found(container, &elements);
             hasher.scheme = hasher.chosen(wanted, found.as_ref().map(|(scheme, _)| scheme)).or(found);
@@ -67,7 +80,11 @@ impl<'a> Hasher<'a> {
     }
 
     fn found(&self, container: Container, elements: &[&Value]) -> Option<(Scheme, Grounds)> {
-        let known = recipes::used_for(self.array.subject.instance.address.resource_type(), &self.array.path);
+        let known = recipes::current(
+            self.array.subject.instance.address.resource_type(),
+            &self.array.path,
+            self.measured,
+        );
         if self.array.has_recorded_codes() {
             let coded: Vec<Value> = elements
                 .iter()
@@ -206,6 +223,13 @@ impl<'a> Hasher<'a> {
         matches!(subject.setting(member), Setting::Dynamic(_))
             || matches!(subject.setter(member), Some(Setter::Required | Setter::Optional))
     }
+}
+
+/// `is_whole` says that the element lacks no member that its type has.
+fn has_fields(element: &Value, shape: &Shape, is_whole: bool) -> bool {
+    !element.is_mapping()
+        || (element.members().iter().all(|(name, _)| shape.field(name).is_some())
+            && (!is_whole || element.members().len() == shape.fields().count()))
 }
 
 fn name(function: Function) -> &'static str {

@@ -14,7 +14,16 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
     let printed = subject.instance.collections.get(&path.without_indices());
     let has_recipe =
         recipes::is_known_set(subject.instance.address.resource_type(), path, array.values.each_ref());
-    match (subject.shape().and_then(|shape| shape.collection(path)), printed, proof_of_list(array)) {
+    let listed = subject.knowledge().listed_collection(path).zip(subject.knowledge().listed);
+    // Where the plan shows otherwise, its nature does not agree.
+    let listed = listed.filter(|(collection, _)| {
+        array.nature == Nature::Plain || array.nature.is_set() == (*collection == Collection::Set)
+    });
+    match (
+        subject.knowledge().declared.and_then(|shape| shape.collection(path)),
+        printed,
+        proof_of_list(array),
+    ) {
         _ if array.has_recorded_codes() => {
             (Container::Set, prose!("Its keys are hash codes, so it is a set."))
         }
@@ -32,6 +41,13 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
         ),
         (_, Some(Collection::Set), _) => {
             (Container::Set, prose!("The text removes and adds whole elements, as it does only for a set."))
+        }
+        _ if let Some((collection, listed)) = listed => {
+            let container = if collection == Collection::Set { Container::Set } else { Container::List };
+            (
+                container,
+                prose!("The catalog has it as a {} ({}).", container.label(), listed.catalog.credit()),
+            )
         }
         _ if has_recipe => (Container::Set, prose!("The provider is known to keep it as a set.")),
         _ if array.nature == Nature::Set => {

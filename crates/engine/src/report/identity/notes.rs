@@ -5,6 +5,7 @@ use super::arrays::Array;
 use super::codes::{Grounds, Hasher};
 use crate::identity::hash::Function;
 use crate::identity::layout::Layout;
+use crate::schema::Setter;
 use crate::vocabulary::{CodeBasis, Container, Fate, Prose, Side, code, prose};
 
 pub(super) fn of(array: &Array, container: Container, hasher: &Hasher, pairs: &[Pair]) -> Vec<Prose> {
@@ -28,7 +29,7 @@ pub(super) fn of(array: &Array, container: Container, hasher: &Hasher, pairs: &[
         && (has_collision || (has_hidden_edit && is_only_edit && array.sides.1 == Some(Side::Planned)));
     let is_whole_unknown = array.values[1].is_unknown();
     let notes = [
-        source(array, container, hasher),
+        source(array, container, hasher), measured(array, container, hasher),
         is_refuted.then(|| prose!("It gives one code to elements that the provider tells apart here, so this release of it likely uses another.")),
         has(CodeBasis::NotReproduced).then(|| prose!("A code that is not reproduced covers something that the input does not show. The state may have it.")),
         has(CodeBasis::Withheld).then(|| prose!("A code that covers a secret is withheld, with its bytes.")),
@@ -42,11 +43,44 @@ pub(super) fn of(array: &Array, container: Container, hasher: &Hasher, pairs: &[
     notes.into_iter().flatten().collect()
 }
 
+/// Which members tell elements apart, where a catalog has tried that.
+fn measured(array: &Array, container: Container, hasher: &Hasher) -> Option<Prose> {
+    let (shape, listed) =
+        (hasher.measured.filter(|_| container == Container::Set)?, array.subject.knowledge().listed?);
+    let members = |wanted: bool| {
+        let found = shape.fields().filter(|(_, field)| field.behaviour.is_hashed == Some(wanted));
+        found.map(|(name, _)| code(name)).collect::<Vec<_>>().join(", ")
+    };
+    let (inside, outside, credit) = (members(true), members(false), listed.catalog.credit());
+    let is_stand_in =
+        matches!(&hasher.scheme, Some((scheme, Grounds::Assumed)) if scheme.function == Function::Default);
+    let numbers = if is_stand_in {
+        " So the provider has a function of its own, and its codes are other numbers than these."
+    } else {
+        ""
+    };
+    match (inside.is_empty(), outside.is_empty()) {
+        (true, true) => None,
+        (false, true)
+            if shape.fields().all(|(_, field)| {
+                field.behaviour.is_hashed.is_some() || field.setter == Some(Setter::Provider)
+            }) =>
+        {
+            Some(prose!("Each member that a config can set counts in an element's identity ({credit})."))
+        }
+        (false, true) => Some(prose!("An element is known by {inside} ({credit}).")),
+        (true, false) => Some(prose!("An element's identity leaves out {outside} ({credit}).{numbers}")),
+        (false, false) => {
+            Some(prose!("An element is known by {inside}, and not by {outside} ({credit}).{numbers}"))
+        }
+    }
+}
+
 fn source(array: &Array, container: Container, hasher: &Hasher) -> Option<Prose> {
     let Some((scheme, grounds)) = &hasher.scheme else {
         return match container {
             Container::Set if hasher.is_framework => Some(prose!(
-                "The schema is that of a plugin framework resource, which has no hash codes. Every member counts, and null differs from empty."
+                "The resource is written with the plugin framework, which has no hash codes. Every member counts, and null differs from empty."
             )),
             Container::Set if array.has_recorded_codes() => Some(prose!(
                 "The codes are from the input. No function that whyplan knows gives them from what it shows."

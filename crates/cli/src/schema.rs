@@ -1,0 +1,42 @@
+//! The `schema` command.
+
+use whyplan_engine::report::InputKind;
+use whyplan_engine::{Analysis, Format};
+
+use crate::arguments::{Schema, SchemaOutput};
+use crate::{catalogs, load};
+
+const MOST_SUGGESTED: usize = 12;
+
+pub fn run(schema: &Schema) -> Result<String, String> {
+    let mut analysis = load::load(&schema.catalog, None)?;
+    if let Some(other) = analysis.inputs().iter().find(|input| input.kind != InputKind::Catalog) {
+        return Err(format!(
+            "{}: --catalog takes a catalog, and this is a {}.",
+            other.name,
+            other.kind.label()
+        ));
+    }
+    let own = Analysis::catalog_of(&schema.name);
+    catalogs::supply(&mut analysis, own.as_ref().map_or(Analysis::CATALOGS, std::slice::from_ref))?;
+    let lookup = analysis.look_up(&schema.name);
+    if let Some(sheet) = lookup.sheet {
+        return Ok(sheet.render(if schema.format == SchemaOutput::Json {
+            Format::Json
+        } else {
+            Format::Text
+        }));
+    }
+    let name = schema.name.escape_debug();
+    if lookup.matches.is_empty() {
+        return Err(format!(
+            "No catalog has a type like {name}. For another provider, measure it with whyplan-probe and give --catalog."
+        ));
+    }
+    let nearest = &lookup.matches[..lookup.matches.len().min(MOST_SUGGESTED)];
+    Err(format!(
+        "No type is called {name}. {} are like it, such as:\n\n{}",
+        lookup.match_count,
+        nearest.join("\n")
+    ))
+}

@@ -1,0 +1,168 @@
+//! What would replace a resource of some type, with no plan at all.
+
+use serde::{Deserialize, Serialize};
+
+use super::{OnChange, Prose};
+use crate::schema::{Behaviour, Field, Listed, Schemas, Setter, Shape};
+use crate::value::show;
+use crate::vocabulary::{code, listed, prose};
+
+const MOST_MATCHES: usize = 200;
+
+/// The answer to a search for a resource type.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lookup {
+    /// The type of that very name, or the only one that matches.
+    pub sheet: Option<Sheet>,
+    /// The first of the types that have all the words, the shortest first. Data sources go by `data.TYPE`.
+    pub matches: Vec<String>,
+    /// How many there are in all.
+    pub match_count: usize,
+}
+
+/// One resource type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// Such as `aws_instance`.
+    pub name: String,
+    /// Such as `aws`.
+    pub provider: String,
+    /// Of the provider.
+    pub version: String,
+    /// Where this comes from, and its limits.
+    pub notes: Vec<Prose>,
+    /// By path.
+    pub entries: Vec<SheetEntry>,
+}
+
+/// One attribute or block of a resource type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SheetEntry {
+    /// Without indices.
+    pub path: String,
+    /// Such as "set of string, optional".
+    pub kind: String,
+    /// Whether a configuration can set it.
+    pub is_settable: bool,
+    /// What a change does.
+    pub on_change: OnChange,
+    /// What else was measured.
+    pub notes: Vec<Prose>,
+}
+
+impl Lookup {
+    pub(crate) fn new(schemas: &Schemas, text: &str) -> Self {
+        let text = text.trim().to_lowercase();
+        let names = schemas.catalogs.iter().flat_map(|catalog| catalog.types.keys());
+        let mut names: Vec<&str> = names
+            .map(String::as_str)
+            .filter(|name| text.split_whitespace().all(|word| name.contains(word)))
+            .collect();
+        names.sort_unstable_by_key(|name| {
+            (name.starts_with("data."), if text.is_empty() { 0 } else { name.len() }, *name)
+        });
+        names.dedup();
+        let name = if let [only] = names[..] { only } else { &text };
+        Self {
+            sheet: schemas.listed_as(name).map(|listed| Sheet::new(name, listed)),
+            matches: names.iter().take(MOST_MATCHES).map(|name| show::visible(name)).collect(),
+            match_count: names.len(),
+        }
+    }
+}
+
+impl Sheet {
+    fn new(name: &str, listed: Listed) -> Self {
+        let (catalog, is_data) = (listed.catalog, name.starts_with("data."));
+        let toolkit = if listed.is_of_framework() { "plugin framework" } else { "plugin SDK" };
+        let source = match () {
+            _ if is_data => prose!(
+                "From the schema of {} {}. A data source is read, and never replaced.",
+                catalog.provider,
+                catalog.version
+            ),
+            _ if catalog.is_described => prose!("Not measured, but {}.", catalog.credit()),
+            _ => prose!(
+                "It is written with the {toolkit}, and was {}. “In place” means that no trial forced replacement.",
+                catalog.credit()
+            ),
+        };
+        let capped = listed.entry.is_capped.then(|| {
+            prose!("It is too large to measure below its top level, and its deepest blocks may be left out.")
+        });
+        let mut entries = Vec::new();
+        walk(listed.shape(), "", !is_data, &mut entries);
+        Self {
+            name: show::visible(name),
+            provider: catalog.provider.clone(),
+            version: catalog.version.clone(),
+            notes: [source].into_iter().chain(capped).collect(),
+            entries,
+        }
+    }
+}
+
+fn walk(shape: &Shape, outer: &str, is_settable: bool, entries: &mut Vec<SheetEntry>) {
+    for (name, field) in shape.fields() {
+        let path = format!("{outer}{}", show::visible(name));
+        let is_own_id = path == "id" && field.is_computed() && field.behaviour.on_change == OnChange::Unknown;
+        let is_settable = is_settable && field.setter != Some(Setter::Provider) && !is_own_id;
+        entries.push(SheetEntry {
+            path: path.clone(),
+            kind: kind(field),
+            is_settable,
+            on_change: field.behaviour.on_change,
+            notes: notes(field),
+        });
+        walk(field.shape.element(), &format!("{path}."), is_settable, entries);
+    }
+}
+
+fn kind(field: &Field) -> String {
+    let setter = field.setter.map(|setter| match setter {
+        Setter::Required => "required",
+        Setter::Optional => "optional",
+        Setter::Either => "optional, computed",
+        Setter::Provider => "computed",
+    });
+    let flags = setter
+        .into_iter()
+        .chain(field.is_sensitive.then_some("sensitive"))
+        .chain(field.is_write_only.then_some("write-only"));
+    flags.fold(type_name(&field.shape, field.setter.is_none()), |all, flag| format!("{all}, {flag}"))
+}
+
+fn type_name(shape: &Shape, is_block: bool) -> String {
+    match shape {
+        Shape::Text => "string".into(),
+        Shape::Number => "number".into(),
+        Shape::Bool => "bool".into(),
+        Shape::Other => "any".into(),
+        Shape::Object(_) => if is_block { "block" } else { "object" }.into(),
+        Shape::List(inner) => format!("list({})", type_name(inner, is_block)),
+        Shape::Set(inner) => format!("set({})", type_name(inner, is_block)),
+        Shape::Map(inner) => format!("map({})", type_name(inner, is_block)),
+    }
+}
+
+fn notes(field: &Field) -> Vec<Prose> {
+    let Behaviour { on_change, via, only_moves_code, is_kept, default, equal, is_rewritten, is_hashed } =
+        &field.behaviour;
+    let has_blocks = field.shape.element().fields().next().is_some() && *on_change != OnChange::Unknown;
+    let notes = [
+        has_blocks.then(|| prose!("when one is added or removed")),
+        via.as_ref().map(|via| prose!("by way of {}", code(via))),
+        only_moves_code.then(|| prose!("only by moving its element's hash code")),
+        (*is_hashed == Some(false))
+            .then(|| prose!("outside its set's hash, so an edit of it alone may plan nothing")),
+        default.as_ref().map(|default| prose!("default {}", code(show::line(default, 60)))),
+        is_kept.then(|| prose!("kept when left out")),
+        (!equal.is_empty())
+            .then(|| prose!("ignores {}", listed(equal.iter().map(|spelling| spelling.phrase().to_owned())))),
+        is_rewritten.then(|| prose!("stored in another form")),
+    ];
+    notes.into_iter().flatten().collect()
+}

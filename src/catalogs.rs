@@ -1,0 +1,52 @@
+//! Fetches a provider's catalog from the site when it is needed. What is on the screen does not wait for it.
+
+use leptos::prelude::*;
+use whyplan_web::{Request, Response};
+
+use crate::intake;
+use crate::state::Page;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Coming,
+    Supplied,
+    Failed,
+}
+
+/// Supplies whatever the engine asks for, from now on.
+pub fn follow(page: Page) {
+    Effect::new(move || {
+        page.loaded.with(|loaded| loaded.wanted.clone()).into_iter().for_each(|file| need(page, file))
+    });
+}
+
+/// Such as `aws`, for `aws.json.gz`.
+pub fn provider(file: &str) -> &str {
+    file.split('.').next().unwrap_or_default()
+}
+
+pub fn need(page: Page, file: String) {
+    if page.catalogs.with_untracked(|known| known.contains_key(&file)) {
+        return;
+    }
+    page.catalogs.write().insert(file.clone(), Progress::Coming);
+    leptos::task::spawn_local(async move {
+        let fetched = intake::fetch(&format!("catalogs/{file}")).await;
+        let end = move |is_supplied: bool| {
+            if !is_supplied {
+                let title = format!("The catalog of {} was not loaded", provider(&file));
+                page.report(title, "It could not be fetched from this site. Without it, whyplan cannot say which attributes are ForceNew.");
+            }
+            page.catalogs
+                .write()
+                .insert(file, if is_supplied { Progress::Supplied } else { Progress::Failed });
+        };
+        let Some(blob) = fetched else { return end(false) };
+        page.ask(&Request::Supply, &[blob], move |response| {
+            if let Response::Loaded(loaded, failures) = response {
+                page.loaded.set(*loaded);
+                end(failures.is_empty());
+            }
+        });
+    });
+}

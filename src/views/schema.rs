@@ -1,0 +1,129 @@
+//! The Schema tab: what would replace a resource of some type, with no plan at all.
+
+use leptos::prelude::*;
+use whyplan_engine::Analysis;
+use whyplan_engine::report::{Lookup, OnChange, Sheet, SheetEntry};
+
+use super::parts;
+use crate::state::Page;
+use crate::{catalogs, route};
+
+/// Some types have thousands. The filter finds the rest.
+const MOST_ENTRIES: usize = 400;
+
+#[component]
+pub fn Schema() -> impl IntoView {
+    let page = Page::get();
+    let (typed, found) = (RwSignal::new(String::new()), RwSignal::new(Lookup::default()));
+    Effect::new(move || {
+        page.route.track();
+        typed.set(route::named_type().unwrap_or_default());
+    });
+    Effect::new(move || {
+        page.loaded.track();
+        let text = typed.get();
+        let files = text.split_whitespace().filter_map(Analysis::catalog_of);
+        files.for_each(|file| catalogs::need(page, file.into()));
+        page.look_up(text, move |lookup| _ = found.try_set(lookup));
+    });
+    let provider = |file: &&str| {
+        let name = catalogs::provider(file).to_owned();
+        view! { <a class="button" href=route::type_link(&format!("{name}_"))>{name.clone()}</a> }
+    };
+    let sheet = Memo::new(move |_| found.get().sheet);
+    view! {
+        <main class="pane config schema" tabindex="0">
+            <div class="title"><h2>"What would replace this?"</h2></div>
+            <p class="evidence">"Measured from each provider's own binary. Name a resource type, or choose a provider."</p>
+            <div class="console">
+                <input
+                    type="search"
+                    aria-label="Resource type"
+                    placeholder="Such as aws_instance, or: google disk"
+                    spellcheck="false"
+                    autocomplete="off"
+                    autocapitalize="off"
+                    prop:value=typed
+                    on:input=move |event| typed.set(event_target_value(&event))
+                />
+            </div>
+            <div class="providers">{Analysis::CATALOGS.iter().map(provider).collect_view()}</div>
+            {move || sheet.get().map(self::sheet)}
+            {move || typed.with(|typed| !typed.trim().is_empty()).then(|| found.with(matches))}
+        </main>
+    }
+}
+
+fn matches(lookup: &Lookup) -> AnyView {
+    let shown = lookup.sheet.as_ref().map(|sheet| &sheet.name);
+    let others: Vec<&String> = lookup.matches.iter().filter(|name| Some(*name) != shown).collect();
+    if others.is_empty() {
+        let text = "No type matches. Start with the provider's name. For a provider that is not listed, measure it with whyplan-probe and drop the result here.";
+        return shown
+            .is_none()
+            .then(|| view! { <p class="evidence aside" role="status">{text}</p> })
+            .into_any();
+    }
+    let title = match lookup.match_count {
+        _ if shown.is_some() => "Types like it".into(),
+        number if number > others.len() => format!("{} of {number} types", others.len()),
+        number => parts::counted(number, "type"),
+    };
+    let link =
+        |name: &String| view! { <li><a class="value" href=route::type_link(name)>{name.clone()}</a></li> };
+    parts::section(title, view! { <ul class="types">{others.into_iter().map(link).collect_view()}</ul> })
+}
+
+fn sheet(sheet: Sheet) -> AnyView {
+    let (filter, only_replacing) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let notes =
+        sheet.notes.iter().map(|note| view! { <p class="evidence">{parts::prose(note)}</p> }).collect_view();
+    let rows = move || {
+        let (filter, only_replacing) = (filter.get().to_lowercase(), only_replacing.get());
+        let is_wanted = |entry: &&SheetEntry| {
+            filter.split_whitespace().all(|word| entry.path.contains(word))
+                && (!only_replacing || entry.on_change <= OnChange::Conditional)
+        };
+        let wanted: Vec<&SheetEntry> = sheet.entries.iter().filter(is_wanted).collect();
+        let rest = match wanted.len() {
+            0 => Some("No attribute matches.".to_owned()),
+            number => (number > MOST_ENTRIES)
+                .then(|| format!("{} more. Filter to find them.", number - MOST_ENTRIES)),
+        };
+        (
+            wanted.into_iter().take(MOST_ENTRIES).map(entry).collect_view(),
+            rest.map(|rest| view! { <li class="evidence">{rest}</li> }),
+        )
+    };
+    view! {
+        <section class="sheet">
+            <h3 class="address">{sheet.name}</h3>
+            {notes}
+            <div class="console">
+                <input type="search" aria-label="Filter attributes" placeholder="Filter attributes" on:input=move |event| filter.set(event_target_value(&event)) />
+                <label><input type="checkbox" on:change=move |event| only_replacing.set(event_target_checked(&event)) />" Only what can replace it"</label>
+            </div>
+            <ul class="card entries">{rows}</ul>
+        </section>
+    }
+    .into_any()
+}
+
+fn entry(entry: &SheetEntry) -> AnyView {
+    let chip = match entry.on_change {
+        _ if !entry.is_settable => parts::chip("", "only read"),
+        OnChange::Replace => parts::chip("replace", "± replaces"),
+        OnChange::Conditional => parts::chip("update", "? by value"),
+        OnChange::InPlace => parts::chip("create", "~ in place"),
+        other => parts::chip("", other.label()),
+    };
+    let notes = entry.notes.iter().map(|note| ("; ", parts::prose(note))).collect_view();
+    view! {
+        <li data-path=entry.path.clone()>
+            <span class="address">{entry.path.clone()}</span>
+            <span>{chip}</span>
+            <span class="reason">{entry.kind.clone()}{notes}</span>
+        </li>
+    }
+    .into_any()
+}

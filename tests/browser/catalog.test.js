@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { choose, file, fixture, pageTest, row, shows } from "./site.js";
+
+pageTest("plan JSON alone gets ForceNew and set members from the one catalog that it needs", async (page) => {
+  const fetched = [];
+  page.on("request", (request) => request.url().includes("/catalogs/") && fetched.push(request.url().split("/").pop()));
+  await choose(page, fixture("predict/aws-compute/plan.json"));
+  await page.getByRole("searchbox").fill("disk_renamed");
+  await row(page, "aws_instance.disk_renamed").click();
+  await shows(page.locator(".replacement"), "In ebs_block_device, device_name is ForceNew (measured on aws 6.46.0)");
+  await shows(page.locator("section.identity"), "An element is known by device_name, snapshot_id, and not by delete_on_termination");
+  assert.deepEqual(fetched, ["aws.json.gz"]);
+  await page.getByRole("link", { name: "What else would replace it?" }).click();
+  await shows(page.locator('[data-path="ami"]'), "replaces");
+});
+
+pageTest("the first rows do not wait for the catalog, and the selection survives it", async (page) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/catalogs/*", (route) => held.then(() => route.continue()));
+  await page.locator("#picker").setInputFiles(fixture("predict/random/plan.json"));
+  await row(page, "random_string.length").click();
+  await shows(page.locator(".pane h2"), "random_string.length");
+  release();
+  await shows(page.locator(".replacement"), "length requires replacement");
+});
+
+pageTest("the schema is searched with no plan", async (page) => {
+  await page.getByRole("link", { name: "Schema" }).click();
+  await page.getByLabel("Resource type").fill("google compute disk");
+  await page.getByRole("link", { name: "google_compute_disk", exact: true }).click();
+  await shows(page.locator('[data-path="size"]'), "by value");
+  await page.getByLabel("Only what can replace it").check();
+  await page.locator('[data-path="labels"]').waitFor({ state: "detached" });
+  await page.reload();
+  await shows(page.locator(".sheet"), "measured on google 7.33.0");
+});
+
+pageTest("a catalog of the user's own is dropped", async (page) => {
+  const blocks = [{ zone: { t: "string", f: "r", c: "replace" } }];
+  const catalog = { whyplan_catalog: 1, provider: "acme", version: "0.1.0", resources: { acme_box: { block: 0 } }, blocks };
+  await choose(page, file("acme.json", JSON.stringify(catalog)));
+  await page.getByRole("link", { name: "Schema" }).click();
+  await page.getByLabel("Resource type").fill("acme");
+  await shows(page.locator('[data-path="zone"]'), "replaces");
+});
