@@ -10,6 +10,6 @@ console() { CHECKPOINT_DISABLE=1 unshare --net --map-root-user terraform console
 while IFS= read -r line; do
   expression="${line%% ⇒ *}"
   answer="$(console <<<"$expression")" || answer=error
-  printf '%s ⇒ %s\n' "$expression" "$(sed 's/^ *//' <<<"$answer" | paste -sd ' ')"
+  printf '%s ⇒ %s\n' "$expression" "$(printf '%s\n' "$answer" | sed 's/^ *//' | paste -sd ' ')"
 done <answers.txt >answers.new
 mv answers.new answers.txt

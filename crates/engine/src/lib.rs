@@ -28,6 +28,7 @@ mod gather;
 mod identity;
 mod link;
 mod plan;
+mod predict;
 mod read;
 mod redact;
 mod render;

@@ -43,11 +43,36 @@ pub enum Spelling {
     QualifiedName,
 }
 
+/// A sort of change to one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Move {
+    Set,
+    Unset,
+    Grow,
+    Shrink,
+    Swap,
+}
+
+pub type Moves = BTreeMap<Move, Change>;
+
+/// A boolean beside a field. While it has this value, these outcomes take the place of the field's own.
+#[derive(Serialize)]
+pub struct Switch {
+    pub name: String,
+    pub is: bool,
+    pub when: Moves,
+}
+
 /// What was measured of one field.
 #[derive(Default, Serialize)]
 pub struct Finding {
     #[serde(rename = "c", skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub when: Moves,
+    #[serde(rename = "if", skip_serializing_if = "Option::is_none")]
+    pub switch: Option<Switch>,
     #[serde(rename = "via", skip_serializing_if = "Option::is_none")]
     pub through: Option<String>,
     #[serde(rename = "v", skip_serializing_if = "Not::not")]

@@ -16,6 +16,8 @@ pub(crate) struct Declarations {
     pub outputs: BTreeMap<String, Block>,
     pub locals: BTreeMap<String, Argument>,
     pub providers: Vec<Block>,
+    /// The `moved`, `removed` and `import` blocks.
+    pub statements: Vec<Block>,
     /// Whether a file does not parse, so that more may be declared.
     pub is_partial: bool,
 }
@@ -47,6 +49,7 @@ impl Declarations {
             "variable" => (&mut self.variables, name),
             "output" => (&mut self.outputs, name),
             "provider" => return self.providers.push(block.clone()),
+            "moved" | "removed" | "import" => return self.statements.push(block.clone()),
             "check" => return block.body.blocks_of("data").for_each(|data| self.add(data)),
             "locals" => {
                 return self
@@ -104,6 +107,11 @@ impl Block {
 
     pub fn lifecycle(&self, name: &str) -> Option<&Argument> {
         self.body.blocks_of("lifecycle").find_map(|block| block.body.argument(name))
+    }
+
+    /// Whether its `lifecycle` sets a flag to true.
+    pub fn has_lifecycle(&self, flag: &str) -> bool {
+        self.body.blocks_of("lifecycle").any(|block| block.body.is_set_to(flag, true))
     }
 
     /// The empty path stands for `all`.

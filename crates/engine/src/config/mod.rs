@@ -6,6 +6,7 @@ mod file;
 mod heredoc;
 mod json;
 pub(crate) mod native;
+mod order;
 pub(crate) mod paths;
 mod repair;
 mod source;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use declarations::Declarations;
 pub(crate) use file::{File, ParseError, Role, installed, role_by_start, role_of};
+pub(crate) use order::target;
 pub(crate) use source::{Literal, Place, Source};
 pub(crate) use tree::Folders;
 

@@ -10,7 +10,9 @@ mod delta;
 mod list;
 mod nature;
 mod pairing;
+mod quantity;
 mod set;
+pub(crate) mod spelling;
 pub(crate) mod text;
 
 #[cfg(test)]

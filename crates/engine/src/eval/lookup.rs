@@ -98,13 +98,17 @@ impl Lookup {
     pub fn value(&self, address: &str) -> Option<Val> {
         let id = self.id(address)?;
         let instance = &self.plan.instances[id];
+        self.value_of(id, instance, self.redactor.schemas.of(&instance.address))
+    }
+
+    pub fn value_of(&self, id: usize, instance: &Instance, shape: Option<&Shape>) -> Option<Val> {
         let sides = self.redactor.sides(instance, &self.plan);
         let (clear, shown) = match &instance.planned {
             Some(planned) if instance.acts() => (planned.load(), sides.planned),
             _ => (instance.refreshed.as_ref()?.load(), sides.refreshed),
         };
         let is_whole = self.plan.coverage.unchanged && !self.plan.is_legacy();
-        let reader = Reader { id, instance, shape: self.redactor.schemas.of(&instance.address), is_whole };
+        let reader = Reader { id, instance, shape, is_whole };
         Some(reader.val(&clear, &shown, &Path::default()))
     }
 

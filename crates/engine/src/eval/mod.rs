@@ -1,6 +1,6 @@
 //! Evaluates a configuration as Terraform does, and keeps track of where each value comes from.
 //!
-//! Resources are looked up in the plan or the state, and not simulated. What cannot be worked out is
+//! Resources are looked up in the plan or the state, unless there is a planner. What cannot be worked out is
 //! *unevaluated*, which is never taken for Terraform's unknown. Each named value is worked out once, when
 //! it is first needed, and within a budget of time and depth.
 
@@ -14,6 +14,7 @@ mod lookup;
 mod names;
 mod number;
 mod pending;
+mod planning;
 mod repetition;
 mod scope;
 mod steps;
@@ -28,10 +29,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use fault::Fault;
+pub(crate) use planning::Planner;
 pub(crate) use survey::Survey;
 pub(crate) use trail::{End, Hop, Trail};
 pub(crate) use types::name as type_name;
-pub(crate) use val::{Data, Keys, Order, Val};
+pub(crate) use val::{Data, Keys, Order, SENSITIVE, Val};
 
 use crate::config::syntax::{Argument, Block, Node, Span};
 use crate::config::{Configuration, Module};
@@ -50,6 +52,7 @@ pub(crate) type Steps = Vec<(Span, Result<Val, Box<Fault>>)>;
 pub(crate) struct Evaluator {
     pub config: Arc<Configuration>,
     lookup: Lookup,
+    planner: Option<Arc<dyn Planner>>,
     root: Arc<Frame>,
     frames: Mutex<HashMap<String, Arc<Frame>>>,
     mishaps: Mutex<Vec<Mishap>>,
@@ -83,6 +86,7 @@ impl Evaluator {
             root: Arc::new(Frame::new(Arc::clone(&config.root), None)),
             config,
             lookup: Lookup::new(plan, redactor),
+            planner: None,
             frames: Mutex::default(),
             mishaps: Mutex::default(),
             fuel: AtomicUsize::new(FUEL),

@@ -151,13 +151,15 @@ impl Scope<'_> {
             return None;
         }
         let instance = |key: &Key| {
-            let held = lookup.value(&format!("{resource}{}", key.text()));
+            let held = block
+                .and_then(|block| self.planned(local, block, key))
+                .or_else(|| lookup.value(&format!("{resource}{}", key.text())));
             held.or_else(|| Some(self.unheld(local, block?, key))).unwrap_or_else(|| Val::gap(Gap::Resource))
         };
         Some(self.frame.remembered(local.into(), || self.instances(local, block, &instance)))
     }
 
-    fn unheld(&self, local: &str, block: &Block, key: &Key) -> Val {
+    pub(super) fn unheld(&self, local: &str, block: &Block, key: &Key) -> Val {
         let arguments = self.in_instance(local, block, key, |scope| scope.body(block).0);
         let waits = || super::pending::deep(&[&arguments]).filter(Val::is_unknown);
         if let Some(unknown) = local.starts_with("data.").then(waits).flatten() {

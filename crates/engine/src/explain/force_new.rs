@@ -12,7 +12,7 @@
 use super::attribute::has_known_change;
 use super::{Change, Role, Subject, wording};
 use crate::diff::{self, Delta, Diff, Hints, Nature};
-use crate::schema::{Field, Listed, Shape};
+use crate::schema::{Field, Listed, Origin, Shape};
 use crate::value::{Path, Value};
 use crate::vocabulary::{OnChange, Prose, code, count, prose};
 
@@ -58,7 +58,7 @@ pub(crate) fn statements(subject: Subject, change: &Change) -> Vec<Prose> {
 impl Case<'_> {
     /// The framework has no flag of that name.
     fn flag(&self) -> &'static str {
-        if self.listed.is_of_framework() || self.listed.catalog.is_described {
+        if self.listed.is_of_framework() || self.listed.catalog.origin == Origin::Described {
             "requires replacement"
         } else {
             "is ForceNew"
@@ -72,7 +72,7 @@ impl Case<'_> {
         // A path may enter a set of one element. The set is what the provider compares.
         let &(length, field) = fields.iter().find(|(_, field)| is_sdk_set(field)).or(fields.last())?;
         let path = delta.path.prefix(length);
-        if field.shape.element().fields().next().is_none() {
+        if !field.shape.has_blocks() {
             let outer = fields
                 .iter()
                 .find(|(_, outer)| self.listed.is_of_framework() && outer.behaviour.is_force_new());
@@ -95,7 +95,12 @@ impl Case<'_> {
             (OnChange::Unknown, _) => return None,
             (OnChange::InPlace, _) if self.is_forcing => return Some(self.outranked(&name)),
             (OnChange::InPlace, _) => format!("No trial of {name} forced replacement"),
-            (OnChange::Conditional, _) => by_value(&name),
+            (OnChange::Conditional, _) => match field.behaviour.conditions() {
+                Some(conditions) => format!(
+                    "The provider decides by value: a change of {name} replaces the resource {conditions}"
+                ),
+                None => by_value(&name),
+            },
             (_, Some(via)) => {
                 format!("The provider carries a change of {name} over to {}, which {flag}", code(via))
             }

@@ -12,7 +12,7 @@ mod fixes;
 pub(crate) mod force_new;
 mod hints;
 mod history;
-mod knowledge;
+
 pub(crate) mod lines;
 mod links;
 mod origins;
@@ -134,6 +134,9 @@ fn explain(subject: Subject, context: &Context) -> Change {
     findings.extend(shapes::in_new_object(subject));
     findings.extend(origins::in_new_object(subject));
     findings.extend(shapes::in_lone_blocks(subject, &findings));
+    if subject.scene.plan.is_predicted {
+        findings.iter_mut().for_each(|finding| finding.certainty = finding.certainty.max(Certainty::Likely));
+    }
     let was_planned = context.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
     // With no value to compare, the same action is all that is known to have come back.
     findings[0].recurs |= was_planned && findings[0].cause == Cause::InvisibleChange;

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use super::attribute::unknown_setting;
 use super::links::Links;
-use super::shapes::spelling;
 use super::{Subject, company, drift};
+use crate::diff::spelling;
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
 use crate::value::{Kind, Path, Step, Value};

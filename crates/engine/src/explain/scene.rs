@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::company::Company;
-use super::knowledge::Knowledge;
+
 use super::{hints, written};
 use crate::config::Place;
 use crate::diff::{self, Delta, Hints};
@@ -12,7 +12,7 @@ use crate::eval::{Configured, Evaluator};
 use crate::plan::config::{Block, Expr, Setting};
 use crate::plan::{Instance, Plan};
 use crate::redact::{Redactor, Sides};
-use crate::schema::Setter;
+use crate::schema::{Knowledge, Setter};
 use crate::value::{Kind, Path, PathIndex, Value, show};
 use crate::vocabulary::{Action, code};
 

@@ -4,7 +4,7 @@
 //! the value which the plan is about to leave.
 
 use super::Scene;
-use crate::diff::alike;
+use crate::diff::{alike, spelling};
 use crate::eval::Configured;
 use crate::plan::Instance;
 use crate::plan::config::{Block, Expr};
@@ -52,9 +52,6 @@ fn asks_for_the_old(configured: &Configured, sides: &Sides) -> bool {
     configured.value.entries().iter().any(|(name, value)| {
         let (old, new) = (sides.refreshed.get(name), sides.planned.get(name));
         let is_plain = value.as_str().is_some() && new.as_str().is_some();
-        is_plain
-            && value.as_str() == old.as_str()
-            && !alike(old, new)
-            && super::shapes::spelling::form(old, new).is_none()
+        is_plain && value.as_str() == old.as_str() && !alike(old, new) && spelling::form(old, new).is_none()
     })
 }

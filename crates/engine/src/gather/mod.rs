@@ -10,7 +10,9 @@ use std::sync::Arc;
 use crate::config::Readable;
 use crate::link::v1;
 use crate::plan::{Instance, Plan};
+use crate::predict::predict;
 use crate::read::{Content, State};
+use crate::redact::Redactor;
 use crate::schema::{Catalog, Schemas, file_of};
 use crate::value::Lazy;
 use crate::vocabulary::{InputKind, Usage};
@@ -118,6 +120,10 @@ pub(crate) fn gather(
         ..Plan::default()
     });
     all.extend(with_sources.filter(|plan| plan.sources.is_some()).map(Arc::new));
+    for unit in units.iter_mut().filter(|unit| unit.kind == InputKind::State && unit.plan.sources.is_some()) {
+        unit.plan = Arc::new(predict(&unit.plan, Arc::new(Redactor::new(&all, schemas.clone()))));
+        all.push(Arc::clone(&unit.plan));
+    }
     (usages, (!units.is_empty()).then_some(Gathered { units, schemas, all, has_state }))
 }
 

@@ -11,7 +11,7 @@
 //! - an unknown anywhere in a block makes its code tentative, whether or not it is written.
 
 use super::layout::{Layout, Member};
-use super::recipes::Recipe;
+use super::recipes::{self, Recipe};
 use crate::value::{Code, Value};
 
 /// What the SDK puts in place of an unknown string, from Terraform 0.12 on.
@@ -44,6 +44,25 @@ pub(crate) struct Part {
 pub(crate) struct Hashed {
     pub parts: Vec<Part>,
     pub code: Code,
+}
+
+impl Function {
+    pub fn name(self) -> &'static str {
+        match self {
+            Function::Default => "default",
+            Function::String => "string",
+            Function::Int => "int",
+            Function::Recipe(recipe) => &recipe.name,
+        }
+    }
+
+    pub fn all() -> impl Iterator<Item = Function> {
+        [Self::Default, Self::String, Self::Int].into_iter().chain(recipes::all().iter().map(Self::Recipe))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|function| function.name() == name)
+    }
 }
 
 impl Part {

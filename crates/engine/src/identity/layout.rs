@@ -42,7 +42,7 @@ impl Layout {
             Shape::Bool => Layout::Bool,
             Shape::Number => number(values),
             Shape::List(shape) => Layout::List(inner(shape)),
-            Shape::Set(shape) => Layout::Set(inner(shape), Function::Default),
+            Shape::Set(shape) => Layout::Set(inner(shape), nested_function(&children(values))),
             Shape::Map(shape) => Layout::Map(inner(shape)),
             Shape::Object(fields) => {
                 let members = fields.iter().map(|(name, field)| {
@@ -84,7 +84,7 @@ impl Layout {
         match () {
             _ if has(Value::is_mapping) => Layout::Map(Self::of_values(&children).into()),
             _ if children.iter().any(|child| child.code.is_some()) => {
-                Layout::Set(Self::of_elements(&children).into(), Function::Default)
+                Layout::Set(Self::of_elements(&children).into(), nested_function(&children))
             }
             _ if has(Value::is_sequence) => Layout::List(Self::of_elements(&children).into()),
             _ if has(|value| value.as_str().is_some_and(|text| !text.is_empty())) => Layout::Text,
@@ -107,6 +107,17 @@ impl Layout {
 
 fn children<'a>(values: &[&'a Value]) -> Vec<&'a Value> {
     values.iter().flat_map(|value| value.children()).collect()
+}
+
+/// `HashString`, where a recorded code shows it.
+fn nested_function(elements: &[&Value]) -> Function {
+    let is_bare = |element: &&Value| {
+        element
+            .code
+            .zip(element.scalar_text())
+            .is_some_and(|(code, text)| code.number() == crc32fast::hash(text.as_bytes()))
+    };
+    if elements.iter().any(is_bare) { Function::String } else { Function::Default }
 }
 
 fn number(values: &[&Value]) -> Layout {

@@ -72,6 +72,8 @@ records! {
         no_plan: bool,
         /// Whether it was cut from a configuration alone.
         config_only: bool,
+        /// Whether whyplan worked its plan out, and Terraform did not.
+        predicted: bool,
         warnings: Vec<Warning>,
         /// Whether it holds all the drift that there is.
         all_drift: bool,

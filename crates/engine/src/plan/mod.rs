@@ -35,6 +35,8 @@ pub(crate) struct Plan {
     pub coverage: Coverage,
     /// Whether its drift comes from a state that was given beside it, and may be of another time.
     pub is_drift_inferred: bool,
+    /// Whether whyplan worked it out from a configuration and a state, and Terraform did not.
+    pub is_predicted: bool,
     /// Few inputs record the mode, so this and the next are mostly read from what the plan holds.
     pub is_refresh_only: bool,
     pub is_destroy: bool,

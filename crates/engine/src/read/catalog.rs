@@ -8,7 +8,9 @@ use serde_json::value::RawValue;
 
 use super::Refusal;
 use super::schema::of_type;
-use crate::schema::{Behaviour, Catalog, Field, Setter, Shape, Spelling, Toolkit, Type};
+use crate::schema::{
+    Behaviour, Catalog, Field, Moves, Origin, Setter, Shape, Spelling, Switch, Toolkit, Type,
+};
 use crate::value::{Kind, Snippet, Value, show};
 use crate::vocabulary::OnChange;
 
@@ -64,7 +66,7 @@ pub(super) fn read(source: &Arc<String>, json: &str, format: &str) -> Result<Cat
     Ok(Catalog {
         provider: plain(&document.provider),
         version: plain(&document.version),
-        is_described: document.described,
+        origin: if document.described { Origin::Described } else { Origin::Measured },
         types: types.collect(),
         blocks: document.blocks.into_iter().map(|raw| Snippet::new(source, raw)).collect(),
         expand,
@@ -116,6 +118,7 @@ fn object(parsed: &HashMap<usize, Value>, at: usize, levels: usize) -> Shape {
 
 fn behaviour(json: &Value) -> Behaviour {
     let flag = |key: &str| if let Kind::Bool(flag) = json.get(key).kind { Some(flag) } else { None };
+    let switch = json.get("if");
     Behaviour {
         on_change: json.get("c").as_str().and_then(OnChange::from_code).unwrap_or_default(),
         via: json.get("via").as_str().map(str::to_owned),
@@ -131,5 +134,23 @@ fn behaviour(json: &Value) -> Behaviour {
             .collect(),
         is_rewritten: flag("w") == Some(true),
         is_hashed: flag("h"),
+        when: moves(json.get("when")),
+        switch: switch.get("name").as_str().map(|name| Switch {
+            name: name.into(),
+            is: switch.get("is").kind == Kind::Bool(true),
+            when: moves(switch.get("when")),
+        }),
+        unknown_after: json
+            .get("u")
+            .is_sequence()
+            .then(|| json.get("u").elements().iter().filter_map(Value::as_str).map(String::from).collect()),
+        ..Behaviour::default()
     }
+}
+
+fn moves(json: &Value) -> Moves {
+    json.members()
+        .iter()
+        .filter_map(|(sort, outcome)| Some((sort.to_string(), OnChange::from_code(outcome.as_str()?)?)))
+        .collect()
 }

@@ -63,9 +63,11 @@ impl Report {
                 plan.instances.iter().filter(|instance| instance.is_edited() && !instance.is_output());
             !schemas.has_declared() && edited.any(|instance| schemas.listed(&instance.address).is_none())
         });
-        let is_lone_state = self.is_state() && !self.units[0].explanation.scene.plan.coverage.drift;
+        let is_lone_state =
+            (self.is_state() || self.is_predicted()) && !self.units[0].explanation.scene.plan.coverage.drift;
         let lacks_config = !is_log && any(|unit| unit.explanation.scene.plan.sources.is_none());
         const CONFIG: &str = "The folder with the .tf files. It may hold modules and tfvars files too";
+        const STATE: &str = "terraform state pull > terraform.tfstate";
         const SAVE: &str = "terraform plan -out=tfplan";
         const SCHEMA: &str = "terraform providers schema -json > schema.json";
         const PREVIOUS: &str = "The plan that was applied just before this one, in any form";
@@ -75,6 +77,9 @@ impl Report {
                 "a plan, to see what will change and why",
                 SAVE,
             ),
+            (self.is_predicted(), "the real plan, in place of this prediction", SAVE),
+            (self.is_state(), "config, to predict the plan", CONFIG),
+            (any(|unit| unit.kind == InputKind::Config), "state, to predict the plan", STATE),
             (
                 is_lone_state,
                 "a refreshed state, to see drift",
@@ -92,7 +97,7 @@ impl Report {
                 CONFIG,
             ),
             (
-                has_edits && !is_log && !any(|unit| unit.has_previous),
+                has_edits && !is_log && !self.is_predicted() && !any(|unit| unit.has_previous),
                 "previous plan, to prove what recurs",
                 PREVIOUS,
             ),
@@ -100,7 +105,7 @@ impl Report {
             (
                 is_text && has_edits && !self.has_state && self.units.len() == 1,
                 "state, for what the text hides",
-                "terraform state pull > terraform.tfstate",
+                STATE,
             ),
             (lacks_shapes && !is_log, "schema, to tell sets from lists", SCHEMA),
         ];

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{OnChange, Prose};
-use crate::schema::{Behaviour, Field, Listed, Schemas, Setter, Shape};
+use crate::schema::{Behaviour, Field, Listed, Origin, Schemas, Setter, Shape};
 use crate::value::show;
 use crate::vocabulary::{code, listed, prose};
 
@@ -84,7 +84,7 @@ impl Sheet {
                 catalog.provider,
                 catalog.version
             ),
-            _ if catalog.is_described => prose!("Not measured, but {}.", catalog.credit()),
+            _ if catalog.origin != Origin::Measured => prose!("Not measured, but {}.", catalog.credit()),
             _ => prose!(
                 "It is written with the {toolkit}, and was {}. “In place” means that no trial forced replacement.",
                 catalog.credit()
@@ -149,11 +149,13 @@ fn type_name(shape: &Shape, is_block: bool) -> String {
 }
 
 fn notes(field: &Field) -> Vec<Prose> {
-    let Behaviour { on_change, via, only_moves_code, is_kept, default, equal, is_rewritten, is_hashed } =
-        &field.behaviour;
-    let has_blocks = field.shape.element().fields().next().is_some() && *on_change != OnChange::Unknown;
+    let Behaviour {
+        on_change, via, only_moves_code, is_kept, default, equal, is_rewritten, is_hashed, ..
+    } = &field.behaviour;
+    let has_blocks = field.shape.has_blocks() && *on_change != OnChange::Unknown;
     let notes = [
         has_blocks.then(|| prose!("when one is added or removed")),
+        field.behaviour.conditions().map(|conditions| prose!("replaces {conditions}")),
         via.as_ref().map(|via| prose!("by way of {}", code(via))),
         only_moves_code.then(|| prose!("only by moving its element's hash code")),
         (*is_hashed == Some(false))

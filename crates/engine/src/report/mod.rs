@@ -80,7 +80,11 @@ impl Report {
 
     /// Whether there is no plan, and only a state or two.
     pub fn is_state(&self) -> bool {
-        self.units[0].kind == InputKind::State
+        self.units[0].is_state()
+    }
+
+    pub fn is_predicted(&self) -> bool {
+        self.units[0].explanation.scene.plan.is_predicted
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Overview {
     pub is_excerpt: bool,
     /// False when there are only states or a configuration.
     pub has_plan: bool,
+    /// Whether whyplan worked the plan out from a configuration and a state.
+    pub is_predicted: bool,
     /// Whether there is a configuration, and no plan or state.
     pub is_config_only: bool,
     /// Whether the files of a configuration are loaded.
@@ -115,7 +117,12 @@ impl Overview {
         causes.extend(warnings.iter().map(|warning| warning.cause));
         let causes = causes.into_iter().collect();
         Self {
-            headline,
+            headline: if report.is_predicted() {
+                format!("Predicted: {}", headline.to_lowercase())
+            } else {
+                headline
+            },
+            is_predicted: report.is_predicted(),
             first_tab,
             first_row: None,
             is_excerpt: false,

@@ -48,6 +48,10 @@ impl Unit {
         }
     }
 
+    pub(super) fn is_state(&self) -> bool {
+        self.kind == InputKind::State && !self.explanation.scene.plan.is_predicted
+    }
+
     pub(super) fn warnings(&self) -> &[Warning] {
         let scene = &self.explanation.scene;
         self.warnings.get_or_init(|| {

@@ -1,12 +1,15 @@
 //! What a provider's code does with a field. `docs/probing.md` says how each part is measured.
 
 use crate::value::Value;
-use crate::vocabulary::OnChange;
+use crate::vocabulary::{OnChange, code};
 
 #[derive(Clone, Default)]
 pub(crate) struct Behaviour {
     /// For blocks, what adding or removing the least one does.
     pub on_change: OnChange,
+    /// For one that is conditional, the sorts of change that have a known outcome.
+    pub when: Moves,
+    pub switch: Option<Switch>,
     /// Another field, which takes this one's change and forces the replacement.
     pub via: Option<String>,
     /// Whether it forces replacement only by moving the code of a set element that holds a ForceNew member.
@@ -20,6 +23,23 @@ pub(crate) struct Behaviour {
     pub is_rewritten: bool,
     /// For a member of an SDK set's element.
     pub is_hashed: Option<bool>,
+    /// For a set, the name of its hash function. Only the lab says.
+    pub function: Option<String>,
+    /// For a computed attribute, those beside it whose change makes it unknown. With none, any change does.
+    pub unknown_after: Option<Vec<String>>,
+    /// Whether nothing is known of it but the values that it has.
+    pub is_inferred: bool,
+}
+
+/// By the code of a sort of change: `set`, `unset`, `grow`, `shrink` or `swap`.
+pub(crate) type Moves = Vec<(String, OnChange)>;
+
+/// A boolean beside a field. While it has this value, these outcomes take the place of the field's own.
+#[derive(Clone)]
+pub(crate) struct Switch {
+    pub name: String,
+    pub is: bool,
+    pub when: Moves,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +52,28 @@ pub(crate) enum Spelling {
 }
 
 impl Behaviour {
+    /// Such as "when it shrinks", marked up. `None` when no sort of change is known to replace.
+    pub fn conditions(&self) -> Option<String> {
+        let sorts = |moves: &Moves| {
+            let phrase = |(sort, _): &(String, OnChange)| match &**sort {
+                "set" => "is set",
+                "unset" => "is unset",
+                "grow" => "grows",
+                "shrink" => "shrinks",
+                _ => "gets another value",
+            };
+            let phrases: Vec<&str> =
+                moves.iter().filter(|(_, outcome)| *outcome == OnChange::Replace).map(phrase).collect();
+            (!phrases.is_empty()).then(|| format!("when it {}", phrases.join(" or ")))
+        };
+        let Some(switch) = &self.switch else { return sorts(&self.when) };
+        let cases = [(&self.when, !switch.is), (&switch.when, switch.is)].into_iter();
+        let cases: Vec<String> = cases
+            .filter_map(|(moves, is)| Some(format!("{} while {} is {is}", sorts(moves)?, code(&switch.name))))
+            .collect();
+        (!cases.is_empty()).then(|| cases.join(", and "))
+    }
+
     /// Whether it forces replacement in its own right.
     pub fn is_force_new(&self) -> bool {
         self.on_change == OnChange::Replace && !self.only_moves_code

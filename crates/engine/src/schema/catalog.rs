@@ -28,13 +28,20 @@ pub(crate) struct Catalog {
     /// Such as `aws`. It and the version hold nothing but letters, digits and `.+-_`.
     pub provider: String,
     pub version: String,
-    /// Whether it was written from documentation, and not measured.
-    pub is_described: bool,
+    pub origin: Origin,
     /// A data source goes by `data.TYPE`.
     pub types: BTreeMap<String, Type>,
     pub blocks: Vec<Snippet>,
     /// Turns a block into a shape, the first time that its type is needed.
     pub expand: fn(&[Snippet], usize) -> Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Measured,
+    /// Written from documentation.
+    Described,
+    Lab,
 }
 
 pub(crate) struct Type {
@@ -73,8 +80,11 @@ impl Catalog {
 
     /// Such as "measured on aws 6.46.0".
     pub fn credit(&self) -> String {
-        let how = if self.is_described { "described for" } else { "measured on" };
-        format!("{how} {} {}", self.provider, self.version)
+        match self.origin {
+            Origin::Measured => format!("measured on {} {}", self.provider, self.version),
+            Origin::Described => format!("described for {} {}", self.provider, self.version),
+            Origin::Lab => "as set in the lab".into(),
+        }
     }
 
     /// The version of this provider that made `plan`, where it is recorded.
@@ -89,7 +99,7 @@ impl Catalog {
     pub fn caveat(&self, plan: &Plan) -> Option<Prose> {
         let (provider, ours) = (&self.provider, &self.version);
         match self.version_in(plan) {
-            _ if self.is_described => None,
+            _ if self.origin != Origin::Measured => None,
             Some(theirs) if theirs == ours => None,
             Some(theirs) => {
                 Some(prose!("You use {provider} {}, which may differ from {ours}.", show::visible(theirs)))

@@ -5,6 +5,7 @@
 
 mod behaviour;
 mod catalog;
+mod knowledge;
 mod sensitive;
 mod shape;
 
@@ -14,8 +15,9 @@ use std::sync::{Arc, OnceLock};
 use crate::plan::{Address, Mode};
 use crate::value::{Snippet, Value};
 
-pub(crate) use behaviour::{Behaviour, Spelling};
-pub(crate) use catalog::{Catalog, Listed, SHIPPED, Toolkit, Type, file_of};
+pub(crate) use behaviour::{Behaviour, Moves, Spelling, Switch};
+pub(crate) use catalog::{Catalog, Listed, Origin, SHIPPED, Toolkit, Type, file_of};
+pub(crate) use knowledge::Knowledge;
 pub(crate) use shape::{Field, Setter, Shape};
 
 /// The types of any number of providers. A data source goes by `data.TYPE`.
@@ -47,10 +49,17 @@ impl Schemas {
         !self.declared.is_empty()
     }
 
-    /// From a schema, never from a catalog.
+    /// From a schema, or from the lab. A measured catalog does not count.
     pub fn of(&self, address: &Address) -> Option<&Shape> {
-        let entry = self.has_declared().then(|| self.declared.get(&type_name(address)))??;
-        Some(entry.shape.get_or_init(|| (entry.read)(&entry.source.parse())))
+        match self.has_declared().then(|| self.declared.get(&type_name(address))).flatten() {
+            Some(entry) => Some(entry.shape.get_or_init(|| (entry.read)(&entry.source.parse()))),
+            None if self.is_of_lab() => self.listed(address).map(Listed::shape),
+            None => None,
+        }
+    }
+
+    pub fn is_of_lab(&self) -> bool {
+        self.catalogs.last().is_some_and(|catalog| catalog.origin == Origin::Lab)
     }
 
     pub fn listed(&self, address: &Address) -> Option<Listed<'_>> {

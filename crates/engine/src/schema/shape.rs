@@ -114,6 +114,11 @@ impl Shape {
         }
     }
 
+    /// Whether it is an object, or a collection of them.
+    pub fn has_blocks(&self) -> bool {
+        matches!(self.element(), Shape::Object(_))
+    }
+
     /// The fields that `path` goes through, each with the number of steps that name it. Indices may be
     /// left out. `None` when it names a field that is not there.
     pub fn fields_on(&self, path: &Path) -> Option<Vec<(usize, &Field)>> {
@@ -214,7 +219,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn marked(&self, value: &Value) -> Value {
+    pub fn marked(&self, value: &Value) -> Value {
         value.map_children(|step, child| match (self, &step) {
             (Shape::Object(fields), Step::Key(key))
                 if fields.get(&**key).is_some_and(|field| field.is_sensitive) =>

@@ -66,6 +66,7 @@ impl<'a> Cut<'a> {
             providers: pack::texts(&overview.providers),
             notices: overview.notices.iter().chain(&unread).map(pack::prose).collect(),
             no_plan: !overview.has_plan,
+            predicted: overview.is_predicted,
             config_only: overview.is_config_only,
             warnings: overview.warnings.iter().filter(is_shared).map(pack::warning).collect(),
             all_drift: overview.has_all_drift && self.is_whole,

@@ -144,9 +144,15 @@ impl Value {
     pub fn at(&self, path: &Path) -> &Value {
         path.steps().iter().fold(self, |value, step| match (&value.kind, step) {
             (Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_), _) => value,
-            (_, Step::Key(key)) => value.get(key),
-            (_, Step::Index(index)) => value.elements().get(*index).unwrap_or(&ABSENT),
+            _ => value.child(step),
         })
+    }
+
+    pub fn child(&self, step: &Step) -> &Value {
+        match step {
+            Step::Key(key) => self.get(key),
+            Step::Index(index) => self.elements().get(*index).unwrap_or(&ABSENT),
+        }
     }
 
     pub fn is_mapping(&self) -> bool {
@@ -191,6 +197,18 @@ impl Value {
             other => other.clone(),
         };
         Value { kind, ..*self }
+    }
+
+    /// A mapping like this one, with `member` under `key`.
+    pub fn with(&self, key: &str, member: Value) -> Value {
+        let others = self.members().iter().filter(|(name, _)| **name != *key).cloned();
+        let members = others.chain((member != ABSENT).then(|| (key.into(), member)));
+        Value { kind: Value::mapping(members.collect()).kind, ..*self }
+    }
+
+    /// Null in place of what is absent.
+    pub fn or_null(&self) -> Value {
+        if self.is_null() { Kind::Null.into() } else { self.clone() }
     }
 
     /// With the sensitive mark at each of `paths`, or on the plain value that one leads into.

@@ -5,8 +5,8 @@ use super::state::State;
 use super::subject::{Refusal, Subject};
 use super::trail::Trail;
 use super::trial::{self, Effect, Walk};
-use super::{rescue, sets};
-use crate::catalog::Finding;
+use super::{condition, rescue, sets};
+use crate::catalog::{Change, Finding, Move, Moves, Switch};
 use crate::value::Value;
 
 /// `known` is its walk in a crowd, if that was clear.
@@ -33,6 +33,9 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<
 
     let change = trial::verdict(&walk.effects);
     let mut finding = Finding { change, through: trial::through(&walk.effects), ..Finding::default() };
+    if change == Some(Change::Conditional) {
+        (finding.when, finding.switch) = conditions(subject, &start, trail, &walk).unwrap_or_default();
+    }
     // A computed attribute is always kept, and so is any member of a set that lies outside its hash.
     finding.is_kept =
         walk.is_kept && walk.has_swapped && !field.flags.computed && trail.enclosing_set().is_none();
@@ -45,6 +48,30 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<
         return measure(subject, host, trail, None);
     }
     finding
+}
+
+/// `None` when the booleans beside it matter, and no single one of them does.
+fn conditions(
+    subject: &mut Subject,
+    start: &State,
+    trail: &Trail,
+    walk: &Walk,
+) -> Option<(Moves, Option<Switch>)> {
+    let usual = condition::moves(&walk.moves);
+    let flipped = condition::moves(walk.flipped.as_slice());
+    if flipped.iter().all(|(sort, change)| usual.get(sort).is_none_or(|usual| usual == change)) {
+        return Some((usual, None));
+    }
+    let switch = switches(subject, trail).into_iter().find_map(|switch| {
+        let (state, mut walk) =
+            (flip(subject, start.clone(), std::slice::from_ref(&switch)), Walk::default());
+        walk.through(subject, &state, trail);
+        let (when, is) =
+            (condition::moves(&walk.moves), switch.only(&state.value) == Some(&Value::Bool(true)));
+        let explains = flipped.iter().all(|(sort, change)| when.get(sort) == Some(change));
+        explains.then(|| Switch { name: switch.field().name.clone(), is, when })
+    })?;
+    Some((usual, Some(switch)))
 }
 
 impl Walk {
@@ -67,10 +94,11 @@ impl Walk {
         if !trail.field().is_required() {
             self.is_kept = self.step(subject, &mut at_first.clone(), trail, &Value::Null) == Effect::Nothing;
         }
-        if let (true, Some(mut flipped), Some(second)) =
-            (self.has_swapped, flip(subject, at_first, trail), values.get(1))
-        {
+        let switches = switches(subject, trail);
+        if let Some(second) = values.get(1).filter(|_| self.has_swapped && !switches.is_empty()) {
+            let (mut flipped, count) = (flip(subject, at_first, &switches), self.moves.len());
             self.step(subject, &mut flipped, trail, second);
+            self.flipped = self.moves.drain(count..).next();
         }
     }
 
@@ -85,24 +113,29 @@ impl Walk {
             }
             (Effect::Unclear, subject.patched(state, trail, value))
         });
+        self.moves
+            .push((Move::between(trail.only(&state.value).unwrap_or(&Value::Null), value), effect.clone()));
         *state = next;
         self.effects.push(effect.clone());
         effect
     }
 }
 
-/// The state with every neighbouring boolean inverted, since a switch often decides what may change in place.
-/// Not in a set, where a neighbour that is set would force replacement by itself.
-fn flip(subject: &Subject, mut state: State, trail: &Trail) -> Option<State> {
+/// The booleans beside a field, which often decide what may change in place. None in a set, where a neighbour
+/// that is set would force replacement by itself.
+fn switches<'t, 's: 't>(subject: &Subject<'s, '_>, trail: &Trail<'t>) -> Vec<Trail<'t>> {
     let mut switches = trail.parent().members(subject.schema);
-    switches.retain(|other| other.field().has_type("bool") && !other.starts_with(trail));
-    if switches.is_empty() || trail.enclosing_set().is_some() {
-        return None;
-    }
-    for switch in &switches {
+    switches.retain(|other| {
+        other.field().has_type("bool") && !other.starts_with(trail) && trail.enclosing_set().is_none()
+    });
+    switches
+}
+
+fn flip(subject: &Subject, mut state: State, switches: &[Trail]) -> State {
+    for switch in switches {
         let inverse = Value::Bool(switch.only(&state.value) != Some(&Value::Bool(true)));
         subject.samples.place(&mut state.config, switch, inverse.clone());
         subject.samples.place(&mut state.value, switch, inverse);
     }
-    Some(state)
+    state
 }

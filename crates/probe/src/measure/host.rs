@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use super::state::State;
 use super::subject::{Refusal, Subject};
 use super::trail::Trail;
-use super::{repair, sets, trial};
-use crate::catalog::Finding;
+use super::{condition, repair, sets, trial};
+use crate::catalog::{Change, Finding, Move, Moves};
 use crate::value::Value;
 
 pub struct Host {
@@ -64,12 +64,14 @@ fn resize(subject: &mut Subject, state: &State, block: &Trail) -> Finding {
     let (Some(nested), Some(one)) = (field.nested(), block.only(&state.config)) else {
         return Finding::default();
     };
-    let mut effects = Vec::new();
+    let mut trials = Vec::new();
     let mut there_and_back = |subject: &mut Subject, other: &Value| {
         let there = trial::run(subject, state, block, other).map(|(effect, _)| effect).ok();
         let from = subject.patched(state, block, other);
-        effects.extend(there.clone());
-        effects.extend(trial::run(subject, &from, block, one).map(|(effect, _)| effect));
+        trials.extend(there.clone().map(|effect| (Move::between(one, other), effect)));
+        trials.extend(
+            trial::run(subject, &from, block, one).map(|(effect, _)| (Move::between(other, one), effect)),
+        );
         there
     };
 
@@ -81,8 +83,11 @@ fn resize(subject: &mut Subject, state: &State, block: &Trail) -> Finding {
         there_and_back(subject, &nested.wrap(elements));
     }
     let was_held = block.only(&state.value).is_some_and(|held| !held.is_empty());
+    let effects: Vec<_> = trials.iter().map(|(_, effect)| effect.clone()).collect();
+    let change = trial::verdict(&effects);
     Finding {
-        change: trial::verdict(&effects),
+        change,
+        when: if change == Some(Change::Conditional) { condition::moves(&trials) } else { Moves::new() },
         through: trial::through(&effects),
         is_kept: was_held && removal == Some(trial::Effect::Nothing) && block.enclosing_set().is_none(),
         ..Finding::default()

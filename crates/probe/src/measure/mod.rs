@@ -1,6 +1,7 @@
 //! Measures one resource type by planning made-up changes to it. Nothing is ever applied.
 
 mod attribute;
+mod condition;
 mod crowd;
 mod forms;
 mod hints;

@@ -3,7 +3,7 @@
 use super::state::State;
 use super::subject::{Planned, Refusal, Subject};
 use super::trail::Trail;
-use crate::catalog::Change;
+use crate::catalog::{Change, Move};
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,10 @@ impl Effect {
 #[derive(Default)]
 pub struct Walk {
     pub effects: Vec<Effect>,
+    /// Those of them that were made with the neighbours as they are, each with its sort of change.
+    pub moves: Vec<(Move, Effect)>,
+    /// The trial with the booleans beside it inverted.
+    pub flipped: Option<(Move, Effect)>,
     /// Whether one value gave way to another, and not only to or from unset.
     pub has_swapped: bool,
     /// Whether unsetting it planned nothing.

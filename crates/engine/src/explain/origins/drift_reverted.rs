@@ -6,8 +6,8 @@
 //! planned    retention_in_days = 30
 //! ```
 
+use crate::diff::spelling;
 use crate::explain::attribute::Attribute;
-use crate::explain::shapes::spelling;
 use crate::explain::{Finding, fixes, wording};
 use crate::vocabulary::{Cause, Certainty, code, prose};
 

@@ -38,8 +38,7 @@ pub(super) fn find(scene: &Scene) -> HashMap<usize, Finding> {
     }
     let mut found = HashMap::new();
     for (name, mut members) in families {
-        let is_edited =
-            |&(_, id): &(usize, usize)| matches!(scene.instance(id).action, Action::Update | Action::Replace);
+        let is_edited = |&(_, id): &(usize, usize)| scene.instance(id).is_edited();
         if members.len() > 1 && members.iter().any(is_edited) {
             members.sort_unstable();
             let members: Vec<_> = members.into_iter().map(|(index, id)| (index, scene.subject(id))).collect();

@@ -3,11 +3,10 @@
 //! The config says what, and the plan does not. Without the config: a trigger is a dependency in the same module that is updated or
 //! replaced, so those are the candidates, and first among them those that no argument refers to.
 
-use crate::config::syntax::{Access, Node, Op, Term};
+use crate::config::syntax::Node;
 use crate::explain::links::{Basis, Source};
 use crate::explain::{Context, Finding, Subject};
-use crate::plan::{Instance, Reason};
-use crate::value::{Path, Step};
+use crate::plan::Reason;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, listed, prose};
 
 const MOST_TRIGGERS: usize = 16;
@@ -72,44 +71,20 @@ fn from_config(subject: Subject, context: &Context) -> Option<Finding> {
 /// The instances that make one entry of the list fire: they are updated or replaced, at its attribute if it has one.
 fn fired(subject: Subject, context: &Context, entry: &Node) -> Vec<Source> {
     let (scene, address) = (subject.scene, &subject.instance.address);
-    let Term::Traversal(_, ops) = &entry.term else { return Vec::new() };
-    let step = |op: &Op| match &op.kind {
-        Access::Attribute(name) => Some(Step::Key(name.as_str().into())),
-        Access::Index(key) | Access::Dotted(key) => {
-            let key = scene.evaluator.in_instance(address, key)?.to_value();
-            key.as_str()
-                .map(|key| Step::Key(key.into()))
-                .or_else(|| key.scalar_text()?.parse().ok().map(Step::Index))
-        }
-        _ => None,
-    };
-    let steps: Vec<Step> = ops.iter().skip(1).map_while(step).collect();
-    let has_key = ops.get(1).is_some_and(|op| !matches!(op.kind, Access::Attribute(_))) && !steps.is_empty();
-    let (key, attribute) = steps.split_at(usize::from(has_key));
-    let (key, attribute) = (
-        Path::from_iter(key.to_vec()).to_hcl(),
-        scene.redactor.path(&attribute.iter().cloned().collect(), &[]),
-    );
-    let is_chosen = |other: &Instance| {
-        key.is_empty()
-            || other.address.key().trim_matches(['[', ']', '"']) == key.trim_matches(['[', ']', '"'])
-    };
+    let Some(trigger) = scene.evaluator.trigger(address, entry) else { return Vec::new() };
+    let attribute = scene.redactor.path(&trigger.attribute, &[]);
     let fires = |id: &usize| {
         let other = scene.subject(*id);
-        matches!(other.instance.action, Action::Update | Action::Replace)
-            && (attribute.is_root() || other.deltas_at(&attribute).next().is_some())
+        other.instance.is_edited() && (attribute.is_root() || other.deltas_at(&attribute).next().is_some())
     };
-    let ids = entry
-        .path()
-        .map(|path| context.links.instances_at(address.module(), &path.prefix(2).to_string()))
-        .unwrap_or_default();
+    let ids = context.links.instances_at(address.module(), &trigger.resource);
     let source = |id: usize| Source {
         attribute: attribute.clone(),
         ..Source::new(id, Basis::Reference, Certainty::Proven)
     };
     ids.iter()
         .copied()
-        .filter(|&id| is_chosen(scene.instance(id)))
+        .filter(|&id| trigger.names(scene.instance(id)))
         .filter(fires)
         .take(MOST_TRIGGERS)
         .map(source)

@@ -99,6 +99,9 @@ pub(super) fn moved(subject: Subject) -> Option<Finding> {
 pub(in crate::explain) fn invisible_change(subject: Subject) -> Finding {
     let has_values = subject.refreshed().is_mapping() && subject.planned().is_mapping();
     let summary = match subject.instance.action {
+        Action::Unknown if subject.instance.importing => prose!(
+            "Whether it changes after its import depends on the real object, which whyplan cannot read."
+        ),
         Action::Unknown => prose!("The plan has an action for it that whyplan does not know."),
         _ if !has_values && subject.instance.reason == Some(Reason::CannotUpdate) => prose!(
             "An attribute changes that the provider cannot update in place. The input holds no values, so it cannot show which."

@@ -5,8 +5,8 @@
 //! config   domain_name = "corp.example.com."
 //! ```
 
-use super::spelling::{self, Form};
 use crate::diff::Diff;
+use crate::diff::spelling::{self, Form};
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, fixes};
 use crate::vocabulary::{Cause, Certainty, code, prose};

@@ -4,12 +4,11 @@
 mod equivalent_value;
 mod list_reordered;
 mod null_vs_empty;
-mod quantity;
+
 mod sensitivity_only;
 mod set_collision;
 mod set_element_changed;
 mod set_sibling_noise;
-pub(super) mod spelling;
 
 pub(super) use sensitivity_only::{find as sensitivity_only, has_mark_change};
 

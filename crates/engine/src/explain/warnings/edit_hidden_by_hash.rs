@@ -11,8 +11,8 @@
 use std::collections::HashMap;
 
 use super::Warning;
+use crate::diff::spelling;
 use crate::eval::Val;
-use crate::explain::shapes::spelling;
 use crate::explain::{Scene, Subject, wording};
 use crate::identity::layout::Layout;
 use crate::identity::{recipes, search};

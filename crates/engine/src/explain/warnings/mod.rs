@@ -33,10 +33,11 @@ pub(crate) fn all(scene: &Scene) -> Vec<Warning> {
     let is_legacy =
         scene.plan.is_legacy() || (scene.plan.tool.is_none() && scene.evaluator.config.looks_legacy());
     // Terraform made a plan, so it took every expression.
-    let was_accepted = scene.plan.coverage.changes && !scene.plan.errored;
+    let is_planned = scene.plan.coverage.changes && !scene.plan.errored;
+    let was_accepted = is_planned && !scene.plan.is_predicted;
     let mut all = if was_accepted { Vec::new() } else { unsupported_expression::find(scene, is_legacy) };
     all.extend((is_legacy && !was_accepted).then(|| legacy_splat::find(scene)).into_iter().flatten());
-    all.extend(was_accepted.then(|| edit_hidden_by_hash::find(scene)).into_iter().flatten());
+    all.extend(is_planned.then(|| edit_hidden_by_hash::find(scene)).into_iter().flatten());
     all.extend(ignore_skipped::find(scene));
     all.truncate(MOST);
     all

@@ -100,6 +100,7 @@ pub(super) fn of_report(report: &Report) -> String {
 impl<'a> Document<'a> {
     fn new(overview: Overview) -> Self {
         let basis = match (overview.has_plan, overview.is_config_only) {
+            _ if overview.is_predicted => "predicted",
             (true, _) => "plan",
             (_, true) => "config",
             _ => "state",

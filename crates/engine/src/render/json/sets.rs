@@ -37,7 +37,7 @@ struct Element {
 
 /// One for each path. An array's change, its drift and its config each add their own side.
 pub(super) fn of<'a>(key: &Key<'a>, action: Action, mut identities: Vec<Identity>) -> Vec<Set<'a>> {
-    let is_planned = matches!(action, Action::Update | Action::Replace);
+    let is_planned = matches!(action, Action::Update | Action::Replace | Action::Unknown);
     identities.sort_by_key(|identity| {
         identity.sides.0 == Side::Configured || identity.sides.1 == Some(Side::Refreshed)
     });

@@ -70,6 +70,7 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         first_tab: tabs.iter().find(|(_, groups)| !groups.is_empty()).map_or(Tab::Changes, |(tab, _)| *tab),
         first_row: (details.len() == 1).then_some(0),
         is_excerpt: true,
+        is_predicted: shared.predicted,
         has_plan: !shared.no_plan,
         is_config_only: shared.config_only,
         has_config: false,

@@ -162,13 +162,19 @@ impl Array<'_> {
     }
 
     pub fn has_recorded_codes(&self) -> bool {
-        self.elements().any(|element| element.code.is_some())
+        self.elements().any(|element| self.is_recorded(element))
+    }
+
+    /// Whether the input has its code. A tentative one in a prediction is our own.
+    pub fn is_recorded(&self, element: &Value) -> bool {
+        element.code.is_some_and(|code| !(code.is_tentative && self.subject.scene.plan.is_predicted))
     }
 
     /// Whether its elements stand in the order that Terraform wrote them, and are all there.
     pub fn is_verbatim(&self) -> bool {
         self.subject.scene.plan.coverage.unchanged
             && !self.has_recorded_codes()
+            && !self.subject.instance.is_flat
             && self.sides.0 != Side::Configured
     }
 }

@@ -85,10 +85,19 @@ impl<'a> Hasher<'a> {
             &self.array.path,
             self.measured,
         );
+        let set = self
+            .array
+            .subject
+            .knowledge()
+            .listed
+            .and_then(|listed| listed.shape().fields_on(&self.array.path)?.pop());
+        if let Some(function) = set.and_then(|(_, set)| Function::named(set.behaviour.function.as_deref()?)) {
+            return Some((Scheme::new(function, &self.layout), Grounds::Chosen));
+        }
         if self.array.has_recorded_codes() {
             let coded: Vec<Value> = elements
                 .iter()
-                .filter(|element| element.code.is_some())
+                .filter(|element| self.array.is_recorded(element))
                 .map(|element| self.as_hashed(element))
                 .collect();
             let usable: Vec<&Value> = coded
@@ -117,7 +126,7 @@ impl<'a> Hasher<'a> {
 
     /// `None` when the user's choice is no other than ours.
     fn chosen(&self, wanted: &Hashing, found: Option<&Scheme>) -> Option<(Scheme, Grounds)> {
-        let function = self.offered().find(|function| Some(name(*function)) == wanted.function.as_deref())?;
+        let function = self.offered().find(|function| Some(function.name()) == wanted.function.as_deref())?;
         let same = found.filter(|found| found.function == function);
         let mut scheme = same.cloned().unwrap_or_else(|| Scheme::new(function, &self.layout));
         if let (Layout::Block(members), Some(wanted)) = (&mut scheme.layout, &wanted.members) {
@@ -144,7 +153,7 @@ impl<'a> Hasher<'a> {
     }
 
     pub fn functions(&self) -> Vec<String> {
-        self.offered().filter(|_| self.can_have_codes).map(|function| name(function).into()).collect()
+        self.offered().filter(|_| self.can_have_codes).map(|function| function.name().into()).collect()
     }
 
     pub fn members(&self) -> Vec<String> {
@@ -154,13 +163,13 @@ impl<'a> Hasher<'a> {
 
     pub fn hashing(&self) -> Hashing {
         let scheme = self.scheme.as_ref().map(|(scheme, _)| scheme);
-        Hashing { function: scheme.map(|scheme| name(scheme.function).into()), members: scheme.map(counted) }
+        Hashing { function: scheme.map(|scheme| scheme.function.name().into()), members: scheme.map(counted) }
     }
 
     pub fn code(&self, element: &Value) -> Coded {
         let only = |basis, code| Coded { code, basis: Some(basis), parts: None };
         let Some((scheme, grounds)) = &self.scheme else {
-            return match element.code {
+            return match element.code.filter(|_| self.array.is_recorded(element)) {
                 Some(_) if has_secret(&self.as_hashed(element)) => only(CodeBasis::Withheld, None),
                 Some(code) => only(CodeBasis::FunctionNotKnown, Some(code)),
                 None => Coded::default(),
@@ -173,7 +182,8 @@ impl<'a> Hasher<'a> {
             }
             _ => vec![element],
         };
-        let recorded = element.code.filter(|_| *grounds == Grounds::Confirmed);
+        let recorded =
+            element.code.filter(|_| *grounds == Grounds::Confirmed && self.array.is_recorded(element));
         let is_confirmed =
             recorded.is_some() && !read.iter().any(|value| has_secret(value)) && scheme.reproduces(&hashed);
         // A recorded code that we cannot reproduce may cover any member.
@@ -192,7 +202,11 @@ impl<'a> Hasher<'a> {
         {
             return Coded::default();
         }
-        let sdk = if self.array.has_recorded_codes() { Sdk::V1 } else { Sdk::V2 };
+        let sdk = if self.array.has_recorded_codes() || self.array.subject.scene.plan.is_legacy() {
+            Sdk::V1
+        } else {
+            Sdk::V2
+        };
         let hashed = sdk.hash(&hashed, &scheme.layout, scheme.function);
         let basis = if is_confirmed { CodeBasis::Confirmed } else { CodeBasis::Computed };
         Coded { code: recorded.or(Some(hashed.code)), basis: Some(basis), parts: Some(hashed.parts) }
@@ -230,15 +244,6 @@ fn has_fields(element: &Value, shape: &Shape, is_whole: bool) -> bool {
     !element.is_mapping()
         || (element.members().iter().all(|(name, _)| shape.field(name).is_some())
             && (!is_whole || element.members().len() == shape.fields().count()))
-}
-
-fn name(function: Function) -> &'static str {
-    match function {
-        Function::Default => "default",
-        Function::String => "string",
-        Function::Int => "int",
-        Function::Recipe(recipe) => &recipe.name,
-    }
 }
 
 fn counted(scheme: &Scheme) -> Vec<String> {

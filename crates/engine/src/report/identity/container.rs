@@ -39,7 +39,7 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
                 "The input numbers its elements from 0 or edits them in place, as for a list. Up to 0.11, a set whose one code is 0 looks the same."
             ),
         ),
-        (_, Some(Collection::Set), _) => {
+        (_, Some(Collection::Set), _) if !subject.scene.plan.is_predicted => {
             (Container::Set, prose!("The text removes and adds whole elements, as it does only for a set."))
         }
         _ if let Some((collection, listed)) = listed => {
@@ -49,7 +49,9 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
                 prose!("The catalog has it as a {} ({}).", container.label(), listed.catalog.credit()),
             )
         }
-        _ if has_recipe => (Container::Set, prose!("The provider is known to keep it as a set.")),
+        _ if has_recipe || printed == Some(&Collection::Set) => {
+            (Container::Set, prose!("The provider is known to keep it as a set."))
+        }
         _ if array.nature == Nature::Set => {
             (Container::Set, prose!("The way that it was planned shows a set."))
         }

@@ -104,7 +104,7 @@ impl Unit {
     }
 
     fn arrays(&self, id: usize) -> Vec<Array<'_>> {
-        arrays::of(self.explanation.scene.subject(id), self.kind == super::InputKind::State)
+        arrays::of(self.explanation.scene.subject(id), self.is_state())
     }
 }
 

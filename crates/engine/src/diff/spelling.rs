@@ -10,7 +10,7 @@ use crate::value::{Kind, Value, show};
 use crate::vocabulary::Certainty;
 
 #[derive(Clone, Copy)]
-pub(in crate::explain) struct Form {
+pub(crate) struct Form {
     pub code: &'static str,
     /// Ends the sentence "The two values …".
     pub phrase: &'static str,
@@ -53,7 +53,7 @@ const FORMS: &[Form] = &[
     }),
 ];
 
-pub(in crate::explain) fn form(before: &Value, after: &Value) -> Option<Form> {
+pub(crate) fn form(before: &Value, after: &Value) -> Option<Form> {
     let (old, new) = before.scalar_text().zip(after.scalar_text())?;
     if matches!(before.kind, Kind::Number(_)) != matches!(after.kind, Kind::Number(_)) && old == new {
         return FORMS.iter().copied().find(|form| form.code == "number");
@@ -65,7 +65,7 @@ pub(in crate::explain) fn form(before: &Value, after: &Value) -> Option<Form> {
 }
 
 /// `inner` is the diff of the documents in the two strings of `outer`.
-pub(super) fn document_form(syntax: Syntax, inner: &Diff, outer: &Diff) -> Option<(Form, Certainty)> {
+pub(crate) fn document_form(syntax: Syntax, inner: &Diff, outer: &Diff) -> Option<(Form, Certainty)> {
     if inner.is_same() {
         let [old, new] =
             [&outer.before, &outer.after].map(|side| directive(side.as_str().unwrap_or_default()));
@@ -76,7 +76,7 @@ pub(super) fn document_form(syntax: Syntax, inner: &Diff, outer: &Diff) -> Optio
 }
 
 /// Whether a new object is planned with the short name that the old one's API had expanded.
-pub(in crate::explain) fn is_shorthand(diff: &Diff) -> bool {
+pub(crate) fn is_shorthand(diff: &Diff) -> bool {
     diff.before.as_str().zip(diff.after.as_str()).is_some_and(|(long, short)| is_qualified(long, short))
 }
 
@@ -125,7 +125,7 @@ fn printed(text: &str) -> String {
 }
 
 /// The network's bits and their number. A bare address is a network of one.
-fn network(text: &str) -> Option<(u128, u32, u32)> {
+pub(crate) fn network(text: &str) -> Option<(u128, u32, u32)> {
     let (address, length) =
         text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
     let (bits, width): (u128, u32) = match address.parse().ok()? {

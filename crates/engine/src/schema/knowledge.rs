@@ -1,7 +1,7 @@
 //! What is known of one instance's type, and from where.
 
+use super::{Listed, Schemas, Shape};
 use crate::plan::{Collection, Instance, Plan};
-use crate::schema::{Listed, Schemas, Shape};
 use crate::value::Path;
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,9 @@ pub(crate) struct Knowledge<'a> {
 
 impl<'a> Knowledge<'a> {
     pub fn new(schemas: &'a Schemas, instance: &Instance, plan: &Plan) -> Self {
-        let listed = schemas.listed(&instance.address).filter(|_| !instance.is_flat && !plan.is_legacy());
+        let listed = schemas
+            .listed(&instance.address)
+            .filter(|_| schemas.is_of_lab() || !(instance.is_flat || plan.is_legacy()));
         Self { declared: schemas.of(&instance.address), listed }
     }
 
