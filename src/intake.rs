@@ -6,7 +6,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DataTransfer, File, FileList, HtmlInputElement};
+use web_sys::{Blob, DataTransfer, Element, File, FileList};
 
 use crate::folder;
 use crate::route::{self, Route};
@@ -31,8 +31,9 @@ pub fn listen(page: Page) -> RwSignal<bool> {
         }
     });
     window_event_listener(ev::paste, move |event| {
-        let is_in_search = event.target().is_some_and(|target| target.has_type::<HtmlInputElement>());
-        if let Some(data) = event.clipboard_data().filter(|_| !is_in_search) {
+        let is_in_field =
+            event_target::<Element>(&event).closest("input, .editable").is_ok_and(|field| field.is_some());
+        if let Some(data) = event.clipboard_data().filter(|_| !is_in_field) {
             event.prevent_default();
             paste(page, &data);
         }
@@ -95,18 +96,24 @@ fn add_found(page: Page, files: Vec<(String, Blob)>) {
 /// Follows the address bar, and opens the link in it if that is a new one.
 pub fn navigate(page: Page) {
     match route::payload().filter(|payload| Some(payload) != route::kept_payload().as_ref()) {
-        Some(payload) => add_string(page, "The link", &format!("#{payload}"), Some(payload)),
+        Some(payload) => add_string(
+            page,
+            "The link",
+            &format!("#{payload}"),
+            Batch { payload: Some(payload.clone()), ..Batch::default() },
+        ),
         None => page.route.set(Route::current()),
     }
 }
 
 pub fn add_text(page: Page, name: &str, text: &str) {
-    add_string(page, name, text, None);
+    add_string(page, name, text, Batch::default());
 }
 
-fn add_string(page: Page, name: &str, text: &str, payload: Option<String>) {
+/// `batch` has no files yet.
+pub fn add_string(page: Page, name: &str, text: &str, batch: Batch) {
     match Blob::new_with_str_sequence(&Array::of1(&text.into())) {
-        Ok(blob) => page.add(Batch { files: vec![(name.to_owned(), blob)], payload, ..Batch::default() }),
+        Ok(blob) => page.add(Batch { files: vec![(name.to_owned(), blob)], ..batch }),
         Err(_) => page.report(
             format!("{name} was not loaded"),
             "The browser could not hold it. Save it as a file, and drop that.",
@@ -120,9 +127,11 @@ pub async fn fetch(path: &str) -> Option<Blob> {
     JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()?.dyn_into().ok()
 }
 
-pub fn open_example(page: Page, file: &'static str) {
+/// `path` is inside the site.
+pub fn open_example(page: Page, path: &'static str) {
+    let file = path.rsplit('/').next().unwrap_or_default();
     leptos::task::spawn_local(async move {
-        match fetch(&format!("examples/{file}")).await {
+        match fetch(path).await {
             Some(blob) => page.add(Batch { files: vec![(file.into(), blob)], ..Batch::default() }),
             None => page.report(
                 format!("{file} was not loaded"),

@@ -4,6 +4,7 @@
 //! worker answers each with one [`Response`] in JSON, in order.
 
 use serde::{Deserialize, Serialize};
+use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
     Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Survey, UnreadLine,
 };
@@ -20,6 +21,7 @@ pub enum Request {
     Add {
         names: Vec<String>,
         is_previous: bool,
+        replaces: Option<usize>,
     },
     Remove {
         ids: Vec<usize>,
@@ -41,6 +43,11 @@ pub enum Request {
         hashing: Hashing,
     },
     Share(Sharing),
+    ToLab {
+        row: usize,
+    },
+    RunLab(Scenario),
+    ShareLab(Scenario, Sharing),
     Graph,
     Survey,
     Evaluate {
@@ -60,6 +67,8 @@ pub enum Response {
     Shared(Result<Shared, Refusal>),
     Graph(Graph),
     Lookup(Lookup),
+    Scenario(Option<Scenario>),
+    Run(Run),
     Survey(Option<Survey>),
     Evaluation(Option<Evaluation>),
 }
@@ -71,6 +80,8 @@ pub enum Failure {
     Unreadable,
     /// It is no input of its own, but the configuration reads it.
     PartOfConfig,
+    /// It is no input of the analysis, and opens in the lab.
+    Lab(Scenario),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,9 @@
 //! The whyplan page. It holds no Terraform logic: the engine, in a worker, sends what to show.
 
+mod bench;
 mod bridge;
 mod catalogs;
+mod download;
 mod folder;
 mod intake;
 mod problem;

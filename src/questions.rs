@@ -1,5 +1,6 @@
 //! What the views ask the engine. None of it changes what is loaded.
 
+use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
     Detail, Evaluation, Graph, Hashing, Identity, Listing, Lookup, Query, Survey, UnreadLine,
 };
@@ -30,6 +31,9 @@ questions! {
     rehash(row: usize, identity: usize, hashing: Hashing): Request::Rehash { row, identity, hashing } => Identity(Option<Box<Identity>>);
     share(sharing: Sharing): Request::Share(sharing) => Shared(Result<Shared, Refusal>);
     look_up(text: String): Request::LookUp(text) => Lookup(Lookup);
+    to_lab(row: usize): Request::ToLab { row } => Scenario(Option<Scenario>);
+    run_lab(scenario: Scenario): Request::RunLab(scenario) => Run(Run);
+    share_lab(scenario: Scenario, sharing: Sharing): Request::ShareLab(scenario, sharing) => Shared(Result<Shared, Refusal>);
     graph(): Request::Graph => Graph(Graph);
     survey(): Request::Survey => Survey(Option<Survey>);
     evaluate(expression: String, module: String): Request::Evaluate { expression, module } => Evaluation(Option<Evaluation>);

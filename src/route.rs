@@ -8,13 +8,14 @@ use std::cell::RefCell;
 use gloo::utils::window;
 use whyplan_engine::report::{Overview, Tab};
 
-const TABS: [(Screen, Tab, &str); 6] = [
+const TABS: [(Screen, Tab, &str); 7] = [
     (Screen::List, Tab::Changes, "changes"),
     (Screen::List, Tab::Drift, "drift"),
     (Screen::List, Tab::State, "state"),
     (Screen::Graph, Tab::Changes, "graph"),
     (Screen::Config, Tab::Changes, "config"),
     (Screen::Schema, Tab::Changes, "schema"),
+    (Screen::Lab, Tab::Changes, "lab"),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,7 @@ pub enum Screen {
     Graph,
     Config,
     Schema,
+    Lab,
 }
 
 thread_local! {

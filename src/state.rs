@@ -7,10 +7,11 @@ use web_sys::Blob;
 use whyplan_engine::report::{Action, InputKind, Usage};
 use whyplan_web::{Failure, Loaded, Request, Response};
 
+use crate::bench::Bench;
 use crate::bridge::Bridge;
 use crate::catalogs::Progress;
 use crate::problem::{self, Problem};
-use crate::route::{self, Route};
+use crate::route::{self, Route, Screen};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
@@ -28,6 +29,8 @@ pub struct Batch {
     pub is_found: bool,
     /// The payload in the address bar, when that is the one file.
     pub payload: Option<String>,
+    /// An input that is removed first, as the older text of an edited file is.
+    pub replaces: Option<usize>,
 }
 
 /// What is loaded, with its ids, kept so that it can be given to a new worker.
@@ -43,6 +46,7 @@ pub struct Page {
     pub filter: RwSignal<Filter>,
     /// The top row of the list, which is shown until one is chosen.
     pub first_row: RwSignal<Option<usize>>,
+    pub bench: Bench,
     /// By their files.
     pub catalogs: RwSignal<BTreeMap<String, Progress>>,
     /// The input that came from the address bar, and its payload.
@@ -60,6 +64,7 @@ impl Page {
             route: RwSignal::new(Route::current()),
             filter: RwSignal::default(),
             first_row: RwSignal::default(),
+            bench: Bench::default(),
             catalogs: RwSignal::default(),
             link: StoredValue::default(),
             bridge: StoredValue::new_local(None),
@@ -101,33 +106,54 @@ impl Page {
         let (names, blobs): (Vec<String>, Vec<Blob>) = batch.files.iter().cloned().unzip();
         let label = if let [only] = &names[..] { only.clone() } else { format!("{} files", names.len()) };
         self.reading.update(|labels| labels.push(label));
-        self.ask(&Request::Add { names, is_previous: batch.is_previous }, &blobs, move |response| {
-            self.reading.update(|labels| drop(labels.drain(..labels.len().min(1))));
-            let Response::Loaded(loaded, outcomes) = response else { return };
-            let (mut kept, mut failed) = (Kept::new(), Vec::new());
-            for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
-                match outcome {
-                    Ok(id) => kept.push((id, name, blob)),
-                    Err(Failure::PartOfConfig) => kept.push((usize::MAX, name, blob)),
-                    Err(failure) => failed.push((name, failure)),
+        self.forget(batch.replaces.as_slice());
+        self.ask(
+            &Request::Add { names, is_previous: batch.is_previous, replaces: batch.replaces },
+            &blobs,
+            move |response| {
+                self.reading.update(|labels| drop(labels.drain(..labels.len().min(1))));
+                let Response::Loaded(loaded, outcomes) = response else { return };
+                let (mut kept, mut failed) = (Kept::new(), Vec::new());
+                for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
+                    match outcome {
+                        Ok(id) => kept.push((id, name, blob)),
+                        Err(Failure::PartOfConfig) => kept.push((usize::MAX, name, blob)),
+                        Err(Failure::Lab(scenario)) => self.bench.open(self, scenario, batch.payload.clone()),
+                        Err(failure) => failed.push((name, failure)),
+                    }
                 }
-            }
-            self.problems.update(|problems| {
-                problems.extend(problem::of_failures(failed, batch.is_found, kept.is_empty()))
-            });
-            if let Some(&(id, ..)) = kept.first() {
-                let older = batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
-                older.inspect(|(older, _)| self.remove(vec![*older]));
-                self.kept.update_value(|all| all.push(kept));
-                self.show(*loaded);
-            }
-        });
+                self.problems.update(|problems| {
+                    problems.extend(problem::of_failures(failed, batch.is_found, kept.is_empty()))
+                });
+                if let Some(&(id, ..)) = kept.first() {
+                    let older =
+                        batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
+                    older.inspect(|(older, _)| self.remove(vec![*older]));
+                    self.kept.update_value(|all| all.push(kept));
+                    self.show(*loaded);
+                }
+            },
+        );
     }
 
     pub fn remove(self, ids: Vec<usize>) {
+        self.forget(&ids);
+        self.change(&Request::Remove { ids });
+    }
+
+    fn forget(self, ids: &[usize]) {
         self.kept
             .update_value(|all| all.iter_mut().for_each(|kept| kept.retain(|input| !ids.contains(&input.0))));
-        self.change(&Request::Remove { ids });
+    }
+
+    /// The name that an input was added under, and its contents.
+    pub fn file(self, id: usize) -> Option<(String, Blob)> {
+        self.kept.with_value(|all| {
+            all.iter()
+                .flatten()
+                .find(|input| input.0 == id)
+                .map(|(_, name, blob)| (name.clone(), blob.clone()))
+        })
     }
 
     pub fn set_previous(self, id: Option<usize>) {
@@ -156,7 +182,12 @@ impl Page {
                 .map(|input| if input.kind == InputKind::Config { usize::MAX } else { input.id })
                 .collect::<BTreeSet<_>>()
         };
-        if shown(&loaded) != self.loaded.with_untracked(shown) {
+        let is_predicted =
+            |loaded: &Loaded| loaded.overview.as_ref().is_some_and(|overview| overview.is_predicted);
+        let is_newly_predicted = is_predicted(&loaded)
+            && !self.loaded.with_untracked(is_predicted)
+            && self.route.get_untracked().screen != Screen::Config;
+        if is_newly_predicted || shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
             let payload = self

@@ -46,6 +46,9 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             return Response::Identity(analysis.rehash(row, identity, &hashing).map(Box::new));
         }
         Request::Share(sharing) => return Response::Shared(analysis.share(&sharing)),
+        Request::ToLab { row } => return Response::Scenario(analysis.to_lab(row)),
+        Request::RunLab(scenario) => return Response::Run(scenario.run()),
+        Request::ShareLab(scenario, sharing) => return Response::Shared(scenario.share(&sharing)),
         Request::Graph => return Response::Graph(analysis.graph()),
         Request::Survey => return Response::Survey(analysis.survey()),
         Request::Evaluate { expression, module } => {
@@ -64,7 +67,8 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
         }
         Request::Remove { ids } => ids.into_iter().for_each(|id| analysis.remove(id)),
         Request::SetPrevious { id } => analysis.set_previous(id),
-        Request::Add { names, is_previous } => {
+        Request::Add { names, is_previous, replaces } => {
+            replaces.inspect(|id| analysis.remove(*id));
             let mut ids = Vec::new();
             for (name, blob) in names.iter().zip(blobs.iter()) {
                 let outcome = add(analysis, ids.first().copied(), name, blob.unchecked_ref());
@@ -74,7 +78,7 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             for (_, outcome) in names
                 .iter()
                 .zip(&mut outcomes)
-                .filter(|(name, outcome)| outcome.is_err() && analysis.reads(name))
+                .filter(|(name, outcome)| matches!(outcome, Err(Failure::Refused(_))) && analysis.reads(name))
             {
                 *outcome = Err(Failure::PartOfConfig);
             }
@@ -97,7 +101,10 @@ fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -
         Some(first) => analysis.add_beside(first, name, bytes),
         None => analysis.add(name, bytes),
     };
-    added.map_err(Failure::Refused)
+    let id = added.map_err(Failure::Refused)?;
+    let Some(scenario) = analysis.scenario().cloned() else { return Ok(id) };
+    analysis.remove(id);
+    Err(Failure::Lab(scenario))
 }
 
 fn read(blob: &Blob) -> Option<Vec<u8>> {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Fault, Overview, Survey, Tab, Warning};
 
-use super::{console, findings, fixes, lines, pane, parts, share};
+use super::{console, editor, findings, fixes, lines, pane, parts, share};
 use crate::state::Page;
 
 #[component]
@@ -17,8 +17,15 @@ pub fn Config() -> impl IntoView {
     let is_own = Memo::new(move |_| {
         page.loaded.with(|loaded| loaded.overview.as_ref().is_some_and(|overview| !overview.is_excerpt))
     });
+    let is_predicted = Memo::new(move |_| {
+        is_own.get()
+            && page
+                .loaded
+                .with(|loaded| loaded.overview.as_ref().is_some_and(|overview| overview.is_predicted))
+    });
     view! {
         <main class="pane config" tabindex="0">
+            {move || is_predicted.get().then(|| parts::section("Edit it, and the predicted plan follows", editor::view()))}
             {move || page.loaded.get().overview.map(|overview| problems(&overview))}
             {move || is_own.get().then(|| parts::section("Console", console::view(survey)))}
             {move || survey.get().map(|survey| parts::section("What is loaded", loaded(&survey)))}
@@ -49,7 +56,7 @@ fn problems(overview: &Overview) -> AnyView {
         .map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> });
     view! {
         {overview.is_excerpt.then(|| pane::excerpt(overview))}
-        <div class="title"><h2>{headline}</h2>{(!overview.warnings.is_empty()).then(|| share::button(Tab::Changes, None))}</div>
+        <div class="title"><h2>{headline}</h2>{(!overview.warnings.is_empty()).then(|| share::button(share::Scope::Plan(Tab::Changes, None)))}</div>
         {wish}
         {notices.collect_view()}
         {overview.faults.iter().map(fault).collect_view()}
@@ -68,7 +75,7 @@ fn fault(fault: &Fault) -> AnyView {
     .into_any()
 }
 
-fn warning(warning: &Warning) -> AnyView {
+pub fn warning(warning: &Warning) -> AnyView {
     let unit = warning.unit.as_ref().map(|unit| format!("[{unit}] "));
     view! {
         <section class="problem" data-warning=warning.address.clone()>

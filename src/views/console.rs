@@ -37,15 +37,16 @@ pub fn view(survey: RwSignal<Option<Survey>>) -> AnyView {
             />
             {modules}
         </div>
-        <div class="answer" aria-live="polite">{move || answer.get().map(|answer| evaluation(answer, typed))}</div>
+        <div class="answer" aria-live="polite">{move || answer.get().map(|answer| evaluation(answer, move |cure| typed.set(cure)))}</div>
     }
     .into_any()
 }
 
-fn evaluation(answer: Evaluation, typed: RwSignal<String>) -> AnyView {
+/// `adopt` is given the spelling that works, when the user asks to try it.
+pub fn evaluation(answer: Evaluation, adopt: impl Fn(String) + 'static) -> AnyView {
     let cure = answer.cure.map(|cure| {
         let text = cure.clone();
-        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| typed.set(cure.clone())>"Try it"</button></p> }
+        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| adopt(cure.clone())>"Try it"</button></p> }
     });
     view! {
         <p>{answer.value.is_none().then(|| parts::chip("replace", "! fails"))} " " {parts::prose(&answer.note)}</p>

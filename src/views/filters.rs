@@ -75,10 +75,32 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
         <div class="headline"><h2>{headline}</h2><span>{overview.tool.clone()}</span></div>
         {(!overview.providers.is_empty()).then(|| view! { <p class="providers">{overview.providers.join(" · ")}</p> })}
         <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
-        {overview.notices.iter().map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> }).collect_view()}
+        {notices(overview)}
         {problems(overview)}
         {(overview.unread > 0).then(|| unread::view(page, overview.unread))}
     }
+}
+
+/// A prediction has many, which would push its changes off the screen.
+fn notices(overview: &Overview) -> AnyView {
+    let all = overview
+        .notices
+        .iter()
+        .map(|notice| view! { <p class="notice">{parts::prose(notice)}</p> })
+        .collect_view();
+    if !overview.is_predicted {
+        return all.into_any();
+    }
+    let edit = (!overview.is_excerpt).then(|| view! { <p class="aside"><a href=Route::of(Screen::Config).href()>"Edit the config, and see the plan follow"</a></p> });
+    (
+        parts::fold(
+            format!("Terraform's own plan may differ: {}", parts::counted(overview.notices.len(), "note")),
+            false,
+            all,
+        ),
+        edit,
+    )
+        .into_any()
 }
 
 fn problems(overview: &Overview) -> Option<AnyView> {
@@ -87,7 +109,7 @@ fn problems(overview: &Overview) -> Option<AnyView> {
         ([], warnings) => format!("{} about the config", parts::counted(warnings, "warning")),
         ([fault, ..], _) => format!("{} does not parse", fault.source.place()),
     };
-    Some(view! { <p class="notice"><a href=Route { screen: Screen::Config, ..Route::default() }.href()>{text}</a></p> }.into_any())
+    Some(view! { <p class="notice"><a href=Route::of(Screen::Config).href()>{text}</a></p> }.into_any())
 }
 
 fn by_action(page: Page, action: Action, number: usize) -> AnyView {

@@ -21,7 +21,7 @@ pub fn Header() -> impl IntoView {
             .map_or_else(|| vec![(Route::default(), "Start", None)], |overview| of_input(&overview));
         first
             .into_iter()
-            .chain([(Route::of(Screen::Schema), "Schema", None)])
+            .chain([(Route::of(Screen::Schema), "Schema", None), (Route::of(Screen::Lab), "Lab", None)])
             .map(|one| tab(page, one))
             .collect_view()
     };

@@ -7,6 +7,7 @@ mod change;
 mod config;
 mod console;
 mod drift;
+mod editor;
 mod filters;
 mod findings;
 mod fixes;
@@ -14,6 +15,7 @@ mod graph;
 mod header;
 mod identity;
 mod inputs;
+mod lab;
 mod lines;
 mod list;
 mod object;
@@ -41,17 +43,23 @@ pub fn App() -> impl IntoView {
     catalogs::follow(page);
     let is_dragging = intake::listen(page);
     let has_plan = Memo::new(move |_| page.loaded.with(|loaded| loaded.overview.is_some()));
+    let is_opening = Memo::new(move |_| {
+        page.reading.with(|names| !names.is_empty()) && route::payload() != route::kept_payload()
+    });
     let screen = Memo::new(move |_| page.route.get().screen);
     view! {
-        <header::Header />
-        <alerts::Alerts />
-        {move || match screen.get() {
-            Screen::Schema => view! { <schema::Schema /> }.into_any(),
-            screen if has_plan.get() => workspace(page, screen),
-            _ => before_loading(page).into_any(),
-        }}
-        <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
-    }
+           <header::Header />
+           <alerts::Alerts />
+           {move || match screen.get() {
+               Screen::Schema => view! { <schema::Schema /> }.into_any(),
+               Screen::Lab if !is_opening.get() => view! { <lab::Lab /> }.into_any(),
+    screen if has_plan.get() => workspace(page, screen),
+               // Whoever follows a link has no use for the start screen, unless the link does not open.
+               _ if is_opening.get() => view! { <main class="empty" role="status">"Opening what was shared…"</main> }.into_any(),
+               _ => view! { <start::Start /> }.into_any(),
+           }}
+           <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
+       }
 }
 
 fn workspace(page: Page, screen: Screen) -> AnyView {
@@ -67,17 +75,4 @@ fn workspace(page: Page, screen: Screen) -> AnyView {
         </main>
     }
     .into_any()
-}
-
-/// Whoever follows a link has no use for the start screen, unless the link does not open.
-fn before_loading(page: Page) -> impl IntoView {
-    let is_opening =
-        Memo::new(move |_| page.reading.with(|names| !names.is_empty()) && route::payload().is_some());
-    move || {
-        if is_opening.get() {
-            view! { <main class="empty" role="status">"Opening what was shared…"</main> }.into_any()
-        } else {
-            view! { <start::Start /> }.into_any()
-        }
-    }
 }

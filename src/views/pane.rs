@@ -4,7 +4,8 @@ use leptos::html;
 use leptos::prelude::*;
 use whyplan_engine::report::{Action, Detail, Overview, Tab};
 
-use super::{change, drift, object, parts, share};
+use super::share::{self, Scope};
+use super::{change, drift, object, parts};
 use crate::route::Route;
 use crate::state::{Filter, Page};
 
@@ -51,6 +52,17 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
         if action == Action::NoOp && detail.findings.is_empty() { "no change" } else { action.label() };
     let overview = page.loaded.get_untracked().overview;
     let excerpt = overview.as_ref().filter(|overview| overview.is_excerpt).map(excerpt);
+    let is_predicted = overview.as_ref().is_some_and(|overview| overview.is_predicted);
+    let (row, address) = (detail.row.id, &detail.row.address);
+    let is_managed = !detail.row.is_output && !address.starts_with("data.") && !address.contains(".data.");
+    let open = move |scenario| match scenario {
+        Some(scenario) => page.bench.open(page, scenario, None),
+        None => page
+            .report("The lab cannot start from this".into(), "It needs a managed resource with its values."),
+    };
+    let lab = (excerpt.is_none() && is_managed).then(
+        || view! { <button class="button" on:click=move |_| page.to_lab(row, open)>"Open in lab"</button> },
+    );
     let is_alone = overview.is_some_and(|overview| overview.first_row.is_some());
     view! {
         <a class="back" hidden=is_alone href=back(page)>"← Back"</a>
@@ -58,7 +70,8 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
         <div class="title">
             {(tab != Tab::State || action != Action::NoOp).then(|| parts::chip(action.code(), format!("{} {label}", action.symbol())))}
             <h2>{detail.row.title()}</h2>
-            {share::button(tab, Some(detail.row.id))}
+            {is_predicted.then(|| parts::chip("possible", "predicted"))}
+            <span class="actions">{lab} {share::button(Scope::Plan(tab, Some(detail.row.id)))}</span>
         </div>
     }
 }

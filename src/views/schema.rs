@@ -47,7 +47,7 @@ pub fn Schema() -> impl IntoView {
                     on:input=move |event| typed.set(event_target_value(&event))
                 />
             </div>
-            <div class="providers">{Analysis::CATALOGS.iter().map(provider).collect_view()}</div>
+            <div class="catalogs">{Analysis::CATALOGS.iter().map(provider).collect_view()}</div>
             {move || sheet.get().map(self::sheet)}
             {move || typed.with(|typed| !typed.trim().is_empty()).then(|| found.with(matches))}
         </main>

@@ -9,23 +9,35 @@ use crate::state::Page;
 const SAVE: &str = "terraform plan -out=tfplan";
 const AS_JSON: &str = "terraform show -json tfplan > plan.json";
 
-/// Real plans: the file in `assets/examples`, a title, and the question that it answers.
-const EXAMPLES: [(&str, &str, &str); 6] = [
-    ("cascade-modules.json", "One edit, four replacements", "A new CIDR block runs through two modules."),
-    ("drift-mixed.json", "Changed in the console", "Which drift the plan undoes, and which it keeps."),
-    ("set-rehash.json", "A rule removed and added", "The one member that really changed in a set."),
-    ("index-shift.json", "A list lost an item", "Why its neighbours are destroyed, and the fix."),
-    ("perpetual-set-member.txt", "A diff that never ends", "From pasted text: the API fills in a member."),
-    ("large.json", "A plan to review", "Some 300 resources, and the few causes behind it."),
+/// A file of the site, a title, and the question that it answers.
+pub type Example = (&'static str, &'static str, &'static str);
+
+/// Real plans.
+const EXAMPLES: [Example; 6] = [
+    (
+        "examples/cascade-modules.json",
+        "One edit, four replacements",
+        "A new CIDR block runs through two modules.",
+    ),
+    (
+        "examples/drift-mixed.json",
+        "Changed in the console",
+        "Which drift the plan undoes, and which it keeps.",
+    ),
+    ("examples/set-rehash.json", "A rule removed and added", "The one member that really changed in a set."),
+    ("examples/index-shift.json", "A list lost an item", "Why its neighbours are destroyed, and the fix."),
+    (
+        "examples/perpetual-set-member.txt",
+        "A diff that never ends",
+        "From pasted text: the API fills in a member.",
+    ),
+    ("examples/large.json", "A plan to review", "Some 300 resources, and the few causes behind it."),
 ];
 
 #[component]
 pub fn Start() -> impl IntoView {
     let page = Page::get();
     let typed = RwSignal::new(String::new());
-    let example = move |(file, title, about): (&'static str, &'static str, &'static str)| {
-        view! { <button class="example" on:click=move |_| intake::open_example(page, file)><strong>{title}</strong><span>{about}</span></button> }
-    };
     view! {
         <main class="start">
             <h2>"Why does this plan change that?"</h2>
@@ -54,13 +66,21 @@ pub fn Start() -> impl IntoView {
             {parts::section("The saved plan tells the most", view! {
                 {parts::snippet(SAVE.into())}
                 <p class="forms">
-                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. Also read: config folders, states, provider schemas, catalogs, and plan JSON from "
+                    "Drop the file " <code>"tfplan"</code> " as it is: it holds the drift and the config too. tofu works alike. With no plan, drop a config folder and a state, and whyplan predicts one. Also read: provider schemas, catalogs, and plan JSON from "
                     <code>{AS_JSON}</code>
                 </p>
             })}
-            {parts::section("Or try an example", view! { <div class="examples">{EXAMPLES.map(example).collect_view()}</div> })}
+            {parts::section("Or try an example", examples(page, &EXAMPLES))}
+            {parts::section("Five classic faults and their fixes, run live in the lab", examples(page, &super::lab::GALLERY))}
         </main>
     }
+}
+
+pub fn examples(page: Page, all: &[Example]) -> AnyView {
+    let example = |&(path, title, about): &Example| {
+        view! { <button class="example" on:click=move |_| intake::open_example(page, path)><strong>{title}</strong><span>{about}</span></button> }
+    };
+    view! { <div class="examples">{all.iter().map(example).collect_view()}</div> }.into_any()
 }
 
 fn waiting(page: Page) -> Option<&'static str> {

@@ -10,6 +10,7 @@ const EXAMPLES: &str = "Examples:
   terraform plan -out=tfplan && whyplan tfplan
   terraform plan | whyplan -
   whyplan plan.json .
+  whyplan . terraform.tfstate
   whyplan second.tfplan --previous first.tfplan
   whyplan tfplan --format markdown --fail-on replace,delete
   whyplan link tfplan --address aws_instance.web
@@ -50,6 +51,18 @@ pub enum Command {
     Eval(Eval),
     /// Says which attributes of a resource type force replacement
     Schema(Schema),
+    /// Prints a scenario that starts from one resource. Edit it, and give it to whyplan to run it
+    Lab(Lab),
+}
+
+#[derive(Args)]
+pub struct Lab {
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// The instance to start from
+    #[arg(long, value_name = "ADDRESS")]
+    pub address: String,
 }
 
 #[derive(Args)]
@@ -110,7 +123,7 @@ pub struct Link {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// A saved plan, plan JSON, plan text, state, config file, provider schema or catalog; a folder; a share link; or - for standard input
+    /// A saved plan, plan JSON, plan text, state, config file, provider schema, catalog or lab scenario; a folder; a share link; or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 

@@ -27,7 +27,10 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
             "whyplan: no --base-url or WHYPLAN_URL, so the link is to {LOCAL_SITE}. Any copy of whyplan opens it when it is pasted in."
         );
     }
-    let shared = analysis.share(&sharing).map_err(|refusal| refusal.to_string())?;
+    let shared = analysis
+        .scenario()
+        .map_or_else(|| analysis.share(&sharing), |scenario| scenario.share(&sharing))
+        .map_err(|refusal| refusal.to_string())?;
     if shared.is_long {
         anstream::eprintln!(
             "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt file and attach that, or share less with --address.",
@@ -41,7 +44,7 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
 }
 
 /// The rows at the addresses, and the last of the lists that they are first found in.
-fn find(analysis: &Analysis, addresses: &[String]) -> Result<(Tab, Vec<usize>), String> {
+pub fn find(analysis: &Analysis, addresses: &[String]) -> Result<(Tab, Vec<usize>), String> {
     let (mut last, mut found) = (0, Vec::new());
     let tabs = [Tab::Changes, Tab::Drift, Tab::State];
     for address in addresses {

@@ -4,6 +4,7 @@ mod arguments;
 mod catalogs;
 mod condition;
 mod eval;
+mod lab;
 mod link;
 mod load;
 mod schema;
@@ -12,25 +13,19 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use whyplan_engine::report::{Overview, Usage};
+use whyplan_engine::report::Usage;
 use whyplan_engine::{Analysis, Format};
 
 use arguments::{Arguments, Command, Inputs, Output};
 
 const CONDITION_MET: u8 = 3;
+const NOTHING: &str =
+    "There is no plan, state or config to explain. This saves a plan:\n\nterraform plan -out=tfplan";
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match &arguments.command {
-        Some(Command::Link(link)) => open(&link.inputs)
-            .and_then(|(analysis, _)| print(&link::make(&analysis, link)?))
-            .map(|()| ExitCode::SUCCESS),
-        Some(Command::Eval(eval)) => open(&eval.inputs)
-            .and_then(|(analysis, _)| print(&eval::run(&analysis, eval)?))
-            .map(|()| ExitCode::SUCCESS),
-        Some(Command::Schema(schema)) => {
-            schema::run(schema).and_then(|text| print(&text)).map(|()| ExitCode::SUCCESS)
-        }
+        Some(command) => run(command).and_then(|text| print(&text)).map(|()| ExitCode::SUCCESS),
         None => explain(&arguments),
     };
     outcome.unwrap_or_else(|message| {
@@ -39,8 +34,21 @@ fn main() -> ExitCode {
     })
 }
 
+fn run(command: &Command) -> Result<String, String> {
+    match command {
+        Command::Link(link) => link::make(&open(&link.inputs)?, link),
+        Command::Eval(eval) => eval::run(&open(&eval.inputs)?, eval),
+        Command::Schema(schema) => schema::run(schema),
+        Command::Lab(lab) => lab::start(&open(&lab.inputs)?, lab),
+    }
+}
+
 fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
-    let (analysis, overview) = open(&arguments.inputs)?;
+    let analysis = open(&arguments.inputs)?;
+    if let Some(scenario) = analysis.scenario() {
+        return print(&lab::run(scenario, arguments)?).map(|()| ExitCode::SUCCESS);
+    }
+    let overview = analysis.overview().ok_or(NOTHING)?;
     let sharing = link::sharing(&arguments.link);
     print(&match arguments.format {
         // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
@@ -64,11 +72,15 @@ fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
     Ok(ExitCode::from(CONDITION_MET))
 }
 
-fn open(inputs: &Inputs) -> Result<(Analysis, Overview), String> {
+fn open(inputs: &Inputs) -> Result<Analysis, String> {
     let analysis = load::load(&inputs.paths, inputs.previous.as_deref())?;
-    let overview = analysis.overview().ok_or(
-        "There is no plan, state or config to explain. This saves a plan:\n\nterraform plan -out=tfplan",
-    )?;
+    let overview = match (analysis.overview(), analysis.scenario()) {
+        (None, Some(_)) => return Ok(analysis),
+        (Some(_), Some(_)) => {
+            return Err("A lab scenario is run by itself. Give it alone, or leave it out.".into());
+        }
+        (overview, None) => overview.ok_or(NOTHING)?,
+    };
     let inputs = analysis.inputs();
     if overview.is_config_only
         && let [fault, ..] = &overview.faults[..]
@@ -89,7 +101,7 @@ fn open(inputs: &Inputs) -> Result<(Analysis, Overview), String> {
     if unused.len() > load::MOST_NAMED {
         anstream::eprintln!("whyplan: {} more are not used", unused.len() - load::MOST_NAMED);
     }
-    Ok((analysis, overview))
+    Ok(analysis)
 }
 
 fn print(text: &str) -> Result<(), String> {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::config::{self, Readable, paths};
 use crate::gather::{self, Loaded};
+use crate::lab::{self, Scenario};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
@@ -203,6 +204,19 @@ impl Analysis {
     /// Of several units, the first. `None` when nothing but an excerpt is loaded.
     pub fn evaluate(&self, expression: &str, module: &str) -> Option<Evaluation> {
         Some(Evaluation::new(&self.report()?.units[0].explanation.scene, expression, module))
+    }
+
+    /// The lab scenario that was added last. It has no bearing on the other inputs.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.inputs.iter().rev().find_map(|input| {
+            if let Content::Scenario(scenario) = &input.content { Some(scenario) } else { None }
+        })
+    }
+
+    /// A scenario that starts from a row's resource. `None` for an excerpt, an output or a data source.
+    pub fn to_lab(&self, row: usize) -> Option<Scenario> {
+        let (unit, id) = self.report()?.locate(row);
+        lab::from_row(unit, id)
     }
 
     /// The first `most` lines of text that were not understood, those inside a change first.

@@ -26,6 +26,7 @@ mod eval;
 mod explain;
 mod gather;
 mod identity;
+pub mod lab;
 mod link;
 mod plan;
 mod predict;

@@ -52,6 +52,8 @@ pub enum Move {
     Grow,
     Shrink,
     Swap,
+    /// From null to an empty collection.
+    Empty,
 }
 
 pub type Moves = BTreeMap<Move, Change>;

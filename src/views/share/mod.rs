@@ -17,17 +17,24 @@ const BLOCK: usize = 200;
 /// `None` while it is being made, so that an older one cannot be copied.
 type Outcome = RwSignal<Option<Result<Shared, Refusal>>>;
 
-/// With no row, it shares all that is loaded.
-pub fn button(tab: Tab, row: Option<usize>) -> AnyView {
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// With no row, all that is loaded.
+    Plan(Tab, Option<usize>),
+    Lab,
+}
+
+pub fn button(scope: Scope) -> AnyView {
     let is_open = RwSignal::new(false);
     view! {
         <button class="button share" aria-haspopup="dialog" on:click=move |_| is_open.set(true)>"Share"</button>
-        {move || is_open.get().then(|| dialog(tab, row, is_open))}
+        {move || is_open.get().then(|| dialog(scope, is_open))}
     }
     .into_any()
 }
 
-fn dialog(tab: Tab, row: Option<usize>, is_open: RwSignal<bool>) -> AnyView {
+fn dialog(scope: Scope, is_open: RwSignal<bool>) -> AnyView {
+    let (tab, row) = if let Scope::Plan(tab, row) = scope { (tab, row) } else { Default::default() };
     let (page, element) = (Page::get(), NodeRef::<html::Dialog>::new());
     let mut first = Sharing::default();
     (first.tab, first.rows, first.base_url) = (tab, Vec::from_iter(row), route::base());
@@ -37,11 +44,16 @@ fn dialog(tab: Tab, row: Option<usize>, is_open: RwSignal<bool>) -> AnyView {
     Effect::new(move || {
         let asked = sharing.get();
         outcome.set(None);
-        page.share(asked.clone(), move |answer| {
-            if sharing.try_get_untracked() == Some(asked) {
+        let still_asked = Some(asked.clone());
+        let show = move |answer| {
+            if sharing.try_get_untracked() == still_asked {
                 outcome.set(Some(answer));
             }
-        });
+        };
+        match scope {
+            Scope::Plan(..) => page.share(asked, show),
+            Scope::Lab => page.share_lab(page.bench.scenario.get_untracked(), asked, show),
+        }
     });
     let select = move |_| {
         let text =
@@ -71,8 +83,7 @@ fn contents(outcome: &Option<Result<Shared, Refusal>>) -> AnyView {
     match outcome {
         None => view! { <p class="empty" role="status">"Making the link…"</p> }.into_any(),
         Some(Err(refusal)) => {
-            view! { <p class="notice" role="alert">{refusal.problem.clone()} " Share a part of it."</p> }
-                .into_any()
+            view! { <p class="notice" role="alert">{refusal.problem.clone()}</p> }.into_any()
         }
         Some(Ok(shared)) => {
             let lines: Vec<&str> = shared.contents.lines().collect();

@@ -1,19 +1,15 @@
 //! The ways out of the dialog: the link, the comment and the file.
 
-use gloo::timers::callback::Timeout;
-use js_sys::Array;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
+use web_sys::HtmlInputElement;
 use whyplan_engine::Shared;
 
 use super::Outcome;
+use crate::download;
 use crate::views::parts;
 
 /// Trackers take a `.txt` as an attachment.
 const FILE_NAME: &str = "whyplan-excerpt.txt";
-/// How long the browser has to start saving, in milliseconds.
-const FILE_KEPT: u32 = 60_000;
 
 pub fn view(outcome: Outcome) -> AnyView {
     let part = |of: fn(&Shared) -> Option<String>| {
@@ -39,24 +35,11 @@ pub fn view(outcome: Outcome) -> AnyView {
         <footer class:long=is_long>
             {parts::copy_button("button link", "Copy link", link)}
             {parts::copy_button("button", "Copy as Markdown", part(|shared| Some(shared.comment.clone())))}
-            <button class="button file" disabled=move || size.with(Option::is_none) on:click=move |_| _ = link.get_untracked().and_then(save)>
+            <button class="button file" disabled=move || size.with(Option::is_none) on:click=move |_| _ = link.get_untracked().and_then(|link| download::save(FILE_NAME, &(link + "\n")))>
                 "Save as a file"
             </button>
             <span class="evidence">{size}</span>
         </footer>
     }
     .into_any()
-}
-
-fn save(link: String) -> Option<()> {
-    let url = Url::create_object_url_with_blob(
-        &Blob::new_with_str_sequence(&Array::of1(&(link + "\n").into())).ok()?,
-    )
-    .ok()?;
-    let anchor: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
-    anchor.set_href(&url);
-    anchor.set_download(FILE_NAME);
-    anchor.click();
-    Timeout::new(FILE_KEPT, move || _ = Url::revoke_object_url(&url)).forget();
-    Some(())
 }

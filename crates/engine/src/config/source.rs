@@ -57,6 +57,24 @@ impl Source {
         &all[from(span.start)..from(span.end.max(span.start))]
     }
 
+    /// The text of `span` without its comments, and with `edits` made. Of edits that overlap, the first counts.
+    pub fn edited(&self, span: &Span, mut edits: Vec<(Span, String)>) -> String {
+        edits.extend(
+            comments(&self.text, span, self.literals_in(span))
+                .into_iter()
+                .map(|comment| (comment, String::new())),
+        );
+        edits.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
+        let (mut out, mut done) = (String::new(), span.start);
+        for (edit, new) in edits {
+            if edit.start >= done {
+                out.extend([self.text.get(done..edit.start).unwrap_or_default(), &new]);
+            }
+            done = done.max(edit.end);
+        }
+        out + self.text.get(done..span.end).unwrap_or_default()
+    }
+
     pub(super) fn index(&self, body: &Body) {
         let mut found = Vec::new();
         in_body(body, &mut Vec::new(), &mut found);
@@ -141,4 +159,26 @@ impl Place {
     pub fn is(&self, other: &Place) -> bool {
         Arc::ptr_eq(&self.source, &other.source) && self.span == other.span
     }
+}
+
+/// Those between the literals.
+fn comments(text: &str, span: &Span, literals: &[Literal]) -> Vec<Span> {
+    let (mut found, mut at, mut literals) = (Vec::new(), span.start, literals.iter().peekable());
+    while let Some(rest) = text.get(at..span.end).filter(|rest| !rest.is_empty()) {
+        let length = match rest.as_bytes() {
+            _ if let Some(literal) = literals.next_if(|literal| literal.span.start <= at) => {
+                at = at.max(literal.span.end);
+                continue;
+            }
+            [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] => rest.find("*/").map_or(rest.len(), |end| end + 2),
+            _ => {
+                at += rest.chars().next().map_or(1, char::len_utf8);
+                continue;
+            }
+        };
+        found.push(at..at + length);
+        at += length;
+    }
+    found
 }

@@ -100,7 +100,7 @@ pub(crate) fn gather(
     let (mut states, mut all) = (Vec::<(usize, &State)>::new(), Vec::new());
     for (at, input) in inputs.iter().enumerate() {
         match &input.content {
-            Content::Schemas(_) | Content::Catalog(_) => {}
+            Content::Schemas(_) | Content::Catalog(_) | Content::Scenario(_) => {}
             Content::Source(_) | Content::Excerpt(_) => usages[at] = Usage::Replaced,
             Content::States(more) => states.extend(more.iter().map(|state| (at, state))),
             Content::Plans(_, plans) => all.extend(plans.iter().cloned()),

@@ -1,7 +1,7 @@
 //! A link's envelope: `BASE#v1.PAYLOAD`, where the payload is JSON, raw-deflated, in base64url.
 //!
 //! Deflate has no checksum, so the JSON is `{"crc": …, "excerpt": …}`, with the CRC-32 of the excerpt's
-//! text. That finds accidents. It does not show who made a link: anyone can write one.
+//! text, or the same with `lab`. That finds accidents. It does not show who made a link: anyone can write one.
 
 pub(crate) mod v1;
 
@@ -33,16 +33,24 @@ pub(crate) enum Fault {
     TooLarge,
 }
 
+/// What a link holds.
+pub(crate) enum Payload {
+    Excerpt(Box<v1::Excerpt>),
+    /// The JSON of a scenario's file.
+    Lab(String),
+}
+
 #[derive(Deserialize)]
 struct Envelope<'a> {
     crc: u32,
     #[serde(borrow)]
-    excerpt: &'a RawValue,
+    excerpt: Option<&'a RawValue>,
+    lab: Option<&'a RawValue>,
 }
 
-/// `None` when the payload would be too large to open.
-pub(crate) fn write(base: &str, excerpt: &str) -> Option<String> {
-    let json = format!(r#"{{"crc":{},"excerpt":{excerpt}}}"#, crc32fast::hash(excerpt.as_bytes()));
+/// `key` is `excerpt` or `lab`. `None` when the payload would be too large to open.
+pub(crate) fn write(base: &str, key: &str, content: &str) -> Option<String> {
+    let json = format!(r#"{{"crc":{},"{key}":{content}}}"#, crc32fast::hash(content.as_bytes()));
     if json.len() > MOST_BYTES {
         return None;
     }
@@ -61,7 +69,7 @@ fn escaped(base: &str) -> String {
 }
 
 /// Opens a text that is a link, or a comment that ends in one. `None` when it is neither.
-pub(crate) fn read(text: &str) -> Option<Result<v1::Excerpt, Fault>> {
+pub(crate) fn read(text: &str) -> Option<Result<Payload, Fault>> {
     let text = text.trim();
     let comment = text.rsplit('\n').next().and_then(|last| last.strip_prefix(LABEL));
     let text = comment.unwrap_or(text);
@@ -102,16 +110,21 @@ fn inflate(text: &str) -> Result<Vec<u8>, Fault> {
     }
 }
 
-fn parse(json: &[u8]) -> Result<v1::Excerpt, Fault> {
-    let Envelope { crc, excerpt } = serde_json::from_slice(json).map_err(|_| Fault::Altered)?;
-    if crc != crc32fast::hash(excerpt.get().as_bytes()) {
-        return Err(Fault::Altered);
+fn parse(json: &[u8]) -> Result<Payload, Fault> {
+    let Envelope { crc, excerpt, lab } = serde_json::from_slice(json).map_err(|_| Fault::Altered)?;
+    let content = excerpt
+        .or(lab)
+        .map(RawValue::get)
+        .filter(|content| crc == crc32fast::hash(content.as_bytes()))
+        .ok_or(Fault::Altered)?;
+    if excerpt.is_none() {
+        return Ok(Payload::Lab(content.into()));
     }
     // It is as it was written, so a code that we do not know was added later.
     let fault = |error: serde_json::Error| {
         if error.to_string().starts_with("unknown variant") { Fault::Newer } else { Fault::Altered }
     };
-    let excerpt: v1::Excerpt = serde_json::from_str(excerpt.get()).map_err(fault)?;
+    let excerpt: v1::Excerpt = serde_json::from_str(content).map_err(fault)?;
     let is_sound = |groups: &&Vec<v1::Group>| {
         let mut seen = vec![false; excerpt.items.len()];
         let mut rows = groups.iter().flat_map(|group| &group.rows);
@@ -122,5 +135,5 @@ fn parse(json: &[u8]) -> Result<v1::Excerpt, Fault> {
         .all(is_sound)
         .then_some(())
         .ok_or(Fault::Altered)?;
-    Ok(excerpt)
+    Ok(Payload::Excerpt(Box::new(excerpt)))
 }

@@ -10,7 +10,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::diff::{alike, essence, spelling};
-use crate::schema::{Field, Setter, Shape};
+use crate::schema::{Field, Moves, Setter, Shape};
 use crate::value::{Kind, Path, Step, Value};
 use crate::vocabulary::OnChange;
 
@@ -149,17 +149,19 @@ fn blocks<'a>(shape: &Shape, value: &'a Value) -> Vec<&'a Value> {
 /// `object` is the planned one that holds the field.
 fn outcome(field: &Field, old: &Value, new: &Value, object: &Value) -> OnChange {
     let behaviour = &field.behaviour;
+    let when = |moves: &Moves, wanted: &str| {
+        moves.iter().find(|(sort, _)| sort == wanted).map_or(OnChange::Conditional, |(_, outcome)| *outcome)
+    };
     match behaviour.on_change {
-        // The framework's own rule replaces here, and a provider's own often does not. No trial tells them apart.
-        OnChange::Replace if alike(old, new) => OnChange::Conditional,
+        // The framework's own rule replaces here, and a provider's own often does not.
+        OnChange::Replace if alike(old, new) && (old.is_collection() || new.is_collection()) => {
+            when(&behaviour.when, "empty")
+        }
         OnChange::Replace if behaviour.only_moves_code => OnChange::InPlace,
         OnChange::Conditional if !new.has_unknown() => {
             let switch =
                 behaviour.switch.as_ref().filter(|switch| object.get(&switch.name).is_empty() != switch.is);
-            let mut moves = switch.map_or(&behaviour.when, |switch| &switch.when).iter();
-            moves
-                .find(|(sort, _)| sort == sort_of(old, new))
-                .map_or(OnChange::Conditional, |(_, outcome)| *outcome)
+            when(switch.map_or(&behaviour.when, |switch| &switch.when), sort_of(old, new))
         }
         outcome => outcome,
     }

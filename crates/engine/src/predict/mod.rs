@@ -27,11 +27,11 @@ mod typed;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) use sameness::fits;
-pub(crate) use typed::Typing;
+pub(crate) use model::Model;
+pub(crate) use typed::{Typing, as_set};
 
 use assumptions::Assumptions;
-use model::Model;
+use sameness::fits;
 
 use crate::config::syntax::Block;
 use crate::eval::{Evaluator, Planner, Val};

@@ -12,12 +12,14 @@ use crate::schema::{Behaviour, Field, Knowledge, Listed, Schemas, Setter, Shape}
 use crate::value::{Kind, Path, Value};
 use crate::vocabulary::OnChange;
 
-pub(super) struct Model<'a> {
+pub(crate) struct Model<'a> {
     pub shape: Shape,
     pub resource_type: String,
     /// The catalog that its behaviour comes from.
     pub listed: Option<Listed<'a>>,
     pub is_of_framework: bool,
+    /// Whether all that its provider does is known.
+    pub is_of_lab: bool,
     /// Whether it follows the rules of Terraform 0.11.
     pub is_legacy: bool,
     /// Whether the type may have attributes that the shape lacks.
@@ -66,6 +68,7 @@ impl<'a> Model<'a> {
             resource_type: resource_type.into(),
             listed,
             is_of_framework: builder.is_of_framework,
+            is_of_lab: schemas.is_of_lab(),
             is_legacy,
             is_partial: knowledge.shape().is_none() && held.is_empty(),
             collections: builder.collections,

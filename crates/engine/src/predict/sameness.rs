@@ -62,7 +62,7 @@ fn is_same_policy(old: &Value, new: &Value) -> bool {
 }
 
 /// Whether `held` has all that `config` sets, whatever else it has. Order counts only where `held` proves a list.
-pub(crate) fn fits(shape: &Shape, config: &Value, held: &Value) -> bool {
+pub(super) fn fits(shape: &Shape, config: &Value, held: &Value) -> bool {
     match shape {
         _ if config.is_null() => true,
         _ if config.has_unknown() => false,

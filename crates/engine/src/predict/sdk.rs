@@ -43,7 +43,11 @@ impl<'a> Sdk<'a> {
             && !behaviour.is_inferred;
         let is_left_out =
             new.is_null() || is_cleared || (field.setter.is_none() && new.is_sequence() && new.is_empty());
-        let stays = field.is_computed() || behaviour.is_kept;
+        // A provider that reads back a block with nothing set must overlook it, or its plans would never settle.
+        let is_overlooked = shape.has_blocks()
+            && !self.model.is_of_lab
+            && matches!(old.elements(), [only] if only.is_blank());
+        let stays = field.is_computed() || behaviour.is_kept || is_overlooked;
         let new = match &behaviour.default {
             _ if field.is_write_only => return if exists { old.clone() } else { Kind::Null.into() },
             _ if exists && (field.setter == Some(Setter::Provider) || (is_left_out && stays)) => {

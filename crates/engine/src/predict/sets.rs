@@ -17,8 +17,11 @@ const MOST_COMPARED: usize = 200;
 
 impl Sdk<'_> {
     pub fn set(&mut self, field: &Field, element: &Shape, old: &Value, new: &Value, path: &Path) -> Value {
-        let written: Vec<Value> =
-            new.elements().iter().map(|one| respelled(field, element, old, one)).collect();
+        let written: Vec<Value> = new
+            .elements()
+            .iter()
+            .map(|one| if self.model.is_of_lab { one.clone() } else { respelled(field, element, old, one) })
+            .collect();
         let (scheme, is_confirmed) = self.scheme(field, element, old, &written, path);
         // Old codes that we cannot reproduce leave only the values to go by.
         if self.model.is_legacy && !is_confirmed && fits(&field.shape, new, old) {
@@ -93,9 +96,7 @@ impl Sdk<'_> {
 /// takes it from the prior set. In the lab the function is known, and decides alone.
 fn respelled(set: &Field, shape: &Shape, old: &Value, element: &Value) -> Value {
     let adopted = |behaviour: &Behaviour, new: &Value, held: &mut dyn Iterator<Item = &Value>| {
-        let has_spellings = set.behaviour.function.is_none()
-            && (behaviour.is_rewritten || !behaviour.equal.is_empty())
-            && !new.is_empty();
+        let has_spellings = (behaviour.is_rewritten || !behaviour.equal.is_empty()) && !new.is_empty();
         let alike: Vec<&Value> = held
             .take(if has_spellings { MOST_COMPARED } else { 0 })
             .filter(|old| is_same(behaviour, old, new))

@@ -108,7 +108,7 @@ impl Typing {
 }
 
 /// In Terraform's order. Equal elements merge, unless they hold an unknown.
-pub(super) fn as_set(elements: Vec<Value>) -> Vec<Value> {
+pub(crate) fn as_set(elements: Vec<Value>) -> Vec<Value> {
     let mut placed: Vec<(usize, Value)> = order::places(&elements).into_iter().zip(elements).collect();
     placed.sort_by_key(|(place, _)| *place);
     let mut seen = HashSet::new();

@@ -11,9 +11,9 @@ use serde_json::error::Category;
 
 use super::plan_json::{self, Document};
 use super::refusal::SHOW_PLAN;
-use super::{Content, Refusal, State, catalog, limits, schema, state, stream, text};
+use super::{Content, Refusal, State, catalog, limits, scenario, schema, state, stream, text};
 use crate::plan::Plan;
-use crate::schema::{Catalog, Schemas};
+use crate::schema::Schemas;
 use crate::value::{json, show};
 use crate::vocabulary::{InputKind, count, prose};
 
@@ -30,7 +30,8 @@ struct Found<'a> {
     plans: Vec<Plan>,
     states: Vec<State>,
     schemas: Option<Schemas>,
-    catalog: Option<Catalog>,
+    /// A catalog or a scenario.
+    own: Option<Content>,
     log: Vec<&'a str>,
     /// Wrappers print a document a second time, as a debug message. With the name of its unit.
     seen: HashSet<(Option<&'a str>, &'a str)>,
@@ -53,7 +54,7 @@ pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
     }
     other_lines += source[done..].lines().filter(|line| !line.trim().is_empty()).count();
 
-    let Found { mut plans, states, schemas, catalog, log, refusal, .. } = found;
+    let Found { mut plans, states, schemas, own, log, refusal, .. } = found;
     if let Some(first) = plans.first_mut() {
         let skipped = prose!("Skipped {} of other text around the JSON.", count(other_lines, "line"));
         first.remarks.extend((other_lines > 0).then_some(skipped));
@@ -68,7 +69,7 @@ pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
             stream::read(&log).map(|plans| Some(Content::plans(InputKind::PlanLog, plans)))
         }
         None if !states.is_empty() => Ok(Some(Content::States(states))),
-        None => Ok(schemas.map(Content::Schemas).or(catalog.map(|catalog| Content::Catalog(catalog.into())))),
+        None => Ok(schemas.map(Content::Schemas).or(own)),
     }
 }
 
@@ -134,7 +135,9 @@ impl<'a> Found<'a> {
         if document.encrypted_data.is_some() {
             return Err(encrypted(document.lineage.is_some()));
         } else if let Some(format) = document.whyplan_catalog {
-            self.catalog = Some(catalog::read(source, json, format.get())?);
+            self.own = Some(Content::Catalog(catalog::read(source, json, format.get())?.into()));
+        } else if document.whyplan_lab.is_some() {
+            self.own = Some(Content::Scenario(scenario::read(json)?));
         } else if document.is_plan() {
             self.plans.push(Plan { unit: unit.map(str::to_owned), ..plan_json::convert(source, document) });
         } else if document.provider_schemas.is_some() {
@@ -158,6 +161,8 @@ fn seems(json: &str) -> Option<&'static str> {
         None
     } else if head.contains("\"whyplan_catalog\"") {
         Some("a catalog")
+    } else if head.contains("\"whyplan_lab\"") {
+        Some("a lab scenario")
     } else if head.contains("\"provider_schemas\"") {
         Some("a provider schema")
     } else if json.contains("\"planned_values\"") || json.contains("\"resource_changes\"") {
@@ -184,6 +189,7 @@ fn broken(what: &str, error: &serde_json::Error, before: &str) -> Refusal {
         "a state" => state::PULL,
         "a provider schema" => "terraform providers schema -json > schema.json",
         "a catalog" => catalog::PROBE,
+        "a lab scenario" => scenario::RUN,
         _ => SHOW_PLAN,
     };
     Refusal::new(problem)

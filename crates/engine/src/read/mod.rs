@@ -9,6 +9,7 @@ mod limits;
 mod plan_json;
 mod refusal;
 mod saved;
+mod scenario;
 mod schema;
 mod sniff;
 mod source;
@@ -23,7 +24,8 @@ pub use refusal::Refusal;
 pub(crate) use state::State;
 
 use crate::config::{self, File};
-use crate::link::{self, v1};
+use crate::lab::Scenario;
+use crate::link::{self, Payload, v1};
 use crate::plan::Plan;
 use crate::schema::{Catalog, Schemas};
 use crate::vocabulary::InputKind;
@@ -37,6 +39,7 @@ pub(crate) enum Content {
     Catalog(Arc<Catalog>),
     Source(Arc<File>),
     Excerpt(Box<v1::Excerpt>),
+    Scenario(Scenario),
 }
 
 impl Content {
@@ -52,6 +55,7 @@ impl Content {
             Self::Catalog(_) => InputKind::Catalog,
             Self::Source(_) => InputKind::Config,
             Self::Excerpt(_) => InputKind::Excerpt,
+            Self::Scenario(_) => InputKind::Scenario,
         }
     }
 }
@@ -72,8 +76,10 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Content, Refusal> {
         return Err(refusal);
     }
     let (text, remark) = decode::text(bytes)?;
-    if let Some(excerpt) = link::read(&text) {
-        return excerpt.map(|excerpt| Content::Excerpt(Box::new(excerpt))).map_err(Refusal::of_link);
+    match link::read(&text).transpose().map_err(Refusal::of_link)? {
+        Some(Payload::Excerpt(excerpt)) => return Ok(Content::Excerpt(excerpt)),
+        Some(Payload::Lab(json)) => return scenario::read(&json).map(Content::Scenario),
+        None => {}
     }
     if let Some(file) = source::read(name, &text) {
         return Ok(Content::Source(Arc::new(file)));

@@ -24,6 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dictionary::Dictionary;
 use mask::Mask;
 
+use crate::config::Literal;
 use crate::plan::{Address, Instance, Plan, segments};
 use crate::schema::Schemas;
 use crate::value::{ABSENT, Kind, Lazy, Member, Path, Step, Value, show};
@@ -135,6 +136,13 @@ impl Redactor {
                 has_secret_name: names::is_secret(name),
             },
         )
+    }
+
+    /// Whether a string or a number of the configuration is a secret, or holds one.
+    pub fn withholds(&self, literal: &Literal) -> bool {
+        let names = || literal.names.iter().rev().take(2).map(|name| &**name).chain([""]);
+        literal.is_marked
+            || literal.values.iter().any(|value| names().any(|name| self.named(name, value) != *value))
     }
 
     /// Any text, with a hole for each secret. It has as many lines as before, or fewer.

@@ -2,6 +2,7 @@
 
 mod identity;
 mod json;
+mod lab;
 mod markdown;
 mod sheet;
 mod text;
@@ -29,6 +30,7 @@ pub enum Format {
     Json,
 }
 
+pub(crate) use lab::comment as lab_comment;
 pub(crate) use markdown::comment;
 
 pub(crate) fn report(report: &Report, format: Format) -> String {

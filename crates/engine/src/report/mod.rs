@@ -68,7 +68,7 @@ impl Report {
     }
 
     /// The unit that a row belongs to, and the row's instance there.
-    fn locate(&self, row: usize) -> (&Unit, usize) {
+    pub fn locate(&self, row: usize) -> (&Unit, usize) {
         let unit = &self.units[self.units.partition_point(|unit| unit.first <= row) - 1];
         (unit, row - unit.first)
     }

@@ -49,14 +49,6 @@ impl SourceLine {
     }
 }
 
-fn is_withheld(redactor: &Redactor, literal: &Literal, is_secret: bool) -> bool {
-    let names = || literal.names.iter().rev().take(2).map(|name| &**name).chain([""]);
-    let is_key = literal.names.is_empty();
-    literal.is_marked
-        || (is_secret && !is_key)
-        || literal.values.iter().any(|value| names().any(|name| redactor.named(name, value) != *value))
-}
-
 /// All of the text at `place`, with `edits` made. They are in order.
 pub(super) fn quoted(
     redactor: &Redactor,
@@ -65,23 +57,15 @@ pub(super) fn quoted(
     edits: &[(Span, String)],
 ) -> String {
     let (text, span) = (&place.source.text, &place.span);
-    let literals = place.source.literals_in(span);
-    let withheld = literals
+    let is_withheld =
+        |literal: &&Literal| (is_secret && !literal.names.is_empty()) || redactor.withholds(literal);
+    let withheld = place
+        .source
+        .literals_in(span)
         .iter()
-        .filter(|literal| is_withheld(redactor, literal, is_secret))
-        .map(|literal| (literal.span.clone(), show::SENSITIVE));
-    let mut changes: Vec<(Span, &str)> =
-        edits.iter().map(|(span, text)| (span.clone(), &**text)).chain(withheld).collect();
-    changes.extend(comments(text, span, literals).into_iter().map(|comment| (comment, "")));
-    changes.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
-    let (mut out, mut done) = (String::new(), span.start);
-    for (change, new) in changes {
-        if change.start >= done {
-            out.extend([text.get(done..change.start).unwrap_or_default(), new]);
-        }
-        done = done.max(change.end);
-    }
-    out.push_str(text.get(done..span.end).unwrap_or_default());
+        .filter(is_withheld)
+        .map(|literal| (literal.span.clone(), show::SENSITIVE.into()));
+    let out = place.source.edited(span, edits.iter().cloned().chain(withheld).collect());
     let margin =
         text[place.source.line_at(span.start).1..].bytes().take_while(|byte| b" \t".contains(byte)).count();
     let line = |(at, line): (usize, &str)| {
@@ -90,28 +74,6 @@ pub(super) fn quoted(
         show::visible(&line[cut..].trim_end().replace('\t', "  "))
     };
     out.lines().enumerate().map(line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-/// Those between the literals.
-fn comments(text: &str, span: &Span, literals: &[Literal]) -> Vec<Span> {
-    let (mut found, mut at, mut literals) = (Vec::new(), span.start, literals.iter().peekable());
-    while let Some(rest) = text.get(at..span.end).filter(|rest| !rest.is_empty()) {
-        let length = match rest.as_bytes() {
-            _ if let Some(literal) = literals.next_if(|literal| literal.span.start <= at) => {
-                at = at.max(literal.span.end);
-                continue;
-            }
-            [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => rest.find("*/").map_or(rest.len(), |end| end + 2),
-            _ => {
-                at += rest.chars().next().map_or(1, char::len_utf8);
-                continue;
-            }
-        };
-        found.push(at..at + length);
-        at += length;
-    }
-    found
 }
 
 pub(super) fn shortened(text: &str, focus: &str) -> String {

@@ -31,7 +31,7 @@ pub(crate) struct Behaviour {
     pub is_inferred: bool,
 }
 
-/// By the code of a sort of change: `set`, `unset`, `grow`, `shrink` or `swap`.
+/// By the code of a sort of change: `set`, `unset`, `grow`, `shrink`, `swap` or `empty`.
 pub(crate) type Moves = Vec<(String, OnChange)>;
 
 /// A boolean beside a field. While it has this value, these outcomes take the place of the field's own.
@@ -66,6 +66,7 @@ impl Behaviour {
                 moves.iter().filter(|(_, outcome)| *outcome == OnChange::Replace).map(phrase).collect();
             (!phrases.is_empty()).then(|| format!("when it {}", phrases.join(" or ")))
         };
+        (self.on_change == OnChange::Conditional).then_some(())?;
         let Some(switch) = &self.switch else { return sorts(&self.when) };
         let cases = [(&self.when, !switch.is), (&switch.when, switch.is)].into_iter();
         let cases: Vec<String> = cases

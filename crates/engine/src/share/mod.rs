@@ -6,13 +6,14 @@ mod cut;
 mod outline;
 mod pack;
 mod personal;
+mod scenario;
 mod stand_ins;
 mod trim;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::link::{self, v1};
+use crate::link::{self, Payload, v1};
 use crate::render;
 use crate::report::{CodeBasis, Excerpt, Source, Tab};
 use crate::vocabulary::prose;
@@ -75,7 +76,8 @@ pub(crate) fn share(source: &dyn Source, sharing: &Sharing) -> Option<Shared> {
         None => make(if cut.is_single() { fullest } else { usual }),
     };
     let Draft { payload, link, stand_ins } = draft.unwrap_or(lean);
-    let excerpt = Excerpt::new(&link::read(&link[link.find('#')?..])?.ok()?);
+    let Payload::Excerpt(opened) = link::read(&link[link.find('#')?..])?.ok()? else { return None };
+    let excerpt = Excerpt::new(&opened);
     Some(Shared {
         is_long: link.len() > link::LONGEST,
         comment: render::comment(&excerpt, &link),
@@ -97,7 +99,7 @@ fn draft(mut excerpt: v1::Excerpt, sharing: &Sharing) -> Option<Draft> {
     payload = serde_json::to_value(&excerpt).ok()?;
     stand_ins.apply(&mut payload);
     Some(Draft {
-        link: link::write(&sharing.base_url, &payload.to_string())?,
+        link: link::write(&sharing.base_url, "excerpt", &payload.to_string())?,
         payload,
         stand_ins: stand_ins.all,
     })

@@ -229,6 +229,16 @@ impl Value {
         Value { marked, ..inner }
     }
 
+    /// Whether any part was withheld. A hash code of such a value is enough to guess a short secret by.
+    pub fn has_secret(&self) -> bool {
+        let has_hole = |text: &str| text.contains(show::HOLE_OPEN);
+        self.any(&|part| {
+            matches!(part.kind, Kind::Secret(_))
+                || part.as_str().is_some_and(has_hole)
+                || part.members().iter().any(|(key, _)| has_hole(key))
+        })
+    }
+
     pub fn has_unknown(&self) -> bool {
         self.any(&Value::is_unknown)
     }

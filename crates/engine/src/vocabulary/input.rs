@@ -21,6 +21,8 @@ words! {
         Config = "config", "config";
         /// A share link, or a file that holds one.
         Excerpt = "excerpt", "excerpt";
+        /// A scenario of the lab, in a file or a link.
+        Scenario = "scenario", "lab scenario";
     }
 }
 

@@ -11,6 +11,9 @@ macro_rules! words {
         }
 
         impl $name {
+            /// Every one, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// The one that has this code.
             pub fn from_code(code: &str) -> Option<Self> {
                 match code { $($code => Some(Self::$variant),)* _ => None }
@@ -34,6 +37,7 @@ mod fix;
 mod gap;
 mod identity;
 mod input;
+mod lab;
 mod prose;
 
 pub use cause::Cause;
@@ -42,6 +46,7 @@ pub(crate) use fix::Site;
 pub use gap::Gap;
 pub use identity::{CodeBasis, Container, Fate, Side};
 pub use input::{InputKind, Usage};
+pub use lab::{Act, Holds, Nesting, Rules, Verdict};
 pub use prose::Prose;
 pub(crate) use prose::{code, count, listed, prose};
 

@@ -1,6 +1,7 @@
 //! Measures a plain attribute by walking it through values: unset, A, B, A, any further ones, and unset again.
 
 use super::host::Host;
+use super::samples::scalar_type;
 use super::state::State;
 use super::subject::{Refusal, Subject};
 use super::trail::Trail;
@@ -36,6 +37,14 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<
     if change == Some(Change::Conditional) {
         (finding.when, finding.switch) = conditions(subject, &start, trail, &walk).unwrap_or_default();
     }
+    if change == Some(Change::Replace) && !subject.is_sdk() {
+        finding.when.extend(emptied(subject, &start, trail).map(|change| (Move::Empty, change)));
+    }
+    if host.default_of(trail).is_none()
+        && (host.refusal.is_some() || trail.only(&host.state.config) != Some(&Value::Null))
+    {
+        finding.default = fallback(subject, &start, trail);
+    }
     // A computed attribute is always kept, and so is any member of a set that lies outside its hash.
     finding.is_kept =
         walk.is_kept && walk.has_swapped && !field.flags.computed && trail.enclosing_set().is_none();
@@ -48,6 +57,30 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<
         return measure(subject, host, trail, None);
     }
     finding
+}
+
+/// What going from null to an empty collection does, which only the framework sees as a change.
+fn emptied(subject: &mut Subject, start: &State, trail: &Trail) -> Option<Change> {
+    let empty = match subject.samples.first(trail.field()) {
+        _ if trail.field().is_required() => return None,
+        Value::Seq(_) if scalar_type(trail.field()) != Some("dynamic") => Value::Seq(Vec::new()),
+        Value::Map(_) if scalar_type(trail.field()).is_some() => Value::Map([].into()),
+        _ => return None,
+    };
+    let unset = subject.patched(start, trail, &Value::Null);
+    trial::verdict(&[trial::run(subject, &unset, trail, &empty).ok()?.0])
+}
+
+/// The default of an attribute that no create could be planned without: what an update plans when it is unset.
+fn fallback(subject: &mut Subject, start: &State, trail: &Trail) -> Option<serde_json::Value> {
+    let field = trail.field();
+    let may_have_one = !field.is_required() && (!field.flags.computed || !subject.is_sdk());
+    // One of the two values may be the default itself.
+    subject.samples.values(field).iter().take(2).filter(|_| may_have_one).find_map(|value| {
+        let (effect, next) =
+            trial::run(subject, &subject.patched(start, trail, value), trail, &Value::Null).ok()?;
+        trail.only(&next.value).filter(|planned| effect.is_change() && !planned.is_empty())?.to_json()
+    })
 }
 
 /// `None` when the booleans beside it matter, and no single one of them does.

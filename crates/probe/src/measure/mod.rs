@@ -106,7 +106,10 @@ impl<'s> Walker<'s, '_> {
             let finding = if trail.field().plain().is_some() {
                 let known = self.walks.remove(&trail.field().id);
                 let mut finding = attribute::measure(&mut self.subject, host, &trail, known);
-                finding.default = host.default_of(&trail).filter(|value| !self.settings.is_echoed_in(value));
+                finding.default = host
+                    .default_of(&trail)
+                    .or(finding.default)
+                    .filter(|value| !self.settings.is_echoed_in(value));
                 // The value that was dropped may have been the default.
                 finding.is_kept &= finding.default.is_none();
                 finding

@@ -4,7 +4,7 @@
 use crate::report::Prose;
 
 /// In an excerpt even the words around the code spans come from a stranger.
-pub(super) fn sentence(prose: &Prose) -> String {
+pub(in crate::render) fn sentence(prose: &Prose) -> String {
     let mut stretches = Vec::<(String, bool)>::new();
     let words = prose.spans().flat_map(|(text, is_code)| {
         let parts: Vec<&str> =
@@ -23,7 +23,7 @@ pub(super) fn sentence(prose: &Prose) -> String {
     joined.trim().to_owned()
 }
 
-pub(super) fn words(text: &str) -> String {
+pub(in crate::render) fn words(text: &str) -> String {
     sentence(&Prose::of_spans([(text, false)].into_iter()))
 }
 

@@ -4,7 +4,7 @@
 //! and then to those rows in full. The comment says what it left out.
 
 mod blocks;
-mod escape;
+pub(super) mod escape;
 
 use std::collections::HashSet;
 
@@ -46,17 +46,22 @@ struct Writer<'a> {
     fixes: HashSet<String>,
 }
 
+/// A comment's last line, by which it is opened again.
+pub(super) fn footer(url: &str) -> String {
+    match url.len() {
+        0 => String::new(),
+        1..=link::LONGEST => format!("{}{url})", link::LABEL),
+        _ => "This is too much for a link. whyplan can save it as a file to attach.".into(),
+    }
+}
+
 /// `url` may be empty.
 pub(crate) fn comment(source: &dyn Source, url: &str) -> String {
     let overview = source.overview();
     let (drifted, noisy) = drifted(source, &overview);
     let noise = (noisy > 0)
         .then(|| format!("In {} the refresh only swaps null and an empty value.", count(noisy, "resource")));
-    let last = match url.len() {
-        0 => String::new(),
-        1..=link::LONGEST => format!("{}{url})", link::LABEL),
-        _ => "This is too much for a link. whyplan can save it as a file to attach.".into(),
-    };
+    let last = footer(url);
     let head = head(source, &overview);
     let writer = |is_clipped: bool| Writer {
         source,

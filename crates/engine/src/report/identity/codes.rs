@@ -102,7 +102,7 @@ impl<'a> Hasher<'a> {
                 .collect();
             let usable: Vec<&Value> = coded
                 .iter()
-                .filter(|element| !has_secret(element) && !element.any(&Value::is_hidden))
+                .filter(|element| !element.has_secret() && !element.any(&Value::is_hidden))
                 .collect();
             // A schema of a later release may have other members than the one that made the codes.
             let by_values = || {
@@ -170,7 +170,7 @@ impl<'a> Hasher<'a> {
         let only = |basis, code| Coded { code, basis: Some(basis), parts: None };
         let Some((scheme, grounds)) = &self.scheme else {
             return match element.code.filter(|_| self.array.is_recorded(element)) {
-                Some(_) if has_secret(&self.as_hashed(element)) => only(CodeBasis::Withheld, None),
+                Some(_) if self.as_hashed(element).has_secret() => only(CodeBasis::Withheld, None),
                 Some(code) => only(CodeBasis::FunctionNotKnown, Some(code)),
                 None => Coded::default(),
             };
@@ -185,10 +185,10 @@ impl<'a> Hasher<'a> {
         let recorded =
             element.code.filter(|_| *grounds == Grounds::Confirmed && self.array.is_recorded(element));
         let is_confirmed =
-            recorded.is_some() && !read.iter().any(|value| has_secret(value)) && scheme.reproduces(&hashed);
+            recorded.is_some() && !read.iter().any(|value| value.has_secret()) && scheme.reproduces(&hashed);
         // A recorded code that we cannot reproduce may cover any member.
-        if read.iter().any(|value| has_secret(value))
-            || (recorded.is_some() && !is_confirmed && has_secret(&hashed))
+        if read.iter().any(|value| value.has_secret())
+            || (recorded.is_some() && !is_confirmed && hashed.has_secret())
         {
             return only(CodeBasis::Withheld, None);
         }
@@ -209,7 +209,12 @@ impl<'a> Hasher<'a> {
         };
         let hashed = sdk.hash(&hashed, &scheme.layout, scheme.function);
         let basis = if is_confirmed { CodeBasis::Confirmed } else { CodeBasis::Computed };
-        Coded { code: recorded.or(Some(hashed.code)), basis: Some(basis), parts: Some(hashed.parts) }
+        let is_tentative = hashed.code.is_tentative || element.code.is_some_and(|code| code.is_tentative);
+        Coded {
+            code: recorded.or(Some(Code::new(hashed.code.number(), is_tentative))),
+            basis: Some(basis),
+            parts: Some(hashed.parts),
+        }
     }
 
     /// The element as the SDK saw it. It hashes what is configured, before the provider marks its own
@@ -248,14 +253,4 @@ fn has_fields(element: &Value, shape: &Shape, is_whole: bool) -> bool {
 
 fn counted(scheme: &Scheme) -> Vec<String> {
     scheme.layout.members().filter(|(_, member)| member.counts).map(|(name, _)| show::key(name)).collect()
-}
-
-/// A code is 32 bits of its bytes, which is enough to guess a short secret by.
-fn has_secret(value: &Value) -> bool {
-    let has_hole = |text: &str| text.contains(show::HOLE_OPEN);
-    value.any(&|part| {
-        matches!(part.kind, Kind::Secret(_))
-            || part.as_str().is_some_and(has_hole)
-            || part.members().iter().any(|(key, _)| has_hole(key))
-    })
 }

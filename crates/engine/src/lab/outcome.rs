@@ -1,0 +1,72 @@
+//! What a run of the lab shows. Like a report, it holds no secret, and its serialised form is not stable.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::report::{Detail, Evaluation, Prose, Warning};
+
+/// A scenario, run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The scenario's, fit to show.
+    pub title: String,
+    /// The same.
+    pub about: String,
+    /// One for each variant.
+    pub outcomes: Vec<Outcome>,
+}
+
+/// One variant, run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The variant's, fit to show.
+    pub name: String,
+    /// How it ends.
+    pub verdict: Verdict,
+    /// Why.
+    pub summary: Prose,
+    /// Up to an empty plan, or to one that has returned twice.
+    pub rounds: Vec<Round>,
+    /// What is wrong in the config.
+    pub warnings: Vec<Warning>,
+    /// Of the variant's expression.
+    pub evaluation: Option<Evaluation>,
+}
+
+/// A plan, its apply, and the refresh after it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Round {
+    /// What happened just before it.
+    pub event: Option<Prose>,
+    /// The plan, explained.
+    pub plan: Detail,
+    /// One for each attribute of the top level.
+    pub values: Vec<Stages>,
+}
+
+/// One attribute through one round. A collection has an entry for each element.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stages {
+    /// Its name.
+    pub path: String,
+    /// As it is planned.
+    pub planned: Vec<Held>,
+    /// As the remote has it after the apply.
+    pub remote: Vec<Held>,
+    /// As the state has it after the refresh.
+    pub state: Vec<Held>,
+}
+
+/// A value, or an element of one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Held {
+    /// On one line.
+    pub text: String,
+    /// For an element of an SDK set.
+    pub code: Option<String>,
+}

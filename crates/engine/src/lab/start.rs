@@ -1,0 +1,224 @@
+//! A scenario that starts from one resource of a report. It is made of redacted values.
+
+use super::{Act, Attribute, Habit, Holds, Nesting, Rules, Scenario, Variant, hcl, provider, remote};
+use crate::eval::Val;
+use crate::explain::{Change, Subject};
+use crate::plan::Mode;
+use crate::plan::config::Setting;
+use crate::predict::Model;
+use crate::report::{Container, Extent, Identity, Unit};
+use crate::schema::{Field, Setter, Shape};
+use crate::value::{Kind, Path, Step, Value, show};
+use crate::vocabulary::{Cause, OnChange};
+
+/// Of a resource with no difference to go by.
+const MOST_ATTRIBUTES: usize = 12;
+
+struct Source<'a> {
+    subject: Subject<'a>,
+    identities: Vec<Identity>,
+}
+
+/// `None` for an output, a data source, or an instance with no values.
+pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
+    let (scene, change) = (&unit.explanation.scene, unit.explanation.change(id));
+    let subject = scene
+        .ids()
+        .contains(&id)
+        .then(|| scene.subject(id))
+        .filter(|subject| subject.instance.address.mode() == Mode::Managed)?;
+    let wanted = [subject.planned(), subject.refreshed()].into_iter().find(|side| side.is_mapping())?;
+    let model = Model::new(
+        &scene.redactor.schemas,
+        &scene.plan,
+        subject.instance,
+        subject.refreshed(),
+        &Val::of(wanted),
+    );
+    let source = Source { subject, identities: unit.identities(id, Extent::Page) };
+    let mut variant = Variant { name: "As it is".into(), ..Variant::default() };
+    variant.rules = if model.is_of_framework {
+        Rules::Framework
+    } else if model.is_legacy {
+        Rules::Legacy
+    } else {
+        Rules::Sdk
+    };
+    let asked = source.asked(&model.shape, wanted, &Path::default());
+    for name in names(subject, change, &model.shape, &asked) {
+        model
+            .shape
+            .field(name)
+            .inspect(|field| source.describe(field, &Path::default().key(name), &mut variant.schema));
+    }
+    change
+        .filter(|change| change.recurs.is_expected())
+        .inspect(|change| add_habits(subject, change, &mut variant));
+
+    let (shape, resource_type) = (provider::shape(&variant), subject.instance.address.resource_type());
+    let resource_type = if show::is_identifier(resource_type) { resource_type } else { "example_thing" };
+    variant.config =
+        format!("resource \"{resource_type}\" \"this\" {{\n{}}}\n", hcl::body(&shape, &asked, 1));
+    let held = shape.fields().filter(|(name, _)| *name != "id" && subject.refreshed().is_mapping());
+    variant.existing =
+        held.map(|(name, _)| format!("{name} = {}\n", hcl::literal(subject.refreshed().get(name)))).collect();
+    let rules = model
+        .listed
+        .map_or("taken from the values".into(), |listed| format!("as {}", listed.catalog.credit()));
+    let about = format!(
+        "Only the attributes that matter are here. Their flags are {rules}, and the remote's habits are a guess. Check both."
+    );
+    Some(Scenario { title: scene.address(id), about, variants: vec![variant] })
+}
+
+/// Those that differ, or else the first that are set.
+fn names<'a>(subject: Subject<'a>, change: Option<&Change>, shape: &Shape, asked: &'a Value) -> Vec<&'a str> {
+    let roles = change.into_iter().flat_map(|change| &change.roles);
+    let mut names: Vec<&str> = subject
+        .deltas()
+        .iter()
+        .zip(roles)
+        .filter(|(_, role)| role.needs_explaining())
+        .map(|(delta, _)| delta.path.attribute())
+        .collect();
+    names.retain(|name| {
+        show::is_identifier(name)
+            && shape.field(name).is_some_and(|field| field.setter != Some(Setter::Provider))
+    });
+    if names.is_empty() {
+        let mut set: Vec<_> = asked
+            .members()
+            .iter()
+            .filter(|(name, value)| !value.is_empty() && show::is_identifier(name))
+            .collect();
+        set.sort_by_key(|(_, value)| !value.is_sequence());
+        names = set.into_iter().take(MOST_ATTRIBUTES).map(|(name, _)| &**name).collect();
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+impl Source<'_> {
+    /// The planned value without what the provider has put there.
+    fn asked(&self, shape: &Shape, value: &Value, path: &Path) -> Value {
+        value.map_children(|step, child| {
+            let Step::Key(name) = &step else { return self.asked(shape.element(), child, path) };
+            let Some(field) = shape.field(name) else { return child.clone() };
+            let (path, is_default) = (path.key(name), field.behaviour.default.as_ref() == Some(child));
+            let is_written = match self.subject.setting(&path) {
+                _ if field.setter == Some(Setter::Provider)
+                    || (path.steps().len() == 1 && &**name == "id") =>
+                {
+                    false
+                }
+                Setting::Unset | Setting::NoBlock => false,
+                Setting::Unrecorded => !(is_default || child.is_unknown() && field.is_computed()),
+                Setting::Constant => !child.is_unknown(),
+                _ => true,
+            };
+            let is_filler =
+                path.steps().len() > 1 && child.is_empty() && field.setter != Some(Setter::Required);
+            if is_written && !is_filler { self.asked(&field.shape, child, &path) } else { Kind::Null.into() }
+        })
+    }
+
+    fn describe(&self, field: &Field, path: &Path, schema: &mut Vec<Attribute>) {
+        let (behaviour, name) = (&field.behaviour, path.to_string());
+        let identity =
+            |wanted: &str| self.identities.iter().find(|identity| without_indices(&identity.path) == wanted);
+        let (own, outer) = (
+            identity(&name),
+            name.rsplit_once('.').and_then(|(outer, member)| Some((identity(outer)?, member))),
+        );
+        let is_forced = self.subject.replace_paths().iter().any(|forced| forced.without_indices() == *path);
+        let nesting = match (&field.shape, own.map(|own| own.container)) {
+            (Shape::Set(_), _) | (Shape::List(_), Some(Container::Set)) => Nesting::Set,
+            (Shape::List(_), _) => Nesting::List,
+            (Shape::Map(_), _) => Nesting::Map,
+            _ => Nesting::One,
+        };
+        schema.push(Attribute {
+            holds: match field.shape.element() {
+                Shape::Number => Holds::Number,
+                Shape::Bool => Holds::Bool,
+                Shape::Object(_) if field.is_nested => Holds::Object,
+                Shape::Object(_) => Holds::Block,
+                _ => Holds::String,
+            },
+            nesting,
+            optional: field.setter != Some(Setter::Provider),
+            computed: if behaviour.is_inferred {
+                self.is_left_to_provider(path)
+            } else {
+                field.is_computed() || behaviour.is_kept
+            },
+            force_new: behaviour.is_force_new()
+                || (is_forced
+                    && (behaviour.on_change != OnChange::Replace)
+                    && (!field.shape.has_blocks() || behaviour.on_change == OnChange::Unknown)),
+            default: behaviour.default.as_ref().map(hcl::literal).unwrap_or_default(),
+            function: own
+                .and_then(|own| own.hashing.function.clone())
+                .filter(|_| nesting == Nesting::Set)
+                .unwrap_or_default(),
+            unhashed: outer.is_some_and(|(set, member)| set.unhashed().contains(&member)),
+            suppress: behaviour.equal.first().map_or("", |equal| equal.code()).into(),
+            path: name,
+            ..Attribute::default()
+        });
+        for (name, member) in field.shape.element().fields().filter(|(name, _)| show::is_identifier(name)) {
+            self.describe(member, &path.key(name), schema);
+        }
+    }
+
+    fn is_left_to_provider(&self, path: &Path) -> bool {
+        remote::found(self.subject.planned(), &path.to_string()).iter().any(Value::is_unknown)
+            && !self.subject.setting(path).is_written()
+    }
+}
+
+fn without_indices(path: &str) -> String {
+    path.split('.').map(|name| name.split('[').next().unwrap_or_default()).collect::<Vec<_>>().join(".")
+}
+
+/// What the remote would have to do for the change to return, as its findings have it.
+fn add_habits(subject: Subject, change: &Change, variant: &mut Variant) {
+    for finding in change.findings.iter().filter(|finding| !finding.is_alternative) {
+        let Some(path) = &finding.path else { continue };
+        let (held, name) = (subject.refreshed().at(path), path.without_indices().to_string());
+        let habit = |act: Act, path: &str, value: String| Habit { act, path: path.into(), value };
+        let habits = match finding.cause {
+            Cause::ListReordered => vec![habit(Act::Sorts, &name, String::new())],
+            Cause::NullVsEmpty => vec![habit(Act::Nulls, &name, String::new())],
+            Cause::RemoteDefault => vec![habit(Act::Fills, &name, hcl::literal(held))],
+            Cause::EquivalentValue | Cause::WriteIgnored => {
+                vec![habit(Act::Ignores, &name, hcl::literal(held))]
+            }
+            Cause::SetComputedMember => {
+                let edits = subject
+                    .deltas_at(path)
+                    .flat_map(|(_, delta)| delta.diff.items())
+                    .filter(|item| item.is_edit());
+                let members = edits.take(1).flat_map(|item| item.diff.real_members());
+                members
+                    .map(|(member, diff)| {
+                        habit(Act::Fills, &format!("{name}.{member}"), hcl::literal(&diff.before))
+                    })
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        variant.habits.extend(
+            habits
+                .into_iter()
+                .filter(|habit| variant.schema.iter().any(|attribute| attribute.path == habit.path)),
+        );
+        // The plan shows this difference, so its provider does not overlook it.
+        variant
+            .schema
+            .iter_mut()
+            .filter(|attribute| attribute.path == name)
+            .for_each(|attribute| attribute.suppress.clear());
+    }
+}

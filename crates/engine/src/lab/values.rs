@@ -1,0 +1,59 @@
+//! The values of one round, with the codes of set elements.
+
+use super::{Held, Rules, Stages};
+use crate::identity::hash::{Function, Sdk};
+use crate::identity::layout::Layout;
+use crate::identity::search::Scheme;
+use crate::redact::Sides;
+use crate::schema::{Field, Shape};
+use crate::value::{Kind, Step, Value, show};
+
+const LONGEST: usize = 200;
+const MOST_ELEMENTS: usize = 30;
+
+/// The stored side stands for the remote.
+pub(super) fn stages(shape: &Shape, rules: Rules, sides: &Sides) -> Vec<Stages> {
+    let one = |(name, field): (&String, &Field)| Stages {
+        path: name.clone(),
+        planned: held(field, Some(rules), sides.planned.get(name)),
+        remote: held(field, None, sides.stored.get(name)),
+        state: held(field, Some(rules), sides.refreshed.get(name)),
+    };
+    shape.fields().filter(|(name, _)| *name != "id").map(one).collect()
+}
+
+/// A remote has no codes, and so no `rules`.
+fn held(field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
+    let has_own_lines = matches!(field.shape, Shape::Set(_)) || field.shape.has_blocks();
+    if value.elements().is_empty() || !has_own_lines {
+        return vec![Held { text: show::line(&value.or_null(), LONGEST), code: None }];
+    }
+    let shape = field.shape.element();
+    let layout = Layout::of_shape(shape, &Vec::from_iter(value.elements()));
+    let scheme = field
+        .behaviour
+        .function
+        .as_deref()
+        .and_then(Function::named)
+        .map(|function| Scheme::new(function, &layout));
+    let one = |element: &Value| {
+        // The SDK hashes what is configured, before it marks the rest as unknown.
+        let is_computed = |step: &Step| matches!(step, Step::Key(name) if shape.field(name).is_some_and(Field::is_computed));
+        let hashed = element.map_children(|step, member| {
+            if member.is_unknown() && is_computed(&step) { Kind::Null.into() } else { member.clone() }
+        });
+        let sdk = rules
+            .map(|rules| if rules == Rules::Legacy { Sdk::V1 } else { Sdk::V2 })
+            .filter(|_| !element.has_secret());
+        let code = sdk
+            .zip(scheme.as_ref())
+            .map(|(sdk, scheme)| sdk.hash(&hashed, &scheme.layout, scheme.function).code.to_string());
+        Held { text: show::gist(element, LONGEST), code }
+    };
+    let rest = value
+        .elements()
+        .len()
+        .checked_sub(MOST_ELEMENTS + 1)
+        .map(|rest| Held { text: format!("and {} more", rest + 1), code: None });
+    value.elements().iter().take(MOST_ELEMENTS).map(one).chain(rest).collect()
+}

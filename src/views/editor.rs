@@ -1,0 +1,108 @@
+//! A file of the config beside the plan that is predicted from it. The file on disk is never touched.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use whyplan_engine::report::{Input, InputKind, Line, Listing, Query, Tab, Usage};
+
+use super::parts;
+use crate::state::{Batch, Page};
+use crate::{intake, route};
+
+/// How long typing has to pause, in milliseconds.
+const PAUSE: u32 = 250;
+const MOST_LINES: usize = 60;
+
+pub fn view() -> AnyView {
+    let page = Page::get();
+    let files = move || {
+        let mut files = page.loaded.get().inputs;
+        files.retain(|input| input.kind == InputKind::Config && input.usage == Usage::Used);
+        files.sort_by_key(|input| {
+            (input.name.matches('/').count(), !input.name.ends_with("main.tf"), input.name.clone())
+        });
+        files
+    };
+    let names = Memo::new(move |_| files().into_iter().map(|input| input.name).collect::<Vec<_>>());
+    let id_of = move |name: &str| {
+        untrack(files).into_iter().find(|input: &Input| input.name == name).map(|input| input.id)
+    };
+    let (chosen, text) = (
+        RwSignal::new(names.get_untracked().first().cloned().unwrap_or_default()),
+        RwSignal::new(None::<String>),
+    );
+    Effect::new(move || {
+        let name = chosen.get();
+        text.set(None);
+        let Some((_, blob)) = id_of(&name).and_then(|id| page.file(id)) else { return };
+        leptos::task::spawn_local(async move {
+            let read = JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string());
+            // What is not UTF-8 would come back damaged.
+            if chosen.try_get_untracked() == Some(name) {
+                text.set(read.filter(|text| !text.contains(['\0', '\u{fffd}'])));
+            }
+        });
+    });
+    let pending = StoredValue::new_local(None::<Timeout>);
+    let edit = move |event| {
+        let (name, typed) = (chosen.get_untracked(), event_target_value(&event));
+        let send = move || {
+            let held = page.loaded.with_untracked(|loaded| {
+                loaded.inputs.iter().rfind(|input| input.name == name).map(|input| input.id)
+            });
+            let name = held.and_then(|id| page.file(id)).map_or(name, |(name, _)| name);
+            intake::add_string(page, &name, &(typed + "\n"), Batch { replaces: held, ..Batch::default() });
+        };
+        pending.set_value(Some(Timeout::new(PAUSE, send)));
+    };
+    // An edit that is still waiting is sent, also when its file or this tab is left.
+    let release = move || _ = pending.try_update_value(Option::take).flatten().map(Timeout::forget);
+    let listing = RwSignal::new(Listing::default());
+    Effect::new(move || {
+        page.loaded.track();
+        let mut query = Query::default();
+        query.lines = Some(0..MOST_LINES);
+        page.list(query, move |answer| _ = listing.try_set(answer));
+    });
+    let option = move |name: String| view! { <option value=name.clone() selected={name == chosen.get_untracked()}>{name.clone()}</option> };
+    view! {
+        <div class="editor">
+            <div>
+                <select aria-label="File" on:change=move |event| chosen.set(event_target_value(&event))>{move || names.get().into_iter().map(option).collect_view()}</select>
+                <textarea
+                    class="editable code"
+                    aria-label="The file's text"
+                    spellcheck="false"
+                    wrap="off"
+                    placeholder=move || text.with(Option::is_none).then_some("Only files in UTF-8 can be edited here.")
+                    disabled=move || text.with(Option::is_none)
+                    prop:value=move || text.get().unwrap_or_default()
+                    on:input=edit
+                    on:blur=move |_| release()
+                />
+                <p class="evidence">"This is the file as it is, secrets included. Edits stay in this page."</p>
+            </div>
+            <div class="followed" aria-live="polite">
+                <strong>{move || page.loaded.get().overview.map(|overview| overview.headline)}</strong>
+                {move || listing.with(rows)}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn rows(listing: &Listing) -> AnyView {
+    let row = |line: &Line| {
+        let Line::Row(row) = line else { return None };
+        Some(view! {
+            <li data-change=row.address.clone()>
+                {parts::symbol(row.action)}
+                <a class="address" href=route::link(Tab::Changes, row.id)>{row.title()}</a>
+                <span class="reason">{parts::prose(&row.reason)}</span>
+            </li>
+        })
+    };
+    let rest = (listing.total > MOST_LINES)
+        .then(|| view! { <p class="evidence">"The Changes tab has the rest."</p> });
+    view! { <ul class="hops">{listing.lines.iter().filter_map(row).collect_view()}</ul>{rest} }.into_any()
+}

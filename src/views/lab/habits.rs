@@ -1,0 +1,63 @@
+//! The editor of what the remote does to what it is sent.
+
+use leptos::prelude::*;
+use whyplan_engine::lab::{Act, Habit, Variant};
+
+use super::fields::{self, words};
+use crate::bench::Bench;
+
+pub fn view(bench: Bench, variant: &Variant) -> AnyView {
+    let rows = variant.habits.iter().enumerate().map(|(at, habit)| row(bench, at, habit));
+    let none = variant
+        .habits
+        .is_empty()
+        .then(|| view! { <li class="evidence">"It returns just what it is sent."</li> });
+    let add = move || {
+        bench.reshape(|variant| {
+            let mut habit = Habit::default();
+            habit.path = variant.schema.first().map(|attribute| attribute.path.clone()).unwrap_or_default();
+            variant.habits.push(habit);
+        })
+    };
+    view! { <ul class="card rows">{rows.collect_view()}{none}</ul>{fields::button("button", "+ habit", "Add a habit".into(), Box::new(add))} }.into_any()
+}
+
+fn row(bench: Bench, at: usize, first: &Habit) -> AnyView {
+    let (number, act) = (at + 1, RwSignal::new(first.act));
+    let edit =
+        move |change: &dyn Fn(&mut Habit)| bench.edit(|variant| _ = variant.habits.get_mut(at).map(change));
+    let choose = move |word| {
+        act.set(word);
+        edit(&|habit| habit.act = word);
+    };
+    let controls = [
+        words!(Act, format!("Habit {number}"), first.act, choose),
+        fields::text(
+            format!("Attribute of habit {number}"),
+            "attribute",
+            &first.path,
+            Box::new(move |text| edit(&|habit| habit.path.clone_from(&text))),
+        ),
+        fields::button(
+            "remove",
+            "×",
+            format!("Remove habit {number}"),
+            Box::new(move || bench.reshape(|variant| drop(variant.habits.remove(at)))),
+        ),
+    ];
+    let value = fields::text(
+        format!("Value of habit {number}"),
+        "",
+        &first.value,
+        Box::new(move |text| edit(&|habit| habit.value.clone_from(&text))),
+    );
+    let hint = move || match act.get() {
+        Act::Sorts => "by the member",
+        Act::Fills => "with ({n} counts)",
+        Act::Expands => "to ({} is the name)",
+        Act::Adds => "the element",
+        Act::Ignores => "and holds",
+        _ => "the values at",
+    };
+    view! { <li><div class="main">{controls}</div><div class="main" hidden=move || act.get() == Act::Nulls><span class="evidence">{hint}</span>{value}</div></li> }.into_any()
+}

@@ -1,0 +1,107 @@
+//! The Lab tab: the variants of a scenario side by side, and one of them to edit and follow.
+
+mod fields;
+mod habits;
+mod rounds;
+mod schema;
+mod variant;
+
+use leptos::prelude::*;
+use whyplan_engine::lab::{Outcome, Run, Verdict};
+use whyplan_engine::report::Action;
+
+use super::parts;
+use super::share::{self, Scope};
+use super::start::{self, Example};
+use crate::bench::Bench;
+use crate::download;
+use crate::state::Page;
+
+pub const GALLERY: [Example; 5] = [
+    ("lab/fixed-ip.json", "A list or a set?", "An OpenStack port whose addresses never settle as either."),
+    ("lab/block-device.json", "A hash that is always 0", "It hides an edit, and merges two disks."),
+    ("lab/google.json", "Replaced on every plan", "A Google image shorthand, an empty block and a password."),
+    ("lab/juju.json", "Null is not empty", "Juju's bindings and placement, in the plugin framework."),
+    (
+        "lab/splat.json",
+        "A splat over a nested list",
+        "Each step of the expression, and the spelling that works.",
+    ),
+];
+
+#[component]
+pub fn Lab() -> impl IntoView {
+    let page = Page::get();
+    let (bench, run) = (page.bench, RwSignal::new(Run::default()));
+    Effect::new(move || page.run_lab(bench.scenario.get(), move |answer| _ = run.try_set(answer)));
+    let outcome = Memo::new(move |_| run.with(|run| run.outcomes.get(bench.selected.get()).cloned()));
+    let has_variants = Memo::new(move |_| bench.scenario.with(|scenario| !scenario.variants.is_empty()));
+    let body = move || {
+        if !has_variants.get() {
+            let about = "Change a resource's schema, its config or the habits of its API, and see whether the diff goes away. Start from one of these, or with “Open in lab” on any change.";
+            return view! { <div class="title"><h2>"The lab"</h2></div><p class="evidence">{about}</p> }
+                .into_any();
+        }
+        view! {
+            {head(page, run)}
+            <div class="card variants">{move || run.with(|run| table(bench, run))}</div>
+            {move || {
+                bench.rebuilt.track();
+                variant::view(bench, outcome)
+            }}
+            {move || outcome.get().map(|outcome| rounds::view(&outcome))}
+        }
+        .into_any()
+    };
+    view! { <main class="pane config lab" tabindex="0">{body}{parts::section("The five classic cases", start::examples(page, &GALLERY))}</main> }
+}
+
+fn head(page: Page, run: RwSignal<Run>) -> AnyView {
+    let bench = page.bench;
+    let save = move |_| _ = download::save("whyplan-scenario.json", &bench.scenario.get_untracked().save());
+    let reopen = move || {
+        let old = bench.replaced.get()?;
+        let back = move |_| {
+            bench.open(page, old.clone(), None);
+            bench.edit_scenario(|_| ());
+        };
+        Some(view! { <button class="button" on:click=back>"Back to what you edited"</button> })
+    };
+    view! {
+        <div class="title">
+            <h2>{move || run.with(|run| run.title.clone())}</h2>
+            <span class="actions">{reopen}<button class="button" on:click=save>"Save as a file"</button>{share::button(Scope::Lab)}</span>
+        </div>
+        <p class="evidence about">{move || run.with(|run| run.about.clone())} " The provider and the remote are simulated."</p>
+    }
+    .into_any()
+}
+
+fn table(bench: Bench, run: &Run) -> AnyView {
+    let row = |(at, outcome): (usize, &Outcome)| {
+        let plans = outcome.rounds.iter().map(|round| {
+            let action = round.plan.row.action;
+            parts::chip(action.code(), if action == Action::NoOp { "no change" } else { action.label() })
+        });
+        let is_selected = move || bench.selected.get() == at;
+        view! {
+            <tr class:selected=is_selected data-variant=outcome.name.clone()>
+                <th scope="row"><button aria-pressed=move || is_selected().to_string() on:click=move |_| bench.select(at)>{outcome.name.clone()}</button></th>
+                <td>{verdict(outcome.verdict)}</td>
+                <td class="plans">{plans.collect_view()}</td>
+            </tr>
+        }
+    };
+    view! { <table><thead><tr><th>"Variant"</th><th>"Verdict"</th><th class="plans">"Its plans, in turn"</th></tr></thead><tbody>{run.outcomes.iter().enumerate().map(row).collect_view()}</tbody></table> }.into_any()
+}
+
+fn verdict(verdict: Verdict) -> AnyView {
+    let (tone, symbol) = match verdict {
+        Verdict::Settles => ("create", '✓'),
+        Verdict::Diffs => ("update", '↻'),
+        Verdict::Replaces => ("replace", '↻'),
+        Verdict::MissesDrift => ("update", '!'),
+        _ => ("replace", '!'),
+    };
+    parts::chip(tone, format!("{symbol} {}", verdict.label()))
+}
