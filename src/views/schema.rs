@@ -30,6 +30,9 @@ pub fn Schema() -> impl IntoView {
         let name = catalogs::provider(file).to_owned();
         view! { <a class="button" href=route::type_link(&format!("{name}_"))>{name.clone()}</a> }
     };
+    let is_loading = move || {
+        page.catalogs.with(|all| all.values().any(|progress| *progress == catalogs::Progress::Coming))
+    };
     let sheet = Memo::new(move |_| found.get().sheet);
     view! {
         <main class="pane config schema" tabindex="0">
@@ -49,7 +52,7 @@ pub fn Schema() -> impl IntoView {
             </div>
             <div class="catalogs">{Analysis::CATALOGS.iter().map(provider).collect_view()}</div>
             {move || sheet.get().map(self::sheet)}
-            {move || typed.with(|typed| !typed.trim().is_empty()).then(|| found.with(matches))}
+            {move || (!is_loading() && typed.with(|typed| !typed.trim().is_empty())).then(|| found.with(matches))}
         </main>
     }
 }

@@ -152,3 +152,35 @@ fn a_template_may_come_before_the_config_that_reads_it() {
     assert_eq!(run(&mut whyplan("console/greeting.tftpl console/main.tf")).0, 0);
     assert_eq!(run(&mut whyplan("console/greeting.tftpl recorded/impure/config")).0, 1);
 }
+
+#[test]
+fn schema_says_what_replaces_and_suggests_types() {
+    let sheet: Value =
+        serde_json::from_str(&run(&mut whyplan("schema aws_instance --format json")).1).unwrap();
+    assert_eq!(sheet["attributes"]["ami"]["change"], "replace");
+    let (status, _, error) = run(&mut whyplan("schema aws_ebs"));
+    assert!(status == 1 && error.contains("aws_ebs_volume"), "{error}");
+    assert!(
+        run(&mut whyplan("schema example_thing --catalog stored/catalog-1.json"))
+            .1
+            .contains("replaces when it shrinks")
+    );
+}
+
+#[test]
+fn a_config_and_a_state_are_planned() {
+    let (status, out, _) =
+        run(&mut whyplan("predict/random/config predict/random/before.tfstate --fail-on replace"));
+    assert!(status == 3 && out.starts_with("Predicted: 11 changes"), "{out}");
+}
+
+#[test]
+fn a_scenario_is_made_from_a_change_and_run_from_its_link() {
+    let made = run(&mut whyplan("lab classic/google-image-shorthand-perma-diff/plan.txt --address google_compute_instance_template.web")).1;
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scenario.json");
+    std::fs::write(&file, made).unwrap();
+    let link = run(whyplan("link").arg(&file)).1;
+    let report: Value = serde_json::from_str(&run(whyplan("--format json").arg(link.trim())).1).unwrap();
+    assert_eq!(report["variants"][0]["verdict"], "replaces-forever");
+    assert_eq!(run(whyplan("recorded/empty/plan.json").arg(&file)).0, 1);
+}

@@ -166,3 +166,9 @@ fn a_broken_catalog_is_refused_and_an_endless_one_is_cut() {
     let entries = analyse(endless.to_string()).look_up("example_thing").sheet.unwrap().entries;
     assert!((1000..=20_000).contains(&entries.len()));
 }
+
+#[test]
+fn a_catalog_that_a_user_stored_opens_whole() {
+    let sheet = open(&case("stored/catalog-1.json")).look_up("example_thing").sheet.unwrap();
+    insta::assert_snapshot!(sheet.render(Format::Text));
+}

@@ -72,9 +72,9 @@ fn splat_setting(config: &str) -> Analysis {
     let resource = |mode: &str, kind: &str, name: &str, instances: Value| json!({"mode": mode, "type": kind, "name": name, "instances": instances});
     let counted = |at: usize| json!({"index_key": at, "attributes": {"id": "1", "triggers": {"name": format!("n{at}")}}});
     let state = json!({"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "a", "resources": [
-        resource("data", "google_compute_region_instance_group", "g", json!([{"attributes": {"instances": [member("a", "web-0"), member("b", "web-1")], "size": null}}])),
+        resource("data", "google_compute_region_instance_group", "g", json!([{"attributes": {"name": "web", "region": "us-central1", "instances": [member("a", "web-0"), member("b", "web-1")], "size": null}}])),
         resource("managed", "null_resource", "n", json!([counted(0), counted(1)])),
-        resource("managed", "google_compute_firewall", "f", json!([{"attributes": {"source_ranges": ["10.0.0.0/8", "192.0.2.0/24"], "allow": [{"protocol": "tcp", "ports": ["22"]}]}}])),
+        resource("managed", "google_compute_firewall", "f", json!([{"attributes": {"name": "f", "network": "default", "source_ranges": ["10.0.0.0/8", "192.0.2.0/24"], "allow": [{"protocol": "tcp", "ports": ["22"]}]}}])),
     ]});
     let firewall = json!({"block": {
         "attributes": {"source_ranges": {"type": ["set", "string"], "optional": true}},

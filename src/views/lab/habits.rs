@@ -53,8 +53,8 @@ fn row(bench: Bench, at: usize, first: &Habit) -> AnyView {
     );
     let hint = move || match act.get() {
         Act::Sorts => "by the member",
-        Act::Fills => "with ({n} counts)",
-        Act::Expands => "to ({} is the name)",
+        Act::Fills => "with",
+        Act::Expands => "to the pattern",
         Act::Adds => "the element",
         Act::Ignores => "and holds",
         _ => "the values at",

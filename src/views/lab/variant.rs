@@ -78,8 +78,11 @@ pub fn view(bench: Bench, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
         <p class="verdict" role="status">{verdict}</p>
         {above}
         <div class="bench">
-            <div>{parts::section("Schema", schema::view(bench, first))}{parts::section("The remote", habits::view(bench, first))}</div>
-            {parts::section("Config", (fields::lines("Config", "", &first.config, setter(|variant| &mut variant.config)), events))}
+            {parts::section("Schema", schema::view(bench, first))}
+            <div>
+                {parts::section("Config", (fields::lines("Config", "", &first.config, setter(|variant| &mut variant.config)), events))}
+                {parts::section("The remote", habits::view(bench, first))}
+            </div>
         </div>
         {below}
     };

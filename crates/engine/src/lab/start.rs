@@ -17,6 +17,8 @@ const MOST_ATTRIBUTES: usize = 12;
 struct Source<'a> {
     subject: Subject<'a>,
     identities: Vec<Identity>,
+    /// The config, as a value.
+    asked: Value,
 }
 
 /// `None` for an output, a data source, or an instance with no values.
@@ -35,7 +37,8 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
         subject.refreshed(),
         &Val::of(wanted),
     );
-    let source = Source { subject, identities: unit.identities(id, Extent::Page) };
+    let asked = asked(subject, &model.shape, wanted, &Path::default());
+    let source = Source { subject, identities: unit.identities(id, Extent::Page), asked: asked.clone() };
     let mut variant = Variant { name: "As it is".into(), ..Variant::default() };
     variant.rules = if model.is_of_framework {
         Rules::Framework
@@ -44,7 +47,7 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
     } else {
         Rules::Sdk
     };
-    let asked = source.asked(&model.shape, wanted, &Path::default());
+
     for name in names(subject, change, &model.shape, &asked) {
         model
             .shape
@@ -99,30 +102,30 @@ fn names<'a>(subject: Subject<'a>, change: Option<&Change>, shape: &Shape, asked
     names
 }
 
-impl Source<'_> {
-    /// The planned value without what the provider has put there.
-    fn asked(&self, shape: &Shape, value: &Value, path: &Path) -> Value {
-        value.map_children(|step, child| {
-            let Step::Key(name) = &step else { return self.asked(shape.element(), child, path) };
-            let Some(field) = shape.field(name) else { return child.clone() };
-            let (path, is_default) = (path.key(name), field.behaviour.default.as_ref() == Some(child));
-            let is_written = match self.subject.setting(&path) {
-                _ if field.setter == Some(Setter::Provider)
-                    || (path.steps().len() == 1 && &**name == "id") =>
-                {
-                    false
-                }
-                Setting::Unset | Setting::NoBlock => false,
-                Setting::Unrecorded => !(is_default || child.is_unknown() && field.is_computed()),
-                Setting::Constant => !child.is_unknown(),
-                _ => true,
-            };
-            let is_filler =
-                path.steps().len() > 1 && child.is_empty() && field.setter != Some(Setter::Required);
-            if is_written && !is_filler { self.asked(&field.shape, child, &path) } else { Kind::Null.into() }
-        })
-    }
+/// The planned value without what the provider has put there.
+fn asked(subject: Subject, shape: &Shape, value: &Value, path: &Path) -> Value {
+    value.map_children(|step, child| {
+        let Step::Key(name) = &step else { return asked(subject, shape.element(), child, path) };
+        let Some(field) = shape.field(name) else { return child.clone() };
+        let (path, is_default) = (path.key(name), field.behaviour.default.as_ref() == Some(child));
+        let is_written = match subject.setting(&path) {
+            _ if field.setter == Some(Setter::Provider) || (path.steps().len() == 1 && &**name == "id") => {
+                false
+            }
+            Setting::Unset | Setting::NoBlock => false,
+            Setting::Unrecorded if child.is_unknown() => {
+                value.code.map_or(!field.is_computed(), |code| code.is_tentative)
+            }
+            Setting::Unrecorded => !is_default,
+            Setting::Constant => !child.is_unknown(),
+            _ => true,
+        };
+        let is_filler = path.steps().len() > 1 && child.is_empty() && field.setter != Some(Setter::Required);
+        if is_written && !is_filler { asked(subject, &field.shape, child, &path) } else { Kind::Null.into() }
+    })
+}
 
+impl Source<'_> {
     fn describe(&self, field: &Field, path: &Path, schema: &mut Vec<Attribute>) {
         let (behaviour, name) = (&field.behaviour, path.to_string());
         let identity =
@@ -148,11 +151,8 @@ impl Source<'_> {
             },
             nesting,
             optional: field.setter != Some(Setter::Provider),
-            computed: if behaviour.is_inferred {
-                self.is_left_to_provider(path)
-            } else {
-                field.is_computed() || behaviour.is_kept
-            },
+            computed: self.is_left_to_provider(path)
+                || (!behaviour.is_inferred && (field.is_computed() || behaviour.is_kept)),
             force_new: behaviour.is_force_new()
                 || (is_forced
                     && (behaviour.on_change != OnChange::Replace)
@@ -174,7 +174,7 @@ impl Source<'_> {
 
     fn is_left_to_provider(&self, path: &Path) -> bool {
         remote::found(self.subject.planned(), &path.to_string()).iter().any(Value::is_unknown)
-            && !self.subject.setting(path).is_written()
+            && remote::found(&self.asked, &path.to_string()).is_empty()
     }
 }
 

@@ -4,7 +4,7 @@
 use super::{Case, fits, managed};
 use crate::config;
 use crate::plan::{Instance, Mode, Reason, caller_of};
-use crate::value::{ABSENT, Lazy};
+use crate::value::{ABSENT, Kind, Lazy};
 use crate::vocabulary::Action;
 
 /// `None` when its results are not known to us.
@@ -20,7 +20,12 @@ pub(super) fn plan(case: &Case) -> Option<Instance> {
                 .then_some(instance);
         }
     };
-    let planned = managed::by_provider(case, &ABSENT, &config, &mut instance);
+    // With no shape, we cannot name its results one by one.
+    let planned = if case.model.is_partial {
+        Kind::Unknown.into()
+    } else {
+        managed::by_provider(case, &ABSENT, &config, &mut instance)
+    };
     Some(Instance {
         action: Action::Read,
         reason: Some(reason),

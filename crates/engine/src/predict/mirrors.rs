@@ -74,7 +74,9 @@ pub(super) fn apply(case: &Case, prior: &Value, config: &Value, planned: Value) 
             (key.clone(), if entry == *held.get(key) { held.get(key).clone() } else { entry })
         };
         let merged = Value::mapping(entries.filter(|(_, entry)| !entry.is_null()).map(text).collect());
-        let is_same = merged == *held || (merged.is_empty() && held.is_empty());
+        // The SDK cannot empty a computed map, unless the resource's own entries go with it.
+        let is_stuck = !case.model.is_of_framework && own == prior.get(mirror.own);
+        let is_same = merged == *held || (merged.is_empty() && (held.is_empty() || is_stuck));
         if is_same && prior.is_mapping() {
             planned.with(mirror.merged, held.clone())
         } else if merged.is_empty() && !prior.is_mapping() {

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::fits;
 use crate::schema::{Field, Setter, Shape};
 use crate::value::{ABSENT, Step, Value};
 
@@ -16,6 +17,7 @@ pub(super) fn object(shape: &Shape, prior: &Value, config: &Value) -> Value {
             Some(field) if new.is_null() && field.is_computed() && !was_configured(field, old) => {
                 old.or_null()
             }
+            Some(field) if field.behaviour.is_inferred && fits(&field.shape, new, old) => old.or_null(),
             Some(field) if is_merged(field) => nested(&field.shape, old, new),
             _ => new.clone(),
         }

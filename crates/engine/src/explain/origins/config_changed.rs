@@ -70,7 +70,7 @@ fn doubt(attribute: &Attribute) -> Prose {
         History::New => prose!("The previous plan did not change it, so this difference is new."),
         History::MovedOn => prose!("The previous plan set the value that it now leaves, so that apply held."),
         _ if !attribute.subject.scene.plan.coverage.drift => prose!(
-            "That reads as an edit of the config. But this input lacks the stored state, so an outside change that is put back, or \
+            "That reads as an edit of the config. But this input does not record all drift, so an outside change that is put back, or \
              a diff that returns after each apply, would look the same."
         ),
         _ => prose!(
