@@ -31,7 +31,7 @@ pageTest("a dropped saved plan is decoded, with its drift and its config", async
 
 pageTest("files are added and removed one at a time", async (page) => {
   await choose(page, fixture("recorded/drift-mixed/schema.json"));
-  await shows(page.locator(".drop-area"), "The schema is loaded");
+  await shows(page.locator(".drop-area"), "describes a provider");
   await choose(page, file("plan.txt.gz", gzipSync(fixture("recorded/drift-mixed/plan.txt").buffer)));
   const changed = row(page, "aws_cloudwatch_log_group.api");
   await shows(changed, "changes from 7 to 30");
