@@ -1,6 +1,6 @@
 //! The facade that the page and the CLI share.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::config::{self, Readable, paths};
 use crate::gather::{self, Loaded};
@@ -8,8 +8,8 @@ use crate::lab::{self, Scenario};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
-    self, Detail, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query,
-    Report, Source, Survey, UnreadLine, Usage,
+    self, Detail, Draft, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup, Overview,
+    Query, Report, Row, Source, Survey, UnreadLine, Usage,
 };
 use crate::schema::{self, Catalog, Schemas};
 use crate::share::{self, Shared, Sharing};
@@ -30,6 +30,8 @@ pub struct Analysis {
     next_id: usize,
     /// Worked out when it is first asked for.
     outcome: OnceLock<(Vec<Usage>, Shown)>,
+    /// What [`Self::first_rows`] has done towards it.
+    begun: Mutex<Option<(Vec<Usage>, Option<Draft>)>>,
 }
 
 enum Shown {
@@ -65,7 +67,7 @@ impl Analysis {
         let (id, content) = (self.next_id, read::read(name, bytes)?);
         self.inputs.push(Loaded { id, batch: first, name: show::visible(name), content });
         self.next_id += 1;
-        self.outcome.take();
+        self.forget();
         Ok(id)
     }
 
@@ -94,7 +96,7 @@ impl Analysis {
         const LARGEST: usize = 1 << 20;
         const MOST: usize = 2000;
         if bytes.len() <= LARGEST && self.readable.len() < MOST && config::role_of(name).is_none() {
-            self.outcome.take();
+            self.forget();
             Arc::make_mut(&mut self.readable).insert(paths::normal(name), bytes.into());
         }
     }
@@ -128,7 +130,7 @@ impl Analysis {
             schema::file_of(&catalog.provider).is_none_or(|file| self.wanted_catalogs().contains(&file));
         self.catalogs.push(catalog);
         if is_used {
-            self.outcome.take();
+            self.forget();
         }
         Ok(())
     }
@@ -146,13 +148,13 @@ impl Analysis {
     /// plan keeps its use.
     pub fn set_previous(&mut self, id: Option<usize>) {
         self.previous = id;
-        self.outcome.take();
+        self.forget();
     }
 
     /// Drops an input. An unknown id does nothing.
     pub fn remove(&mut self, id: usize) {
         self.inputs.retain(|input| input.id != id);
-        self.outcome.take();
+        self.forget();
         if self.inputs.is_empty() {
             self.readable = Arc::default();
         }
@@ -167,6 +169,18 @@ impl Analysis {
             usage,
         };
         self.inputs.iter().zip(&self.outcome().0).map(input).collect()
+    }
+
+    /// For a plan of many changes that is not explained yet, a few of its rows, in a fraction of the time. They
+    /// are as [`Self::list`] will give them, but for their depth and order. There may be none.
+    pub fn first_rows(&mut self) -> Vec<Row> {
+        if self.outcome.get().is_some() || gather::excerpt(&self.inputs).is_some() {
+            return Vec::new();
+        }
+        let begun = self.begin();
+        let rows = begun.1.as_ref().map(Draft::first_rows).unwrap_or_default();
+        self.begun = Mutex::new(Some(begun));
+        rows
     }
 
     /// The plan at a glance, or `None` when there is no plan or state to explain.
@@ -270,9 +284,20 @@ impl Analysis {
                 usages[at] = Usage::Used;
                 return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
             }
+            let (usages, draft) = self.begin();
+            (usages, draft.map_or(Shown::Nothing, |draft| Shown::Report(draft.finish())))
+        })
+    }
+
+    fn begin(&self) -> (Vec<Usage>, Option<Draft>) {
+        self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
             let (usages, gathered) =
                 gather::gather(&self.inputs, self.previous, &self.readable, self.schemas());
-            (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Report::new(gathered))))
+            (usages, gathered.map(Draft::new))
         })
+    }
+
+    fn forget(&mut self) {
+        (self.outcome, self.begun) = Default::default();
     }
 }

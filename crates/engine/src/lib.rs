@@ -30,6 +30,7 @@ pub mod lab;
 mod link;
 mod plan;
 mod predict;
+mod preview;
 mod read;
 mod redact;
 mod render;
@@ -40,6 +41,7 @@ mod value;
 mod vocabulary;
 
 pub use analysis::Analysis;
+pub use preview::Preview;
 pub use read::Refusal;
 pub use render::Format;
 pub use share::{Shared, Sharing};

@@ -12,7 +12,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 use support::*;
 use whyplan_engine::report::{Query, Tab};
-use whyplan_engine::{Analysis, Format};
+use whyplan_engine::{Analysis, Format, Preview};
 
 fn row_of(analysis: &Analysis, address: &str) -> usize {
     details(analysis).iter().find(|detail| detail.row.address == address).unwrap().row.id
@@ -297,5 +297,20 @@ fn a_large_report_is_summarised_with_its_root_causes_first() {
                 < comment.find("#### replace `example_thing.n900`").unwrap()
         );
         assert!(comment.contains("Shortened to fit a comment.** Of 1500 items"));
+    }
+}
+
+#[test]
+fn a_preview_answers_as_an_analysis_does() {
+    for (file, link) in frozen() {
+        let (preview, analysis) = (Preview::open("input", &link).unwrap(), analyse(link.clone()));
+        assert_eq!(
+            (preview.inputs(), Some(preview.overview())),
+            (analysis.inputs(), analysis.overview()),
+            "{file}"
+        );
+        assert_eq!(preview.list(&Query::default()), analysis.list(&Query::default()), "{file}");
+        assert_eq!(Vec::from_iter((0..).map_while(|row| preview.detail(row))), details(&analysis), "{file}");
+        assert!(Preview::open("input", &link[..link.len() - 20]).is_none(), "{file}");
     }
 }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use super::pairing::Pairing;
-use super::{Item, Slot};
+use super::{Alignment, Item};
 use crate::value::Value;
 
 /// The slots in the new order, with each removed element where it used to be.
-pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Slot> {
+pub(super) fn align(old: &[Value], new: &[Value]) -> Alignment {
     let mut numbers = HashMap::new();
     let [old_numbers, new_numbers] = [old, new].map(|side| {
         let number = |element| {
@@ -35,6 +35,7 @@ pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Slot> {
     let facing =
         facing.filter(|(old, new)| old.len() == new.len()).flat_map(|(old, new)| old.into_iter().zip(new));
     pairing.accept(facing.collect());
+    let is_cut_short = pairing.is_cut_short();
 
     let mut source = vec![None; new.len()];
     let kept = kept.iter().flat_map(|edit| edit.old_range().zip(edit.new_range()));
@@ -51,7 +52,7 @@ pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Slot> {
         reached += usize::from(old.is_some());
     }
     slots.extend(removed.map(|gone| (Some(gone), None)));
-    slots
+    Alignment { slots, is_cut_short }
 }
 
 /// Marks as few pairs as it takes to explain the new order.
@@ -74,10 +75,11 @@ fn edits(old: &[usize], new: &[usize]) -> Vec<DiffOp> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::diff::Slot;
     use crate::value::json::literal;
 
     fn slots(old: &str, new: &str) -> Vec<Slot> {
-        align(literal(old).elements(), literal(new).elements())
+        align(literal(old).elements(), literal(new).elements()).slots
     }
 
     #[test]

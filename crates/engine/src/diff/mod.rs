@@ -51,6 +51,8 @@ pub(crate) struct Item {
     pub after: Option<usize>,
     /// Whether it changed places with other elements of a list, rather than slid along with them.
     pub moved: bool,
+    /// Whether it may lack its other half only because too many look alike to compare them all.
+    pub is_unsought: bool,
     pub diff: Diff,
 }
 
@@ -78,15 +80,22 @@ pub(crate) fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hin
     } else if both(Value::is_sequence) {
         let nature = nature::of(before, after, path, hints);
         let align = if nature.is_set() { set::align } else { list::align };
+        let Alignment { slots, is_cut_short } = align(before.elements(), after.elements());
         let item = |(old, new): Slot| {
             let (old_value, new_value) = (element(before, old), element(after, new));
             let diff = match (old, new) {
                 (Some(_), Some(at)) => compare_at(old_value, new_value, &path.join(Step::Index(at)), hints),
                 _ => Diff { before: old_value.clone(), after: new_value.clone(), inner: Inner::Whole },
             };
-            Item { before: old, after: new, moved: false, diff }
+            Item {
+                before: old,
+                after: new,
+                moved: false,
+                is_unsought: is_cut_short && old.zip(new).is_none(),
+                diff,
+            }
         };
-        let mut items: Vec<Item> = align(before.elements(), after.elements()).into_iter().map(item).collect();
+        let mut items: Vec<Item> = slots.into_iter().map(item).collect();
         if !nature.is_set() {
             list::mark_moves(&mut items);
         }
@@ -100,18 +109,31 @@ pub(crate) fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hin
 /// An old position, a new one, or both.
 type Slot = (Option<usize>, Option<usize>);
 
+struct Alignment {
+    slots: Vec<Slot>,
+    /// See [`Item::is_unsought`].
+    is_cut_short: bool,
+}
+
 fn element(sequence: &Value, at: Option<usize>) -> &Value {
     at.and_then(|at| sequence.elements().get(at)).unwrap_or(&ABSENT)
 }
 
 fn members(before: &Value, after: &Value, path: &Path, hints: &Hints) -> Vec<(Arc<str>, Diff)> {
-    let old_only = before.members().iter().filter(|(key, _)| *after.get(key) == ABSENT);
-    let mut differing: Vec<_> = (after.members().iter().chain(old_only))
-        .map(|(key, _)| (key, before.get(key), after.get(key)))
-        .filter(|(_, old, new)| old != new)
-        .map(|(key, old, new)| (key.clone(), compare_at(old, new, &path.join(Step::Key(key.clone())), hints)))
-        .collect();
-    differing.sort_by(|a, b| a.0.cmp(&b.0));
+    let (mut old, mut new, mut differing) = (before.members(), after.members(), Vec::new());
+    while let Some(key) = [old, new].into_iter().filter_map(|side| Some(&side.first()?.0)).min() {
+        let [before, after] = [&mut old, &mut new].map(|side| match *side {
+            [(first, member), rest @ ..] if first == key => {
+                *side = rest;
+                member
+            }
+            _ => &ABSENT,
+        });
+        if before != after {
+            differing
+                .push((key.clone(), compare_at(before, after, &path.join(Step::Key(key.clone())), hints)));
+        }
+    }
     differing
 }
 

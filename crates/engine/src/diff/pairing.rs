@@ -19,11 +19,13 @@ pub(super) struct Pairing<'a> {
     /// What is still unpaired. Ties go to the earlier entry.
     pub removed: Vec<usize>,
     pub added: Vec<usize>,
+    /// Whether a member was passed over because too many share it.
+    has_crowd: bool,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(old: &'a [Value], removed: Vec<usize>, new: &'a [Value], added: Vec<usize>) -> Self {
-        let mut pairing = Self { old, new, pairs: Vec::new(), removed, added };
+        let mut pairing = Self { old, new, pairs: Vec::new(), removed, added, has_crowd: false };
         pairing.pair_by(Value::clone);
         pairing.pair_by(essence);
         pairing.pair_similar();
@@ -50,7 +52,9 @@ impl<'a> Pairing<'a> {
             // A member counts for more the fewer elements have it, so a name outweighs a protocol.
             let mut weights = HashMap::<usize, usize>::new();
             let shared = telling(&self.old[at]).filter_map(|member| sharers.get(member));
-            for ranks in shared.filter(|ranks| ranks.len() <= MOST_SHARERS) {
+            let (rare, common): (Vec<_>, Vec<_>) = shared.partition(|ranks| ranks.len() <= MOST_SHARERS);
+            self.has_crowd |= !common.is_empty();
+            for ranks in rare {
                 ranks.iter().for_each(|&rank| {
                     *weights.entry(rank).or_default() += MOST_SHARERS + MOST_SHARERS / ranks.len()
                 });
@@ -69,6 +73,11 @@ impl<'a> Pairing<'a> {
         {
             self.accept(vec![(*old, *new)]);
         }
+    }
+
+    /// Whether some of what is still unpaired was never compared.
+    pub fn is_cut_short(&self) -> bool {
+        self.has_crowd && !self.removed.is_empty() && !self.added.is_empty()
     }
 
     /// Takes the candidates in order, skipping those with a side that is already taken.

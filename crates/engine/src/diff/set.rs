@@ -1,16 +1,17 @@
 //! Lines up two sets. The result does not depend on the order of either.
 
-use super::Slot;
+use super::Alignment;
 use super::pairing::Pairing;
 use crate::identity::order;
 use crate::value::Value;
 
 /// Pairs first, then what was removed, then what was added.
-pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Slot> {
-    let Pairing { pairs, removed, added, .. } = Pairing::new(old, sorted(old), new, sorted(new));
-    let pairs = pairs.into_iter().map(|(old, new)| (Some(old), Some(new)));
-    let removed = removed.into_iter().map(|at| (Some(at), None));
-    pairs.chain(removed).chain(added.into_iter().map(|at| (None, Some(at)))).collect()
+pub(super) fn align(old: &[Value], new: &[Value]) -> Alignment {
+    let pairing = Pairing::new(old, sorted(old), new, sorted(new));
+    let pairs = pairing.pairs.iter().map(|&(old, new)| (Some(old), Some(new)));
+    let removed = pairing.removed.iter().map(|&at| (Some(at), None));
+    let added = pairing.added.iter().map(|&at| (None, Some(at)));
+    Alignment { slots: pairs.chain(removed).chain(added).collect(), is_cut_short: pairing.is_cut_short() }
 }
 
 fn sorted(elements: &[Value]) -> Vec<usize> {

@@ -16,11 +16,13 @@ pub(crate) enum Side {
 pub(crate) struct Line<'a> {
     pub side: Side,
     pub pieces: Vec<(&'a str, bool)>,
+    /// Whether it is so long that all from the first difference to the last is taken as one.
+    pub is_coarse: bool,
 }
 
 pub(crate) fn lines<'a>(old: &'a str, new: &'a str) -> Vec<Line<'a>> {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let plain = |side| move |&text: &&'a str| Line { side, pieces: vec![(text, false)] };
+    let plain = |side| move |&text: &&'a str| Line { side, pieces: vec![(text, false)], is_coarse: false };
     let mut lines = Vec::new();
     for edit in capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (gone, come) = (&old[edit.old_range()], &new[edit.new_range()]);
@@ -40,7 +42,9 @@ pub(crate) fn lines<'a>(old: &'a str, new: &'a str) -> Vec<Line<'a>> {
 fn by_word<'a>(old: &'a str, new: &'a str) -> (Line<'a>, Line<'a>) {
     let (old_words, new_words) = (words(old), words(new));
     let mut sides = [(old, Vec::new()), (new, Vec::new())];
-    for edit in word_edits(&old_words, &new_words) {
+    let coarse = coarse_edits(&old_words, &new_words);
+    let is_coarse = coarse.is_some();
+    for edit in coarse.unwrap_or_else(|| capture_diff_slices(Algorithm::Myers, &old_words, &new_words)) {
         for ((rest, pieces), words) in
             sides.iter_mut().zip([&old_words[edit.old_range()], &new_words[edit.new_range()]])
         {
@@ -50,23 +54,22 @@ fn by_word<'a>(old: &'a str, new: &'a str) -> (Line<'a>, Line<'a>) {
         }
     }
     let [(_, old), (_, new)] = sides;
-    (Line { side: Side::Old, pieces: old }, Line { side: Side::New, pieces: new })
+    (Line { side: Side::Old, pieces: old, is_coarse }, Line { side: Side::New, pieces: new, is_coarse })
 }
 
-/// In a very long line, all from the first difference to the last is taken as one.
-fn word_edits(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+/// `None` unless there are too many words to compare.
+fn coarse_edits(old: &[&str], new: &[&str]) -> Option<Vec<DiffOp>> {
     const MOST_WORDS: usize = 20_000;
     let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let (old_len, new_len) = (old.len() - start - end, new.len() - start - end);
-    if old_len + new_len <= MOST_WORDS {
-        return capture_diff_slices(Algorithm::Myers, old, new);
-    }
-    vec![
-        DiffOp::Equal { old_index: 0, new_index: 0, len: start },
-        DiffOp::Replace { old_index: start, old_len, new_index: start, new_len },
-        DiffOp::Equal { old_index: start + old_len, new_index: start + new_len, len: end },
-    ]
+    (old_len + new_len > MOST_WORDS).then(|| {
+        vec![
+            DiffOp::Equal { old_index: 0, new_index: 0, len: start },
+            DiffOp::Replace { old_index: start, old_len, new_index: start, new_len },
+            DiffOp::Equal { old_index: start + old_len, new_index: start + new_len, len: end },
+        ]
+    })
 }
 
 /// Runs of letters and digits, withheld parts, and every other character by itself.
@@ -92,10 +95,8 @@ mod tests {
     #[test]
     fn only_the_changed_word_is_flagged() {
         let lines = lines("set -e\nrun v1 now\n", "set -e\nrun v2 now\n");
-        assert_eq!(lines[0], Line { side: Side::Both, pieces: vec![("set -e\n", false)] });
-        assert_eq!(
-            lines[2],
-            Line { side: Side::New, pieces: vec![("run ", false), ("v2", true), (" now\n", false)] }
-        );
+        assert_eq!((lines[0].side, &lines[0].pieces[..]), (Side::Both, &[("set -e\n", false)][..]));
+        assert_eq!(lines[2].side, Side::New);
+        assert_eq!(lines[2].pieces, [("run ", false), ("v2", true), (" now\n", false)]);
     }
 }

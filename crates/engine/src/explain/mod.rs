@@ -10,9 +10,9 @@ pub(crate) mod drift;
 mod finding;
 mod fixes;
 pub(crate) mod force_new;
+pub(crate) mod head_start;
 mod hints;
 mod history;
-
 pub(crate) mod lines;
 mod links;
 mod origins;
@@ -92,11 +92,12 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(scene: &'a Scene, previous: Option<&'a Scene>) -> Self {
+        let ids = Vec::from_iter(scene.ids());
         Self {
             previous: previous.map(|previous| Previous::new(previous, scene)),
             links: Links::new(scene),
-            rivals: origins::Rivals::new(scene),
-            patterns: resource::Patterns::new(scene),
+            rivals: origins::Rivals::new(scene, &ids),
+            patterns: resource::Patterns::new(scene, &ids),
         }
     }
 }

@@ -67,7 +67,7 @@ fn write(value: &Value, reading: Reading, out: &mut String) {
         Kind::Secret(number) => *out += &format!("!{number}"),
         Kind::Bool(flag) => out.push(if *flag { 'T' } else { 'F' }),
         Kind::Number(number) => out.push_str(number.text()),
-        Kind::String(text) => *out += &format!("{text:?}"),
+        Kind::String(text) => quote(text, out),
         Kind::Sequence(elements) => {
             out.push('[');
             for element in elements.iter() {
@@ -85,7 +85,8 @@ fn write(value: &Value, reading: Reading, out: &mut String) {
             out.push(if is_map { '{' } else { '<' });
             for (key, member) in members.iter() {
                 if is_map {
-                    *out += &format!("{key:?}:");
+                    quote(key, out);
+                    out.push(':');
                 }
                 // A sequence of mappings is nested blocks, which are objects again.
                 write(member, if member.is_sequence() { reading } else { inside }, out);
@@ -93,6 +94,14 @@ fn write(value: &Value, reading: Reading, out: &mut String) {
             }
             out.push(if is_map { '}' } else { '>' });
         }
+    }
+}
+
+fn quote(text: &str, out: &mut String) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
+        out.extend(["\"", text, "\""]);
+    } else {
+        *out += &format!("{text:?}");
     }
 }
 

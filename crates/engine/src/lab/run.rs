@@ -9,7 +9,7 @@ use crate::gather::{Gathered, Unit};
 use crate::plan::{Address, Coverage, Instance, Plan};
 use crate::predict::{Typing, predict};
 use crate::redact::Redactor;
-use crate::report::{Detail, Evaluation, Report, Source};
+use crate::report::{Detail, Draft, Evaluation, Report, Source};
 use crate::schema::{Schemas, Setter, Shape};
 use crate::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
 use crate::vocabulary::{Action, Cause, InputKind, Prose, code, prose};
@@ -268,12 +268,13 @@ impl<'a> Bench<'a> {
             plan: Arc::clone(&plan),
             previous: self.previous.clone(),
         };
-        Report::new(Gathered {
+        Draft::new(Gathered {
             units: vec![unit],
             schemas: self.schemas.clone(),
             all: vec![plan],
             has_state: true,
         })
+        .finish()
     }
 }
 

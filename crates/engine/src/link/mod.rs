@@ -71,7 +71,9 @@ fn escaped(base: &str) -> String {
 /// Opens a text that is a link, or a comment that ends in one. `None` when it is neither.
 pub(crate) fn read(text: &str) -> Option<Result<Payload, Fault>> {
     let text = text.trim();
-    let comment = text.rsplit('\n').next().and_then(|last| last.strip_prefix(LABEL));
+    // JSON is no comment, and its last line may be hundreds of megabytes long.
+    let last = if text.starts_with('{') { None } else { text.rsplit('\n').next() };
+    let comment = last.and_then(|last| last.strip_prefix(LABEL));
     let text = comment.unwrap_or(text);
     let (base, _) = show::head(text, LONGEST_BASE).split_once('#')?;
     let (version, rest) = text[base.len() + 1..].strip_prefix('v')?.split_once('.')?;

@@ -36,14 +36,23 @@ impl Segment<'_> {
 
 /// Splits an address or a reference at the dots that are outside quotes.
 pub(crate) fn segments(text: &str) -> Vec<Segment<'_>> {
+    let (mut all, mut start, mut bracket) = (Vec::with_capacity(8), 0, None);
     let (mut quoted, mut escaped) = (false, false);
-    let is_separator = move |c: char| {
-        quoted ^= c == '"' && !escaped;
-        escaped = quoted && c == '\\' && !escaped;
-        c == '.' && !quoted
+    let mut close = |start: usize, bracket: Option<usize>, end: usize| {
+        let bracket = bracket.unwrap_or(end);
+        all.push(Segment { name: &text[start..bracket], keys: &text[bracket..end] });
     };
-    let parts = text.split(is_separator).map(|part| part.split_at(part.find('[').unwrap_or(part.len())));
-    parts.map(|(name, keys)| Segment { name, keys }).collect()
+    for (at, byte) in text.bytes().enumerate() {
+        quoted ^= byte == b'"' && !escaped;
+        escaped = quoted && byte == b'\\' && !escaped;
+        if byte == b'.' && !quoted {
+            close(std::mem::replace(&mut start, at + 1), bracket.take(), at);
+        } else if byte == b'[' {
+            bracket.get_or_insert(at);
+        }
+    }
+    close(start, bracket, text.len());
+    all
 }
 
 /// For a path such as `module.a[0].module.b.`, the module instance that calls it and the name of the call.
@@ -108,7 +117,9 @@ impl Address {
     }
 
     pub fn resource_type(&self) -> &str {
-        self.local().rsplit('.').nth(1).unwrap_or_default()
+        let local = self.local();
+        let dot_before = |end: usize| local.as_bytes()[..end].iter().rposition(|byte| *byte == b'.');
+        dot_before(local.len()).map_or("", |end| &local[dot_before(end).map_or(0, |dot| dot + 1)..end])
     }
 
     /// The address with no key anywhere, which names the block in the configuration.

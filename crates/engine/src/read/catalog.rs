@@ -68,7 +68,7 @@ pub(super) fn read(source: &Arc<String>, json: &str, format: &str) -> Result<Cat
         version: plain(&document.version),
         origin: if document.described { Origin::Described } else { Origin::Measured },
         types: types.collect(),
-        blocks: document.blocks.into_iter().map(|raw| Snippet::new(source, raw)).collect(),
+        blocks: document.blocks.into_iter().map(|raw| Snippet::new(source, raw.get())).collect(),
         expand,
     })
 }

@@ -14,7 +14,8 @@ use super::refusal::SHOW_PLAN;
 use super::{Content, Refusal, State, catalog, limits, scenario, schema, state, stream, text};
 use crate::plan::Plan;
 use crate::schema::Schemas;
-use crate::value::{json, show};
+use crate::value::json::{self, Fault};
+use crate::value::show;
 use crate::vocabulary::{InputKind, count, prose};
 
 /// Each false start can cost a pass over the rest of the text.
@@ -86,30 +87,27 @@ impl<'a> Found<'a> {
     /// Takes the document at `start`, and gives its length. The last one ended at `done`.
     fn take(&mut self, source: &'a Arc<String>, done: usize, start: usize) -> Result<Option<usize>, Refusal> {
         let rest = &source[start..];
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Document>();
-        let document = match stream.next() {
-            Some(Ok(document)) => document,
-            Some(Err(error)) => {
+        let (document, json) = match json::read_start::<Document>(rest) {
+            (Ok(document), length) => (document, &rest[..length]),
+            (Err(fault), reached) => {
                 // JSON that is well formed, though not ours, is passed over whole.
                 let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-                let length = stream.next().is_some_and(|any| any.is_ok()).then(|| stream.byte_offset());
+                let error = stream.next().and_then(Result::err);
+                let length = error.is_none().then(|| stream.byte_offset());
                 let json = &rest[..length.unwrap_or(rest.len())];
+                if fault == Fault::TooDeep && length.is_some() {
+                    return Err(limits::too_deep());
+                }
                 if let Some(what) = self.refusal.is_none().then(|| seems(json)).flatten() {
-                    let refusal = if json::is_too_deep(json) {
-                        limits::too_deep()
-                    } else {
-                        broken(what, &error, &source[..start])
-                    };
-                    self.refusal = Some(refusal);
+                    self.refusal = Some(match error {
+                        _ if fault == Fault::TooDeep => limits::too_deep(),
+                        Some(error) => broken(what, &error, &source[..start]),
+                        None => mistyped(what, &place_after(&source[..start + reached])),
+                    });
                 }
                 return Ok(length);
             }
-            None => return Ok(None),
         };
-        let json = &rest[..stream.byte_offset()];
-        if json::is_too_deep(json) {
-            return Err(limits::too_deep());
-        }
         let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());
         let is_alone = done == 0 && rest[json.len()..].trim().is_empty();
         if document.level.is_some() {
@@ -181,10 +179,29 @@ fn broken(what: &str, error: &serde_json::Error, before: &str) -> Refusal {
         Category::Eof => format!("This is {what}, but it is cut short: it ends at {place}."),
         Category::Syntax => format!("This looks like {what}, but it breaks at {place}: {fault}."),
         // serde's own message would quote the value.
-        _ => format!(
+        _ => return mistyped(what, &place),
+    };
+    write_again(what, problem)
+}
+
+fn mistyped(what: &str, place: &str) -> Refusal {
+    write_again(
+        what,
+        format!(
             "This looks like {what}, but the value before {place} is not of the type that belongs there."
         ),
-    };
+    )
+}
+
+fn place_after(text: &str) -> String {
+    format!(
+        "line {}, column {}",
+        text.matches('\n').count() + 1,
+        text.rsplit('\n').next().unwrap_or_default().len()
+    )
+}
+
+fn write_again(what: &str, problem: String) -> Refusal {
     let command = match what {
         "a state" => state::PULL,
         "a provider schema" => "terraform providers schema -json > schema.json",

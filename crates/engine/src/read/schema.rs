@@ -28,7 +28,7 @@ pub(super) fn read(source: &Arc<String>, json: &str) -> serde_json::Result<Schem
     for provider in serde_json::from_str::<Document>(json)?.provider_schemas.into_values() {
         for (prefix, types) in [("", provider.resource_schemas), ("data.", provider.data_source_schemas)] {
             for (name, raw) in types.into_iter().flatten() {
-                schemas.insert(format!("{prefix}{name}"), Snippet::new(source, raw), |json| {
+                schemas.insert(format!("{prefix}{name}"), Snippet::new(source, raw.get()), |json| {
                     object(json.get("block"))
                 });
             }

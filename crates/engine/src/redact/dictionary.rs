@@ -26,6 +26,8 @@ const SHORTEST_LINE: usize = 16;
 pub(super) struct Dictionary {
     spellings: BTreeSet<String>,
     searcher: Option<AhoCorasick>,
+    /// The length of the shortest spelling.
+    shortest: Option<usize>,
 }
 
 impl Dictionary {
@@ -38,6 +40,7 @@ impl Dictionary {
             }
         }
         guessed.filter_map(Value::scalar_text).for_each(|text| dictionary.add(text, SHORTEST_SUSPECT));
+        dictionary.shortest = dictionary.spellings.iter().map(String::len).min();
         if !dictionary.spellings.is_empty() {
             let mut builder = AhoCorasick::builder();
             dictionary.searcher = builder.match_kind(MatchKind::Standard).build(&dictionary.spellings).ok();
@@ -75,6 +78,9 @@ impl Dictionary {
 
     /// Where secrets occur in `text`. The ranges may overlap.
     pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        if self.shortest.is_none_or(|shortest| text.len() < shortest) {
+            return Vec::new();
+        }
         let Some(searcher) = &self.searcher else {
             // The automaton failed to build. Slow is better than silent.
             let hits = self.spellings.iter().flat_map(|secret| text.match_indices(secret.as_str()));

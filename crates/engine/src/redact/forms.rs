@@ -4,9 +4,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use super::names;
+use super::sieve::Sieve;
 use crate::value::show;
 
 /// Every secret's name holds one of these.
@@ -55,23 +54,18 @@ const SHORTEST_TOKEN: usize = 12;
 const LONGEST_NAME: usize = 64;
 const LONGEST_AUTHORITY: usize = 512;
 
-static NAMES: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::builder().ascii_case_insensitive(true).build(NAME_HINTS).ok());
-static MARKS: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::new([TOKEN_PREFIXES, TOKEN_LEADS, OTHER_MARKS].concat()).ok());
-
-fn hits<'a>(searcher: &'a Option<AhoCorasick>, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    searcher.iter().flat_map(move |searcher| searcher.find_iter(text)).map(|hit| hit.range())
-}
+static NAMES: LazyLock<Sieve> = LazyLock::new(|| Sieve::new(NAME_HINTS, true));
+static MARKS: LazyLock<Sieve> =
+    LazyLock::new(|| Sieve::new(&[TOKEN_PREFIXES, TOKEN_LEADS, OTHER_MARKS].concat(), false));
 
 pub(super) fn has_name_hint(text: &str) -> bool {
-    hits(&NAMES, text).next().is_some()
+    NAMES.find_all(text).next().is_some()
 }
 
 /// The words in `text` that name a secret.
 pub(super) fn secret_names(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
-    let names = hits(&NAMES, text).map(move |hit| {
+    let names = NAMES.find_all(text).map(move |hit| {
         let (before, after) = (text[..hit.start].bytes().rev(), text[hit.end..].bytes());
         hit.start - before.take(LONGEST_NAME).take_while(is_name).count()
             ..hit.end + after.take(LONGEST_NAME).take_while(is_name).count()
@@ -85,14 +79,14 @@ pub(super) fn hints_at_secret(json: &str) -> bool {
         ["\":null", "\":\"\"", "\":false", "\":true", "\":[]"].iter().any(|e| rest.starts_with(e))
     };
     secret_names(json).any(|name| !is_unset(&json[name.end..]))
-        || hits(&MARKS, json).any(|hit| marked(json, hit).is_some())
+        || MARKS.find_all(json).any(|hit| marked(json, hit).is_some())
 }
 
 /// Where the secrets are. The ranges may overlap, and are in no order.
 pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     scan(secret_names(text), |name| assigned(text, name), &mut spans);
-    scan(hits(&MARKS, text), |hit| marked(text, hit), &mut spans);
+    scan(MARKS.find_all(text), |hit| marked(text, hit), &mut spans);
     spans
 }
 

@@ -16,6 +16,7 @@ mod forms;
 mod mask;
 mod mirrors;
 mod names;
+mod sieve;
 mod strings;
 
 use std::collections::{HashMap, HashSet};
@@ -27,6 +28,7 @@ use mask::Mask;
 use crate::config::Literal;
 use crate::plan::{Address, Instance, Plan, segments};
 use crate::schema::Schemas;
+use crate::value::json::Parser;
 use crate::value::{ABSENT, Kind, Lazy, Member, Path, Step, Value, show};
 
 /// An instance's three values, redacted. A side that it does not have is absent.
@@ -44,6 +46,9 @@ pub(crate) struct Redactor {
     numbers: Mutex<HashMap<Value, usize>>,
 }
 
+/// Another side of the same instance, as it was and redacted. What a side shares with it is not searched again.
+type Done<'a> = (&'a Value, Value);
+
 /// What a value's place says about it.
 #[derive(Clone, Copy)]
 struct Place<'a> {
@@ -59,9 +64,15 @@ impl Redactor {
         // With an empty dictionary, what a redactor withholds is what names and forms give away.
         let scout = Redactor::default();
         let mut marked = Vec::new();
-        let mut scan = |name: &str, value: &Value, mask: &Mask| {
-            mask.select(value, &mut marked);
-            scout.withhold_named(name, value, &Mask::Clear, &HashSet::new());
+        let mut scan = |name: &str, sides: &[Value], mask: &Mask| {
+            let mut last = None;
+            for side in sides {
+                mask.select(side, &mut marked);
+                last = Some((
+                    side,
+                    scout.withhold_named(name, side, &Mask::Clear, &HashSet::new(), last.as_ref()),
+                ));
+            }
         };
         for plan in plans {
             let written = plan
@@ -72,7 +83,7 @@ impl Redactor {
             plan.inputs
                 .iter()
                 .chain(&written)
-                .for_each(|(name, value)| scan(name, value, &Mask::of([value])));
+                .for_each(|(name, value)| scan(name, std::slice::from_ref(value), &Mask::of([value])));
             let has_gaps = !plan.coverage.marks;
             let is_suspect = |instance: &&Instance| {
                 may_hold_secrets(instance) || schemas.may_mark(&instance.address, has_gaps)
@@ -80,7 +91,7 @@ impl Redactor {
             for instance in plan.instances.iter().filter(is_suspect) {
                 let sides = load(instance);
                 let mask = mask_of(instance, &sides, &schemas, has_gaps);
-                sides.iter().for_each(|side| scan(name_of(instance), side, &mask));
+                scan(name_of(instance), &sides, &mask);
             }
         }
         let guessed = scout.numbers.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -94,8 +105,10 @@ impl Redactor {
         sides.iter().for_each(|side| mask.select(side, &mut marked));
         let copies = marked.iter().flat_map(|value| value.leaves().into_iter().chain([value]));
         let neighbours = copies.filter(|value| !matches!(value.kind, Kind::Bool(_))).cloned().collect();
-        let [stored, refreshed, planned] = sides.map(|side| {
-            let side = self.withhold_named(name_of(instance), &side, &mask, &neighbours);
+        let mut last = None;
+        let [stored, refreshed, planned] = sides.each_ref().map(|plain| {
+            let side = self.withhold_named(name_of(instance), plain, &mask, &neighbours, last.as_ref());
+            last = Some((plain, side.clone()));
             if instance.is_output() && side != ABSENT {
                 Value::mapping(vec![("value".into(), side)])
             } else {
@@ -164,11 +177,18 @@ impl Redactor {
     }
 
     /// `name` is empty for a resource's own object, whose keys are attribute names and never secret.
-    fn withhold_named(&self, name: &str, value: &Value, mask: &Mask, neighbours: &HashSet<Value>) -> Value {
+    fn withhold_named(
+        &self,
+        name: &str,
+        value: &Value,
+        mask: &Mask,
+        neighbours: &HashSet<Value>,
+        last: Option<&Done>,
+    ) -> Value {
         let place = Place { mask, neighbours, has_secret_name: names::is_secret(name) };
         match &value.kind {
             Kind::Mapping(_) if name.is_empty() && *mask != Mask::All => {
-                Value { partial: value.partial, ..self.withhold_members(value, place, false) }
+                Value { partial: value.partial, ..self.withhold_attributes(value, place, last) }
             }
             _ => self.withhold(value, place),
         }
@@ -192,22 +212,44 @@ impl Redactor {
                 };
                 Kind::Sequence(elements.iter().enumerate().map(element).collect())
             }
-            Kind::Mapping(_) => self.withhold_members(value, place, true).kind,
+            Kind::Mapping(_) => self.withhold_members(value, place).kind,
             other => other.clone(),
         };
         Value { kind, ..*value }
     }
 
-    fn withhold_members(&self, mapping: &Value, place: Place, in_keys: bool) -> Value {
+    fn withhold_attributes(&self, object: &Value, place: Place, last: Option<&Done>) -> Value {
+        let mut done = last
+            .iter()
+            .flat_map(|(plain, redacted)| plain.members().iter().zip(redacted.members()))
+            .peekable();
+        let attribute = |(key, member): &Member| {
+            while done.next_if(|((other, _), _)| other < key).is_some() {}
+            // Whether a `value` is a secret depends on its siblings.
+            let same = done.next_if(|((other, plain), _)| {
+                other == key && plain.shares_contents(member) && !key.eq_ignore_ascii_case("value")
+            });
+            let redacted = match same {
+                Some((_, (_, redacted))) => Value { kind: redacted.kind.clone(), ..*member },
+                None => self.withhold_member(object, key, member, place),
+            };
+            (key.clone(), redacted)
+        };
+        Kind::Mapping(object.members().iter().map(attribute).collect()).into()
+    }
+
+    fn withhold_members(&self, mapping: &Value, place: Place) -> Value {
         let member = |(key, member): &Member| {
-            let has_secret_name = (place.has_secret_name && !member.is_collection())
-                || (!member.is_empty() && names::is_secret_member(mapping, key));
-            let member =
-                self.withhold(member, Place { mask: place.mask.member(key), has_secret_name, ..place });
-            let holds_secret = in_keys && !self.dictionary.spans(key).is_empty();
-            (if holds_secret { self.key(key).into() } else { key.clone() }, member)
+            let member = self.withhold_member(mapping, key, member, place);
+            (if self.dictionary.spans(key).is_empty() { key.clone() } else { self.key(key).into() }, member)
         };
         Value::mapping(mapping.members().iter().map(member).collect())
+    }
+
+    fn withhold_member(&self, mapping: &Value, key: &str, member: &Value, place: Place) -> Value {
+        let has_secret_name = (place.has_secret_name && !member.is_collection())
+            || (!member.is_empty() && names::is_secret_member(mapping, key));
+        self.withhold(member, Place { mask: place.mask.member(key), has_secret_name, ..place })
     }
 
     fn is_secret(&self, value: &Value, place: Place) -> bool {
@@ -224,8 +266,9 @@ impl Redactor {
 }
 
 fn load(instance: &Instance) -> [Value; 3] {
+    let mut parser = Parser::default();
     [&instance.stored, &instance.refreshed, &instance.planned]
-        .map(|side| side.as_ref().map_or(ABSENT.clone(), Lazy::load))
+        .map(|side| side.as_ref().map_or(ABSENT.clone(), |side| side.load_with(&mut parser)))
 }
 
 fn name_of(instance: &Instance) -> &str {
@@ -248,7 +291,13 @@ fn payload(address: &Address) -> &'static [&'static str] {
 }
 
 fn may_hold_secrets(instance: &Instance) -> bool {
-    instance.is_output()
+    if instance.is_output()
         || !payload(&instance.address).is_empty()
-        || instance.sides().any(|side| side.may_have_marks() || forms::hints_at_secret(&side.text()))
+        || instance.sides().any(Lazy::may_have_marks)
+    {
+        return true;
+    }
+    let mut texts: Vec<_> = instance.sides().map(Lazy::text).collect();
+    texts.dedup();
+    texts.iter().any(|text| forms::hints_at_secret(text))
 }

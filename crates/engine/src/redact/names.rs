@@ -77,39 +77,36 @@ const SETTINGS: &[&str] = &[
     "default", "custom", "aws_iam",
 ];
 
-/// `dbPassword2` gives `db` and `password`.
-fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut after_lower = false;
-    for c in name.chars() {
-        if !c.is_ascii_alphabetic() || (after_lower && c.is_ascii_uppercase()) {
-            words.push(String::new());
-        }
-        after_lower = c.is_ascii_lowercase();
-        if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphabetic()) {
-            word.push(c.to_ascii_lowercase());
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
+/// The words of a name, the last first: `dbPassword2` gives `Password` and `db`.
+fn words_backwards(name: &str) -> impl Iterator<Item = &[u8]> {
+    let is_one_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic()
+            && b.is_ascii_alphabetic()
+            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    name.as_bytes().chunk_by(is_one_word).rev().filter(|word| word[0].is_ascii_alphabetic())
 }
 
 pub(super) fn is_secret(name: &str) -> bool {
     if !super::forms::has_name_hint(name) {
         return false;
     }
-    let owned = words(name);
-    let all: Vec<&str> = owned.iter().map(String::as_str).collect();
-    let mut words = all.as_slice();
-    loop {
-        match words {
-            [.., "connection", "string"] => return true,
-            [.., kind, "key" | "keys"] => return KINDS_OF_KEY.contains(kind),
-            [rest @ .., last] if QUALIFIERS.contains(last) => words = rest,
-            [.., last] => return WORDS.contains(last) || ENDINGS.iter().any(|ending| last.ends_with(ending)),
-            [] => return false,
+    let is_among =
+        |word: &[u8], all: &[&str]| all.iter().any(|other| word.eq_ignore_ascii_case(other.as_bytes()));
+    let mut words = words_backwards(name).peekable();
+    while let Some(last) = words.next() {
+        match words.peek() {
+            Some(first) if is_among(last, &["string"]) && is_among(first, &["connection"]) => return true,
+            Some(kind) if is_among(last, &["key", "keys"]) => return is_among(kind, KINDS_OF_KEY),
+            _ if is_among(last, QUALIFIERS) => {}
+            _ => {
+                let is_ending =
+                    |ending: &&str| is_among(&last[last.len().saturating_sub(ending.len())..], &[ending]);
+                return is_among(last, WORDS) || ENDINGS.iter().any(is_ending);
+            }
         }
     }
+    false
 }
 
 /// Also true for the `value` of a pair such as `{ name = "DB_PASSWORD", value = … }`.

@@ -137,11 +137,15 @@ impl Layout {
         let aside = diff.items().iter().filter(|item| is_aside(item)).take(MOST_LINES);
         self.untouched.extend(aside.map(|item| show::gist(&item.diff.after, LONGEST_PIECE)));
         let items: Vec<&Item> = diff.items().iter().filter(|item| !is_aside(item)).collect();
+        if items.iter().any(|item| item.is_unsought) {
+            let remark = "Too many elements look alike to pair them all. One that was edited may show as removed and added.";
+            self.line(Mark::Remark, indent, remark.into());
+        }
         let context = if diff.is_set() { 0 } else { 1 };
         for stretch in stretches(&items, context, |item| item.diff.is_same() && !item.moved) {
             match stretch {
                 Err(skipped) => self.line(Mark::Remark, indent, count(skipped, "unchanged element")),
-                Ok(Item { before: Some(from), after: Some(to), moved: true, diff }) => {
+                Ok(Item { before: Some(from), after: Some(to), moved: true, diff, .. }) => {
                     self.line(
                         Mark::Moved,
                         indent,
@@ -205,6 +209,11 @@ impl Layout {
 
     fn text(&mut self, old: &str, new: &str, indent: usize) {
         let lines = text::lines(old, new);
+        if lines.iter().any(|line| line.is_coarse) {
+            let remark =
+                "A line is too long to compare by word. All from its first difference to its last is marked.";
+            self.line(Mark::Remark, indent, remark.into());
+        }
         for stretch in stretches(&lines, CONTEXT_LINES, |line| line.side == Side::Both) {
             match stretch {
                 Err(skipped) => self.line(Mark::Remark, indent, count(skipped, "unchanged line")),

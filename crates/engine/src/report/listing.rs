@@ -6,6 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Prose, Recurs, Report, Source};
+use crate::explain::Scene;
+use crate::value::show;
 
 /// Which list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +101,21 @@ pub struct Row {
 }
 
 impl Row {
+    /// As in a plan that is the only unit.
+    pub(super) fn new(scene: &Scene, id: usize, reason: Prose) -> Self {
+        let instance = scene.instance(id);
+        Self {
+            id,
+            is_left_out: false,
+            unit: None,
+            address: scene.address(id),
+            deposed: instance.deposed.as_deref().map(show::visible),
+            is_output: instance.is_output(),
+            action: instance.action,
+            reason,
+            depth: 0,
+        }
+    }
     /// The address, with its unit and the key of a deposed object.
     pub fn title(&self) -> String {
         let unit = self.unit.as_ref().map(|unit| format!("[{unit}] ")).unwrap_or_default();

@@ -8,6 +8,7 @@ mod attribute;
 mod breakdown;
 mod console;
 mod detail;
+mod draft;
 mod excerpt;
 mod graph;
 mod identity;
@@ -22,12 +23,11 @@ mod source;
 mod unit;
 mod warning;
 
-use std::sync::Arc;
-
 pub use attribute::{Attribute, Cell, DriftEntry};
 pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
 pub use console::{Evaluation, Step, Survey};
 pub use detail::{Detail, Finding, Replacement};
+pub(crate) use draft::Draft;
 pub(crate) use excerpt::Excerpt;
 pub use graph::{Edge, Graph, Node};
 pub(crate) use identity::Extent;
@@ -42,8 +42,6 @@ pub(crate) use source::Source;
 pub(crate) use unit::Unit;
 pub use warning::{Fault, Warning};
 
-use crate::gather::Gathered;
-use crate::redact::Redactor;
 pub use crate::vocabulary::{
     Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, Gap, InputKind, OnChange, Prose,
     Recurs, Side, Usage,
@@ -57,16 +55,6 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub fn new(gathered: Gathered) -> Self {
-        let redactor = Arc::new(Redactor::new(&gathered.all, gathered.schemas));
-        let mut units = Vec::<Unit>::new();
-        for unit in gathered.units {
-            let first = units.last().map_or(0, |last| last.first + last.explanation.scene.ids().end);
-            units.push(Unit::new(unit, first, &redactor));
-        }
-        Self { units, has_state: gathered.has_state }
-    }
-
     /// The unit that a row belongs to, and the row's instance there.
     pub fn locate(&self, row: usize) -> (&Unit, usize) {
         let unit = &self.units[self.units.partition_point(|unit| unit.first <= row) - 1];

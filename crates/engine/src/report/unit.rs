@@ -9,7 +9,7 @@ use crate::explain::drift::{self, Drifted};
 use crate::explain::{Explanation, Scene, warnings};
 use crate::gather;
 use crate::plan::Mode;
-use crate::redact::Redactor;
+
 use crate::value::show;
 use crate::vocabulary::{code, listed, prose};
 
@@ -32,11 +32,11 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(super) fn new(unit: gather::Unit, first: usize, redactor: &Arc<Redactor>) -> Self {
-        let previous = unit.previous.map(|plan| Scene::new(plan, Arc::clone(redactor)));
-        let explanation = Explanation::new(Scene::new(unit.plan, Arc::clone(redactor)), previous.as_ref());
+    pub(super) fn new(unit: gather::Unit, scene: Scene, first: usize) -> Self {
+        let previous = unit.previous.map(|plan| Scene::new(plan, Arc::clone(&scene.redactor)));
+        let explanation = Explanation::new(scene, previous.as_ref());
         Self {
-            name: unit.name.map(|name| show::visible(&redactor.text(&name))),
+            name: unit.name.map(|name| show::visible(&explanation.scene.redactor.text(&name))),
             source: unit.source,
             kind: unit.kind,
             has_previous: previous.is_some(),
@@ -122,23 +122,12 @@ impl Unit {
     }
 
     pub(super) fn row(&self, id: usize, tab: Tab) -> Row {
-        let instance = self.explanation.scene.instance(id);
         let reason = match (tab, self.explanation.change(id)) {
             (Tab::State, _) => self.identity(id),
             (Tab::Changes, Some(change)) => change.verdict().brief.clone(),
             _ => self.drift_reason(id),
         };
-        Row {
-            id: self.first + id,
-            is_left_out: false,
-            unit: self.name.clone(),
-            address: self.explanation.scene.address(id),
-            deposed: instance.deposed.as_deref().map(show::visible),
-            is_output: instance.is_output(),
-            action: instance.action,
-            reason,
-            depth: 0,
-        }
+        Row { id: self.first + id, unit: self.name.clone(), ..Row::new(&self.explanation.scene, id, reason) }
     }
 
     /// What best tells an object from others.

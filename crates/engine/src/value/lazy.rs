@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use serde_json::value::RawValue;
+use memchr::memmem::Finder;
 
 use super::{ABSENT, Kind, Member, Value, json};
 
@@ -16,10 +16,10 @@ pub(crate) struct Snippet {
 }
 
 impl Snippet {
-    /// `raw` must borrow from `source`.
-    pub fn new(source: &Arc<String>, raw: &RawValue) -> Self {
-        let start = raw.get().as_ptr().addr() - source.as_ptr().addr();
-        Self { source: Arc::clone(source), range: start..start + raw.get().len() }
+    /// `json` must borrow from `source`.
+    pub fn new(source: &Arc<String>, json: &str) -> Self {
+        let start = json.as_ptr().addr() - source.as_ptr().addr();
+        Self { source: Arc::clone(source), range: start..start + json.len() }
     }
 
     pub fn text(&self) -> &str {
@@ -27,7 +27,7 @@ impl Snippet {
     }
 
     pub fn parse(&self) -> Value {
-        json::from_checked(self.text())
+        json::parse(self.text()).unwrap_or_else(Value::hidden)
     }
 }
 
@@ -51,8 +51,15 @@ pub(crate) enum Lazy {
 
 impl Lazy {
     pub fn load(&self) -> Value {
+        self.load_with(&mut json::Parser::default())
+    }
+
+    /// Sides that are loaded with one parser share what they have in common.
+    pub fn load_with<'a>(&'a self, parser: &mut json::Parser<'a>) -> Value {
         match self {
-            Lazy::Masked { value, unknown, sensitive } => masked(value.parse(), unknown, sensitive),
+            Lazy::Masked { value, unknown, sensitive } => {
+                masked(parser.parse(value.text()).unwrap_or_else(Value::hidden), unknown, sensitive)
+            }
             Lazy::Encoded { source, decode, .. } => decode(&source.parse()),
             Lazy::Ready(value) => value.clone(),
         }
@@ -94,8 +101,10 @@ fn masked(mut value: Value, unknown: &Option<Snippet>, sensitive: &Option<Snippe
     value
 }
 
+static TRUE: LazyLock<Finder> = LazyLock::new(|| Finder::new("true"));
+
 fn flagging(mask: &Option<Snippet>) -> Option<&Snippet> {
-    mask.as_ref().filter(|mask| mask.text().contains("true"))
+    mask.as_ref().filter(|mask| TRUE.find(mask.text().as_bytes()).is_some())
 }
 
 fn is_true(mask: &Value) -> bool {

@@ -91,6 +91,16 @@ impl Value {
         Kind::Mapping(members.into()).into()
     }
 
+    /// Whether the two are clones of one string or collection.
+    pub fn shares_contents(&self, other: &Value) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::String(a), Kind::String(b)) => Arc::ptr_eq(a, b),
+            (Kind::Sequence(a), Kind::Sequence(b)) => Arc::ptr_eq(a, b),
+            (Kind::Mapping(a), Kind::Mapping(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match &self.kind {
             Kind::String(text) => Some(text),
@@ -287,7 +297,7 @@ impl From<Kind> for Value {
 
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
+        self.shares_contents(other) || self.kind == other.kind
     }
 }
 

@@ -84,7 +84,8 @@ fn split(text: &str) -> (bool, &str, Option<&str>, Option<&str>) {
 
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.canonical() == other.canonical()
+        let is_plain = |number: &Self| number.0.bytes().all(|byte| byte.is_ascii_digit());
+        self.0 == other.0 || (!(is_plain(self) && is_plain(other)) && self.canonical() == other.canonical())
     }
 }
 

@@ -42,6 +42,9 @@ pub(crate) fn hcl_string(text: &str) -> String {
 }
 
 fn escape(text: &str, in_quotes: bool) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !(in_quotes && matches!(byte, b'"' | b'\\'))) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
@@ -65,7 +68,7 @@ fn escape(text: &str, in_quotes: bool) -> String {
 
 /// The first `most` characters of `text`.
 pub(crate) fn head(text: &str, most: usize) -> &str {
-    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+    text.char_indices().take_while(|_| text.len() > most).nth(most).map_or(text, |(end, _)| &text[..end])
 }
 
 /// `text`, or its start and an ellipsis.

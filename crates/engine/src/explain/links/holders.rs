@@ -3,6 +3,7 @@
 //! A join by value is a heuristic. It goes wrong when two things hold the same id or name by chance,
 //! which is why it also asks the state whether one depends on the other.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::can_be_source;
@@ -14,7 +15,13 @@ const SHORTEST_DISTINCTIVE: usize = 4;
 /// A value that more instances hold, like an account id, points at none of them.
 const MOST_HOLDERS: usize = 512;
 
-pub(super) struct Holders<'a>(HashMap<&'a Value, Vec<Holder<'a>>>);
+#[derive(Default)]
+pub(super) struct Holders<'a> {
+    /// `None` when they were not gathered.
+    by_value: Option<HashMap<&'a Value, Vec<Holder<'a>>>>,
+    /// Whether they were then asked for.
+    pub is_missed: Cell<bool>,
+}
 
 pub(super) struct Holder<'a> {
     pub id: usize,
@@ -39,11 +46,15 @@ impl<'a> Holders<'a> {
                 }
             }
         }
-        Self(holders)
+        Self { by_value: Some(holders), is_missed: Cell::default() }
     }
 
     pub fn of(&self, value: &Value) -> &[Holder<'a>] {
-        self.0.get(value).filter(|holders| holders.len() <= MOST_HOLDERS).map_or(&[], Vec::as_slice)
+        let Some(by_value) = &self.by_value else {
+            self.is_missed.set(self.is_missed.get() || is_distinctive(value));
+            return &[];
+        };
+        by_value.get(value).filter(|holders| holders.len() <= MOST_HOLDERS).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -19,6 +19,10 @@ impl<'a> Links<'a> {
         setting: &Setting,
         trace: &Trace,
     ) -> Vec<Source> {
+        let is_open = trace.is_open() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
+        if trace.targets.is_empty() && !is_open {
+            return Vec::new();
+        }
         let diff = &delta.diff;
         let leaves = diff.leaves();
         let arrives = |value: &Value| leaves.iter().any(|leaf| leaf.after.any(&|new| new == value));
@@ -50,7 +54,6 @@ impl<'a> Links<'a> {
                 sources.extend(certainty.map(|certainty| source(id, target.attribute.clone(), certainty)));
             }
         }
-        let is_open = trace.is_open() || matches!(setting, Setting::NoBlock | Setting::Unrecorded);
         if is_open && sources.is_empty() {
             let holders = holders.into_iter().filter(|holder| !is_same_entry(&holder.attribute, &delta.path));
             sources = self.by_value(subject, &delta.path, false, holders.collect());

@@ -75,13 +75,18 @@ pub(super) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(scene: &'a Scene) -> Self {
+        Self { holders: Holders::new(scene), ..Self::by_reference_only(scene) }
+    }
+
+    /// With no joins by value, which need every change parsed.
+    pub fn by_reference_only(scene: &'a Scene) -> Self {
         let mut links = Self {
             scene,
             by_address: HashMap::new(),
             by_resource: HashMap::new(),
             by_config: HashMap::new(),
             module_instances: HashMap::new(),
-            holders: Holders::new(scene),
+            holders: Holders::default(),
             guesses: Guesses::new(scene),
             inferred: HashMap::new(),
             has_relevant_attributes: scene
@@ -105,6 +110,11 @@ impl<'a> Links<'a> {
         }
         links.infer_dependencies();
         links
+    }
+
+    /// Whether a join by value was asked for in vain, since the last call.
+    pub fn take_miss(&self) -> bool {
+        self.holders.is_missed.take()
     }
 
     /// The state's dependencies are transitive, so a deferred data source's are among its users'.

@@ -25,11 +25,10 @@ use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, listed, prose
 pub(in crate::explain) struct Rivals(HashMap<String, Vec<usize>>);
 
 impl Rivals {
-    pub fn new(scene: &Scene) -> Self {
-        let may_be_contested = |subject: &Subject| {
-            subject.deltas().iter().any(|delta| !lost(delta).is_empty() || !subject.drift().is_empty())
-        };
-        let contested = scene.subjects(|instance| instance.action == Action::Update).filter(may_be_contested);
+    /// Of those among `ids` that lose something.
+    pub fn new(scene: &Scene, ids: &[usize]) -> Self {
+        let updated = ids.iter().filter(|&&id| scene.instance(id).action == Action::Update);
+        let contested = updated.map(|&id| scene.subject(id)).filter(may_be_contested);
         let names: Vec<&str> = contested.flat_map(identifiers).collect::<HashSet<_>>().into_iter().collect();
         let mut holders = HashMap::<String, Vec<usize>>::new();
         let Ok(searcher) = AhoCorasick::new(names.iter().map(|name| format!("\"{name}\""))) else {
@@ -44,6 +43,10 @@ impl Rivals {
         }
         Self(holders)
     }
+}
+
+fn may_be_contested(subject: &Subject) -> bool {
+    !subject.drift().is_empty() || subject.deltas().iter().any(|delta| !lost(delta).is_empty())
 }
 
 fn can_own(instance: &Instance) -> bool {
@@ -84,6 +87,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let lost = lost(attribute.delta);
+    if lost.is_empty() && subject.drift().is_empty() {
+        return None;
+    }
     let mut rivals: Vec<usize> = identifiers(subject)
         .filter_map(|name| attribute.context.rivals.0.get(name))
         .flatten()
@@ -129,8 +135,8 @@ fn is_twin(attribute: &Attribute, id: usize) -> bool {
 
 fn owns_part(attribute: &Attribute, id: usize, lost: &[Vec<&str>]) -> bool {
     let scene = attribute.subject.scene;
-    is_related(attribute, &scene.instance(id).address)
-        && !lost.is_empty()
+    !lost.is_empty()
+        && is_related(attribute, &scene.instance(id).address)
         && holds(attribute, scene.subject(id).refreshed(), lost)
 }
 

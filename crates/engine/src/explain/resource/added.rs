@@ -12,6 +12,10 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
         Some(prose!(
             "This input does not record all drift, so it may also have been deleted outside Terraform."
         ))
+    } else if context.patterns.crowded.contains(&subject.id) {
+        Some(prose!(
+            "Too many that are destroyed look like it to compare them all, so it may be one of them, renamed."
+        ))
     } else if context.patterns.has_counterpart(subject, [Action::Delete, Action::Replace, Action::Forget]) {
         Some(prose!(
             "Another resource of this type goes away in this plan, but their values do not match as in a rename."

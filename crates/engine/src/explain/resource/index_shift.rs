@@ -23,7 +23,8 @@ const MOST_MOVED: usize = 200;
 /// The text around the index, in the addresses of one resource's instances.
 type FamilyName<'a> = (&'a str, &'a str);
 
-pub(super) fn find(scene: &Scene) -> HashMap<usize, Finding> {
+/// In the resources that have an instance among `ids`, which are in order.
+pub(super) fn find(scene: &Scene, ids: &[usize]) -> HashMap<usize, Finding> {
     let mut families = BTreeMap::<FamilyName, Vec<(usize, usize)>>::new();
     for id in scene.ids() {
         let instance = scene.instance(id);
@@ -39,7 +40,8 @@ pub(super) fn find(scene: &Scene) -> HashMap<usize, Finding> {
     let mut found = HashMap::new();
     for (name, mut members) in families {
         let is_edited = |&(_, id): &(usize, usize)| scene.instance(id).is_edited();
-        if members.len() > 1 && members.iter().any(is_edited) {
+        let is_wanted = |(_, id): &(usize, usize)| ids.binary_search(id).is_ok();
+        if members.len() > 1 && members.iter().any(is_edited) && members.iter().any(is_wanted) {
             members.sort_unstable();
             let members: Vec<_> = members.into_iter().map(|(index, id)| (index, scene.subject(id))).collect();
             found.extend(Shift::best(name, &members).iter().flat_map(Shift::findings));

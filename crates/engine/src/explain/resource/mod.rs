@@ -41,18 +41,29 @@ pub(super) fn findings(subject: Subject, context: &Context) -> Vec<Finding> {
 /// What shows only when instances are seen together.
 pub(super) struct Patterns {
     found: HashMap<usize, Finding>,
+    /// The created instances that too many destroyed ones look like.
+    crowded: HashSet<usize>,
     /// Each resource type with each action that it has in this plan.
     actions: HashSet<(String, Action)>,
 }
 
 impl Patterns {
-    pub fn new(scene: &Scene) -> Self {
-        let mut found = index_shift::find(scene);
-        found.extend(renamed::find(scene, &found));
+    /// `ids` are all that there are.
+    pub fn new(scene: &Scene, ids: &[usize]) -> Self {
+        let mut patterns = Self::without_renames(scene, ids);
+        let renamed::Renames { found, crowded } = renamed::find(scene, &patterns.found);
+        patterns.found.extend(found);
+        Self { crowded, ..patterns }
+    }
+
+    /// Those that any of `ids` is in, which are in order.
+    pub fn without_renames(scene: &Scene, ids: &[usize]) -> Self {
+        let found = index_shift::find(scene, ids);
         let acting =
             scene.plan.instances.iter().filter(|instance| instance.acts() && instance.deposed.is_none());
         Self {
             found,
+            crowded: HashSet::new(),
             actions: acting
                 .map(|instance| (instance.address.resource_type().to_owned(), instance.action))
                 .collect(),

@@ -8,7 +8,7 @@
 //! A destroy and a create of one type are paired when the new object's known arguments match the old
 //! object. That cannot tell a rename from two objects that differ only in what is still unknown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::diff::{self, Hints, Nature};
 use crate::explain::{Finding, Scene, Subject, fixes, wording};
@@ -20,7 +20,14 @@ use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 /// How many destroyed instances each created one is compared with.
 const MOST_CANDIDATES: usize = 24;
 
-pub(super) fn find(scene: &Scene, taken: &HashMap<usize, Finding>) -> Vec<(usize, Finding)> {
+#[derive(Default)]
+pub(super) struct Renames {
+    pub found: HashMap<usize, Finding>,
+    /// The created instances that were not compared with all that they might be.
+    pub crowded: HashSet<usize>,
+}
+
+pub(super) fn find(scene: &Scene, taken: &HashMap<usize, Finding>) -> Renames {
     let with_action = |action: Action| {
         let is_free = move |instance: &Instance| {
             instance.action == action
@@ -44,28 +51,35 @@ pub(super) fn find(scene: &Scene, taken: &HashMap<usize, Finding>) -> Vec<(usize
             destroyed.entry((old.instance.address.resource_type(), member)).or_default().push(old);
         }
     }
+    let mut renames = Renames::default();
     if destroyed.is_empty() {
-        return Vec::new();
+        return renames;
     }
 
-    let mut matches = Vec::new();
+    let (mut matches, mut turns) = (Vec::new(), HashMap::<_, usize>::new());
     for new in with_action(Action::Create) {
         let members = new.planned().members().iter().map(Some).chain([None]);
-        let sharers =
-            members.filter_map(|member| destroyed.get(&(new.instance.address.resource_type(), member)));
-        let rarest = sharers.min_by_key(|sharers| sharers.len()).into_iter().flatten();
-        matches.extend(rarest.take(MOST_CANDIDATES).filter_map(|&old| Match::new(old, new)));
+        let sharers = members
+            .filter_map(|member| destroyed.get_key_value(&(new.instance.address.resource_type(), member)));
+        let Some((key, rarest)) = sharers.min_by_key(|(_, sharers)| sharers.len()) else { continue };
+        // A rename mostly keeps the order, so the nth of a crowd is compared with those around the nth.
+        let turn = turns.entry(*key).or_default();
+        let surplus = rarest.len().saturating_sub(MOST_CANDIDATES);
+        let near =
+            rarest.iter().skip(turn.saturating_sub(MOST_CANDIDATES / 2).min(surplus)).take(MOST_CANDIDATES);
+        *turn += 1;
+        renames.crowded.extend((surplus > 0).then_some(new.id));
+        matches.extend(near.filter_map(|&old| Match::new(old, new)));
     }
     matches.sort_by_key(|found| {
         (found.certainty, found.differing.len(), std::cmp::Reverse(found.kinship), found.old.id, found.new.id)
     });
-    let mut findings = HashMap::new();
     for found in matches {
-        if !findings.contains_key(&found.old.id) && !findings.contains_key(&found.new.id) {
-            findings.extend(found.findings());
+        if !renames.found.contains_key(&found.old.id) && !renames.found.contains_key(&found.new.id) {
+            renames.found.extend(found.findings(renames.crowded.contains(&found.new.id)));
         }
     }
-    findings.into_iter().collect()
+    renames
 }
 
 struct Match<'a> {
@@ -126,7 +140,7 @@ impl<'a> Match<'a> {
         Some(Self { old, new, equal, differing, kinship, certainty })
     }
 
-    fn findings(&self) -> [(usize, Finding); 2] {
+    fn findings(&self, is_crowded: bool) -> [(usize, Finding); 2] {
         let (scene, from, to) = (self.old.scene, self.old.name(), self.new.name());
         let summary = prose!(
             "{from} and {to} look like one object under two addresses. Terraform goes by address, so it destroys the \
@@ -145,9 +159,14 @@ impl<'a> Match<'a> {
         let fix = Fix::new(prose!("Tell Terraform that it moved"))
             .code(block)
             .note(prose!("Put it in the root module. It needs Terraform 1.1 or later."));
-        let finding = Finding::new(Cause::Renamed, self.certainty, summary)
+        let doubt = is_crowded.then(|| {
+            prose!("Too many that are destroyed look like it to compare them all, so another may be the one.")
+        });
+        let certainty = if is_crowded { Certainty::Possible } else { self.certainty };
+        let finding = Finding::new(Cause::Renamed, certainty, summary)
             .topic(prose!("Renamed without a {} block", code("moved")))
             .because(evidence)
+            .because(doubt)
             .fix(fix);
         [
             (self.old.id, finding.clone().brief(prose!("looks renamed to {to}"))),

@@ -67,7 +67,7 @@ fn parsed(raw: Raw) -> Option<Value> {
 }
 
 fn block(source: &Arc<String>, written: ConfigBlock, read: fn(&Value) -> Expr) -> Block {
-    let mut block = Block::new(written.expressions.map(|raw| Snippet::new(source, raw)), read);
+    let mut block = Block::new(written.expressions.map(|raw| Snippet::new(source, raw.get())), read);
     block.for_each =
         parsed(written.for_each_expression).map_or(Vec::new(), |json| expression(&json).references());
     block.depends_on = written.depends_on.unwrap_or_default();

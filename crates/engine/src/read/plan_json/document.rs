@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use crate::value::json;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
-pub(in crate::read) type Raw<'a> = Option<&'a RawValue>;
+pub(in crate::read) type Raw<'a> = Option<json::Raw<'a>>;
 pub(in crate::read) type List<T> = Option<Vec<T>>;
 pub(in crate::read) type Map<T> = Option<BTreeMap<String, T>>;
 

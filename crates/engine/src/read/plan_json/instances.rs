@@ -62,7 +62,7 @@ impl Joiner<'_> {
 
     fn add_prior(&mut self, module: Option<&str>, mut resource: Resource) {
         let values = self.lazy(resource.values, None, resource.sensitive_values);
-        let sensitive = resource.sensitive_values.map(|raw| Snippet::new(self.source, raw));
+        let sensitive = resource.sensitive_values.map(|raw| Snippet::new(self.source, raw.get()));
         let (instance, is_new) = self.find(address(&mut resource, module), resource.deposed);
         instance.dependencies = Some(resource.depends_on.unwrap_or_default());
         instance.tainted |= resource.tainted == Some(true);
@@ -140,7 +140,7 @@ impl Joiner<'_> {
     }
 
     fn lazy(&self, value: Raw, unknown: Raw, sensitive: Raw) -> Lazy {
-        let snippet = |raw: Raw| raw.map(|raw| Snippet::new(self.source, raw));
+        let snippet = |raw: Raw| raw.map(|raw| Snippet::new(self.source, raw.get()));
         Lazy::with_masks(snippet(value), snippet(unknown), snippet(sensitive))
     }
 }

@@ -74,7 +74,7 @@ fn instance(source: &Arc<String>, resource: &str, raw: &RawValue) -> Instance {
         dependencies: Some(
             get("dependencies").elements().iter().filter_map(Value::as_str).map(str::to_owned).collect(),
         ),
-        refreshed: Some(Lazy::Encoded { source: Snippet::new(source, raw), has_marks, decode }),
+        refreshed: Some(Lazy::Encoded { source: Snippet::new(source, raw.get()), has_marks, decode }),
         ..Instance::new(Address::parse(format!("{resource}{}", key(&get("index_key")))))
     }
 }
