@@ -109,15 +109,19 @@ need_providers() {
     give_up "A Terraform provider" "micromamba install -p .tools/conda -c conda-forge ${missing[*]}"
 }
 
+need_browser_tools() {
+  { has npm && at_least "$(node --version | tr -d v)" "$OLDEST_NODE"; } || from_conda nodejs=22 ||
+    give_up "Node.js $OLDEST_NODE or later" "micromamba install -c conda-forge nodejs=22"
+  need_chromium
+  npm --prefix tests/browser ls >/dev/null 2>&1 || npm --prefix tests/browser install --no-package-lock --no-audit --no-fund ||
+    give_up "playwright-core or ESLint" "npm --prefix tests/browser install"
+}
+
 need_test_tools() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
     give_up "clippy or rustfmt" "rustup component add clippy rustfmt"
   has shellcheck || from_conda shellcheck || from_debian shellcheck || give_up ShellCheck "sudo apt-get install shellcheck"
-  { has npm && at_least "$(node --version | tr -d v)" "$OLDEST_NODE"; } || from_conda nodejs=22 ||
-    give_up "Node.js $OLDEST_NODE or later" "micromamba install -c conda-forge nodejs=22"
   # The probe's tests run providers in a network namespace, which only Linux has.
   if [[ "$(uname)" == Linux ]]; then need_providers openstack random; fi
-  need_chromium
-  npm --prefix tests/browser ls >/dev/null 2>&1 || npm --prefix tests/browser install --no-package-lock --no-audit --no-fund ||
-    give_up "playwright-core or ESLint" "npm --prefix tests/browser install"
+  need_browser_tools
 }

@@ -1,4 +1,4 @@
-//! The page's one line to the engine.
+//! The page's one line to the worker.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -8,12 +8,22 @@ use gloo::events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent, Worker};
-use whyplan_web::{READY, Request, Response};
+use whyplan_engine::report::Row;
+use whyplan_web::{Message, Request, Response, pack, unpack};
 
 /// Trunk writes this beside the page.
 const SCRIPT: &str = "./worker_loader.js";
 
-type Callback = Box<dyn FnOnce(Response)>;
+pub type Callback = Box<dyn FnOnce(Response)>;
+
+/// What a worker tells of itself. Nothing is answered after a failure.
+pub enum News {
+    Started,
+    HasRead(f32),
+    FirstRows(Vec<Row>),
+    FailedToStart,
+    Died,
+}
 
 /// A worker and the questions that it still has to answer. Dropping this ends the worker.
 pub struct Bridge {
@@ -29,43 +39,41 @@ struct Queue {
 }
 
 impl Bridge {
-    /// `on_failure` is told whether the worker had started. Nothing is answered after that.
-    pub fn start(on_failure: impl Fn(bool) + Clone + 'static) -> Option<Self> {
+    pub fn start(tell: impl Fn(News) + Copy + 'static) -> Option<Self> {
         let worker = Worker::new(SCRIPT).ok()?;
         let queue = Rc::new(RefCell::new(Queue { unsent: Some(Vec::new()), waiting: VecDeque::new() }));
+        let failure = |queue: &RefCell<Queue>| {
+            if queue.borrow().unsent.is_some() { News::FailedToStart } else { News::Died }
+        };
         let on_message = {
-            let (sender, queue, on_failure) = (worker.clone(), Rc::clone(&queue), on_failure.clone());
+            let (sender, queue) = (worker.clone(), Rc::clone(&queue));
             EventListener::new(&worker, "message", move |event| {
-                let message = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-                if message == READY {
-                    return queue
-                        .borrow_mut()
-                        .unsent
-                        .take()
-                        .iter()
-                        .flatten()
-                        .for_each(|message| post(&sender, message));
-                }
-                let callback = queue.borrow_mut().waiting.pop_front();
-                match callback.zip(serde_json::from_str(&message).ok()) {
-                    Some((callback, response)) => callback(response),
-                    None => on_failure(true),
+                match unpack(&event.unchecked_ref::<MessageEvent>().data()) {
+                    Some(Message::Ready) => {
+                        let unsent = queue.borrow_mut().unsent.take();
+                        unsent.iter().flatten().for_each(|message| post(&sender, message));
+                        tell(News::Started);
+                    }
+                    Some(Message::HasRead(part)) => tell(News::HasRead(part)),
+                    Some(Message::FirstRows(rows)) => tell(News::FirstRows(rows)),
+                    Some(Message::Answer(response)) => {
+                        let callback = queue.borrow_mut().waiting.pop_front();
+                        if let Some(callback) = callback {
+                            callback(response);
+                        }
+                    }
+                    Some(Message::Crashed) | None => tell(failure(&queue)),
                 }
             })
         };
         let state = Rc::clone(&queue);
-        let on_error = EventListener::new(&worker, "error", move |_| {
-            let had_started = state.borrow().unsent.is_none();
-            on_failure(had_started);
-        });
+        let on_error = EventListener::new(&worker, "error", move |_| tell(failure(&state)));
         Some(Self { worker, queue, _listeners: [on_message, on_error] })
     }
 
     /// Answers come in the order of the questions, so a later one always wins.
     pub fn ask(&self, request: &Request, blobs: &[Blob], callback: Callback) {
-        let json = serde_json::to_string(request).unwrap_or_default();
-        let message: Array =
-            [JsValue::from(json)].into_iter().chain(blobs.iter().map(JsValue::from)).collect();
+        let message: Array = [pack(request)].into_iter().chain(blobs.iter().map(JsValue::from)).collect();
         let mut queue = self.queue.borrow_mut();
         queue.waiting.push_back(callback);
         match &mut queue.unsent {
@@ -73,10 +81,14 @@ impl Bridge {
             None => post(&self.worker, &message),
         }
     }
+
+    pub fn is_idle(&self) -> bool {
+        self.queue.borrow().waiting.is_empty()
+    }
 }
 
 fn post(worker: &Worker, message: &Array) {
-    // Strings and blobs can always be posted.
+    // Bytes and blobs can always be posted.
     _ = worker.post_message(message);
 }
 

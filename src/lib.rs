@@ -1,19 +1,31 @@
 //! What the page and its worker say to each other. Both are of one build, so none of this is stable.
 //!
-//! A message to the worker is an array of a [`Request`] in JSON and, for some, blobs. The
-//! worker answers each with one [`Response`] in JSON, in order.
+//! A message to the worker is an array of a [`Request`]'s bytes and, for some, blobs. The worker sends the
+//! bytes of a [`Message`], and answers each request once, in order.
 
+use js_sys::Uint8Array;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::{JsCast, JsValue};
 use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
-    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Survey, UnreadLine,
+    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Row, Survey,
+    UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
 
-/// The worker's first message. It hears nothing before it has sent this.
-pub const READY: &str = "ready";
-/// Its last, after a panic or when memory runs out.
-pub const CRASHED: &str = "crashed";
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    /// The first. The worker hears nothing before it has sent this.
+    Ready,
+    /// What part of the blobs of the request at hand, from 0 to 1.
+    HasRead(f32),
+    /// Of a large plan, while the rest is explained.
+    FirstRows(Vec<Row>),
+    Answer(Response),
+    /// The last, after a panic.
+    Crashed,
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -46,8 +58,8 @@ pub enum Request {
     ToLab {
         row: usize,
     },
-    RunLab(Scenario),
-    ShareLab(Scenario, Sharing),
+    RunLab(#[serde(with = "as_json")] Scenario),
+    ShareLab(#[serde(with = "as_json")] Scenario, Sharing),
     Graph,
     Survey,
     Evaluate {
@@ -67,7 +79,7 @@ pub enum Response {
     Shared(Result<Shared, Refusal>),
     Graph(Graph),
     Lookup(Lookup),
-    Scenario(Option<Scenario>),
+    Scenario(#[serde(with = "as_json")] Option<Scenario>),
     Run(Run),
     Survey(Option<Survey>),
     Evaluation(Option<Evaluation>),
@@ -81,7 +93,7 @@ pub enum Failure {
     /// It is no input of its own, but the configuration reads it.
     PartOfConfig,
     /// It is no input of the analysis, and opens in the lab.
-    Lab(Scenario),
+    Lab(#[serde(with = "as_json")] Scenario),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -90,4 +102,29 @@ pub struct Loaded {
     pub overview: Option<Overview>,
     /// The files of the catalogs that would add to it.
     pub wanted: Vec<String>,
+}
+
+/// Postcard takes a fraction of the code that JSON would.
+pub fn pack(message: &impl Serialize) -> JsValue {
+    Uint8Array::from(&postcard::to_allocvec(message).unwrap_or_default()[..]).into()
+}
+
+pub fn unpack<T: DeserializeOwned>(message: &JsValue) -> Option<T> {
+    postcard::from_bytes(&message.dyn_ref::<Uint8Array>()?.to_vec()).ok()
+}
+
+/// For a scenario, which leaves out its empty fields and so needs a format that names them.
+mod as_json {
+    use serde::de::DeserializeOwned;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(value).map_err(ser::Error::custom)?)
+    }
+
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<T, D::Error> {
+        serde_json::from_str(<&str>::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
 }

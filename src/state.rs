@@ -8,8 +8,8 @@ use whyplan_engine::report::{Action, InputKind, Usage};
 use whyplan_web::{Failure, Loaded, Request, Response};
 
 use crate::bench::Bench;
-use crate::bridge::Bridge;
 use crate::catalogs::Progress;
+use crate::engine::Engine;
 use crate::problem::{self, Problem};
 use crate::route::{self, Route, Screen};
 
@@ -47,17 +47,18 @@ pub struct Page {
     /// The top row of the list, which is shown until one is chosen.
     pub first_row: RwSignal<Option<usize>>,
     pub bench: Bench,
+    pub engine: Engine,
     /// By their files.
     pub catalogs: RwSignal<BTreeMap<String, Progress>>,
     /// The input that came from the address bar, and its payload.
     link: StoredValue<Option<(usize, String)>>,
-    bridge: StoredValue<Option<Bridge>, LocalStorage>,
+
     kept: StoredValue<Vec<Kept>, LocalStorage>,
 }
 
 impl Page {
     pub fn new() -> Self {
-        let page = Self {
+        Self {
             loaded: RwSignal::default(),
             reading: RwSignal::default(),
             problems: RwSignal::default(),
@@ -67,11 +68,9 @@ impl Page {
             bench: Bench::default(),
             catalogs: RwSignal::default(),
             link: StoredValue::default(),
-            bridge: StoredValue::new_local(None),
+            engine: Engine::new(),
             kept: StoredValue::new_local(Vec::new()),
-        };
-        page.start_engine();
-        page
+        }
     }
 
     pub fn get() -> Self {
@@ -96,9 +95,7 @@ impl Page {
     pub fn add(self, batch: Batch) {
         self.problems.set(Vec::new());
         self.catalogs.update(|known| known.retain(|_, progress| *progress != Progress::Failed));
-        if self.bridge.with_value(Option::is_none) {
-            self.start_engine();
-        }
+        self.engine.preview(&batch);
         self.send(batch);
     }
 
@@ -204,43 +201,36 @@ impl Page {
     }
 
     pub fn ask(self, request: &Request, blobs: &[Blob], then: impl FnOnce(Response) + 'static) {
-        if let Some(bridge) = &*self.bridge.read_value() {
-            bridge.ask(request, blobs, Box::new(then));
-        }
+        self.engine.ask(self, request, blobs, Box::new(then));
     }
 
-    fn start_engine(self) {
-        // The failing bridge is dropped from a task of its own, not from inside its listener.
-        let bridge = Bridge::start(move |had_started| {
-            leptos::task::spawn_local(async move { self.recover(had_started) })
-        });
-        if bridge.is_none() {
-            self.recover(false);
-        }
-        self.bridge.set_value(bridge);
+    pub fn give_up(self) {
+        self.engine.stop();
+        self.reading.set(Vec::new());
+        self.report(
+            "whyplan's engine did not start".into(),
+            "Reload the page. It must be served over HTTP, with all of its files.",
+        );
     }
 
-    /// Starts a new worker, and gives it what was loaded before the input that the old one died on.
-    fn recover(self, had_started: bool) {
-        self.bridge.set_value(None);
-        let reading = self.reading.try_update(std::mem::take).unwrap_or_default();
-        if !had_started {
-            return self.report(
-                "whyplan's engine did not start".into(),
-                "Reload the page. It must be served over HTTP, with all of its files.",
-            );
-        }
+    pub fn recover(self) {
+        let reading = self.reading.get_untracked();
         let title = if reading.is_empty() {
+            // With nothing being read, it died on the plan that is shown, and would again.
+            self.kept.write_value().pop();
             "whyplan's engine stopped".into()
         } else {
             format!("{} was not loaded", reading.join(", "))
         };
         self.report(title, "The engine ran out of memory or hit a bug, and was started again. The command line takes larger plans.");
-        let mut kept = self.kept.try_update_value(std::mem::take).unwrap_or_default();
-        // With nothing being read, it died on the plan that is shown, and would again.
-        if reading.is_empty() {
-            kept.pop();
-        }
+        self.restart();
+    }
+
+    /// Stops what the worker does, and gives a new one what was loaded before.
+    pub fn restart(self) {
+        self.engine.stop();
+        self.reading.set(Vec::new());
+        let kept = std::mem::take(&mut *self.kept.write_value());
         let previous = self
             .loaded
             .get_untracked()
@@ -251,7 +241,7 @@ impl Page {
         self.loaded.set(Loaded::default());
         self.link.set_value(None);
         self.catalogs.set(BTreeMap::new());
-        self.start_engine();
+        self.engine.start(self);
         for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
             let wanted = kept.iter().filter(|input| (Some(input.0) == previous) == is_previous);
             let files: Vec<_> = wanted.map(|(_, name, blob)| (name.clone(), blob.clone())).collect();

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Fault, Overview, Survey, Tab, Warning};
 
-use super::{console, editor, findings, fixes, lines, pane, parts, share};
+use super::{console, editor, findings, fixes, help, lines, pane, parts, share};
 use crate::state::Page;
 
 #[component]
@@ -80,7 +80,7 @@ pub fn warning(warning: &Warning) -> AnyView {
     view! {
         <section class="problem" data-warning=warning.address.clone()>
             <p>{findings::certainty(warning.certainty)} " " <strong class="address">{unit}{warning.address.clone()}</strong></p>
-            <p>{parts::prose(&warning.summary)}</p>
+            <p>{parts::prose(&warning.summary)} " " <span class="evidence">{help::cause(warning.cause)}</span></p>
             {lines::view(std::slice::from_ref(&warning.source))}
             {console::steps(&warning.steps)}
             {warning.fix.as_ref().map(|fix| view! { <div class="card fixes">{fixes::fix(fix, true)}</div> })}

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use whyplan_engine::report::{Action, Overview, Tab};
 
-use super::list::is_typing;
 use super::{parts, unread};
+use crate::keys;
 use crate::route::{Route, Screen};
 use crate::state::{Filter, Page};
 
@@ -14,12 +14,21 @@ pub fn Filters() -> impl IntoView {
     let page = Page::get();
     let search = NodeRef::<html::Input>::new();
     let keys = window_event_listener(ev::keydown, move |event| {
-        if let Some(search) = search.get_untracked().filter(|_| event.key() == "/" && !is_typing(&event)) {
+        if let Some(search) =
+            search.get_untracked().filter(|_| keys::shortcut(&event).as_deref() == Some("/"))
+        {
             event.prevent_default();
             _ = search.focus();
         }
     });
     on_cleanup(move || keys.remove());
+    // Both keep the search, and hand the keys back to the list.
+    let leave = move |event: ev::KeyboardEvent| {
+        if matches!(event.key().as_str(), "Escape" | "Enter") {
+            event.prevent_default();
+            _ = search.get_untracked().map(|search| search.blur());
+        }
+    };
     let tab = Memo::new(move |_| page.route.get().tab);
     let summary = move || page.loaded.get().overview.map(|overview| summary(page, tab.get(), &overview));
     view! {
@@ -34,6 +43,7 @@ pub fn Filters() -> impl IntoView {
                     spellcheck="false"
                     autocomplete="off"
                     prop:value=move || page.filter.with(|filter| filter.search.clone())
+                    on:keydown=leave
                     on:input=move |event| page.filter.update(|filter| filter.search = event_target_value(&event))
                 />
                 <kbd aria-hidden="true">"/"</kbd>

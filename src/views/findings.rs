@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Certainty, Detail, Finding};
 
-use super::{lines, parts};
+use super::{help, lines, parts};
 
 pub fn verdict(detail: &Detail) -> AnyView {
     let Some(first) = detail.findings.first() else {
@@ -57,5 +57,5 @@ pub fn certainty(certainty: Certainty) -> AnyView {
 
 fn evidence(finding: &Finding) -> AnyView {
     let sentences = finding.evidence.iter().map(|sentence| (parts::prose(sentence), " ")).collect_view();
-    view! { <p class="evidence">{sentences}</p> }.into_any()
+    view! { <p class="evidence">{sentences}{help::cause(finding.cause)}</p> }.into_any()
 }

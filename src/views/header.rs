@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Overview, Tab};
 
+use super::help::Help;
 use super::inputs::Inputs;
 use crate::route::{Route, Screen};
 use crate::state::Page;
@@ -25,7 +26,7 @@ pub fn Header() -> impl IntoView {
             .map(|one| tab(page, one))
             .collect_view()
     };
-    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> <nav aria-label="Views">{nav}</nav> <Inputs /></header> }
+    view! { <header class="bar"><h1><span>"why"</span>"plan"</h1> <nav aria-label="Views">{nav}</nav> <Inputs /> <Help /></header> }
 }
 
 fn of_input(overview: &Overview) -> Vec<Link> {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, KeyboardEvent};
+use web_sys::KeyboardEvent;
 use whyplan_engine::report::{Heading, Line, Listing, Prose, Query, Recurs, Row, Tab};
 
 use super::parts;
+use crate::keys;
 use crate::route::{self, Route};
 use crate::state::{Filter, Page};
 
@@ -27,13 +27,16 @@ pub fn List() -> impl IntoView {
     let stretch = RwSignal::new(0_usize);
     let tab = Memo::new(move |_| page.route.get().tab);
 
-    // Another plan, tab or filter is another list, which is read from the top.
+    let inputs = Memo::new(move |_| page.loaded.with(|loaded| loaded.inputs.clone()));
+
+    // Another plan, tab or filter is another list, which is read from the top. A catalog that comes later is not.
     Effect::new(move || {
-        _ = (tab.get(), page.filter.track(), page.loaded.track());
+        _ = (tab.get(), page.filter.track(), inputs.track());
         scroller.get_untracked().inspect(|scroller| scroller.set_scroll_top(0));
         stretch.set(0);
     });
     Effect::new(move || {
+        page.loaded.track();
         let start = stretch.get().saturating_sub(1) * STRETCH;
         let visible = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
             as usize
@@ -113,21 +116,12 @@ fn reveal(page: Page, scroller: NodeRef<html::Div>, row: usize) {
     });
 }
 
-pub fn is_typing(event: &KeyboardEvent) -> bool {
-    let is_in_field = event.target().is_some_and(|target| {
-        target.dyn_ref::<HtmlInputElement>().is_some_and(|input| input.type_() != "file")
-    });
-    let is_in_dialog = document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some());
-    is_in_field || is_in_dialog || event.ctrl_key() || event.meta_key() || event.alt_key()
-}
-
 /// `j` selects the next row and `k` the one before.
 fn step(page: Page, listing: RwSignal<Option<Listing>>, event: &KeyboardEvent) {
     let mut rows: Vec<usize> = listing.with_untracked(|listing| listing.iter().flat_map(rows).collect());
-    match event.key().as_str() {
-        _ if is_typing(event) => return,
-        "j" => {}
-        "k" => rows.reverse(),
+    match keys::shortcut(event).as_deref() {
+        Some("j") => {}
+        Some("k") => rows.reverse(),
         _ => return,
     }
     let selected = untrack(|| page.selected());
@@ -183,9 +177,7 @@ fn row(page: Page, tab: Tab, row: &Row) -> AnyView {
             data-drift=hook(tab == Tab::Drift)
             style=("--depth", row.depth.min(DEEPEST).to_string())
         >
-            {parts::symbol(row.action)}
-            <span class="address"><bdi>{row.title()}</bdi></span>
-            <span class="reason">{parts::prose(&row.reason)}</span>
+            {parts::row(row)}
         </a>
     }
     .into_any()

@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use whyplan_engine::report::{Action, Piece, Prose};
+use whyplan_engine::report::{Action, Piece, Prose, Row};
 
 /// How long a copy button shows its outcome, in milliseconds.
 const OUTCOME_SHOWN: u32 = 1500;
@@ -31,6 +31,16 @@ pub fn chip(tone: &str, text: impl Into<String>) -> AnyView {
 pub fn symbol(action: Action) -> AnyView {
     let class = format!("symbol {}", action.code());
     view! { <span class=class role="img" aria-label=action.label() title=action.label()>{action.symbol()}</span> }.into_any()
+}
+
+/// What a row of a list holds.
+pub fn row(row: &Row) -> AnyView {
+    view! {
+        {symbol(row.action)}
+        <span class="address"><bdi>{row.title()}</bdi></span>
+        <span class="reason">{prose(&row.reason)}</span>
+    }
+    .into_any()
 }
 
 pub fn counted(number: usize, noun: &str) -> String {

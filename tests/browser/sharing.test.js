@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
-import { choose, drop, file, fixture, lists, onPhone, pageTest, row, shows } from "./site.js";
+import { choose, drop, file, fixture, frozen, lists, onPhone, pageTest, row, shows } from "./site.js";
 
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 const payload = (link) => inflateRawSync(Buffer.from(link.split("#v1.")[1], "base64url")).toString();
-const frozen = (name) => `#${fixture(`links/${name}.txt`).buffer.toString().trim().split("#")[1]}`;
 const visit = (page, fragment) => page.goto(page.url().split("#")[0] + fragment);
 
 async function share(page, plan, address) {

@@ -1,29 +1,16 @@
-// Serves the built site from a sub-path, and opens it in Chromium.
+// Opens the built site in Chromium, and does what a user would.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { basename, extname, join } from "node:path";
+import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
-
-const DIST = join(import.meta.dirname, "../../dist");
-const SUB_PATH = "/some/sub-path/";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+import { serve } from "./server.js";
 
 let server, browser;
 
-async function serve(request, response) {
-  const file = request.url.startsWith(SUB_PATH) ? request.url.slice(SUB_PATH.length) || "index.html" : "missing";
-  const body = await readFile(join(DIST, file)).catch(() => null);
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
-}
-
 before(async () => {
-  server = createServer(serve).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  server = await serve();
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 });
 
@@ -35,7 +22,7 @@ after(async () => {
 /** A test of a new page. Each also holds that the page only fetched its own files, and threw nothing. */
 export function pageTest(name, body, options = {}) {
   test(name, async (context) => {
-    const home = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
+    const { home } = server;
     const session = await browser.newContext({ viewport: { width: 1440, height: 880 }, ...options });
     context.after(() => session.close());
     const [requests, faults] = [[], []];
@@ -112,4 +99,9 @@ export async function lists(page, addresses) {
   const read = () => page.locator("[data-change]").evaluateAll((rows) => rows.map((row) => row.dataset.change));
   for (let tries = 0; tries < 300 && String(await read()) !== String(addresses); tries++) await page.waitForTimeout(50);
   assert.deepEqual(await read(), addresses);
+}
+
+/** The fragment of one of the frozen links. */
+export function frozen(name) {
+  return String(fixture(`links/${name}.txt`).buffer).trim().replace(/^[^#]*/, "");
 }

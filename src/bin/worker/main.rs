@@ -1,44 +1,48 @@
 //! Runs the engine in a Web Worker. A plan's bytes come in here, and only rows and details go out.
 
-use gloo::events::EventListener;
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
-use whyplan_engine::Analysis;
-use whyplan_web::{CRASHED, Failure, Loaded, READY, Request, Response};
+mod reader;
+mod warm_up;
 
-/// A file is copied in pieces of this size, so that it is never in memory twice.
-const CHUNK: usize = 8 << 20;
+use gloo::events::EventListener;
+use js_sys::Array;
+use reader::Reader;
+use wasm_bindgen::JsCast;
+use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
+use whyplan_engine::Analysis;
+use whyplan_web::{Failure, Loaded, Message, Request, Response, pack, unpack};
+
 /// More lines than this would freeze the page while it lists them.
 const MOST_UNREAD: usize = 500;
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
-    std::panic::set_hook(Box::new(|_| send(CRASHED)));
-    let mut analysis = Analysis::new();
+    std::panic::set_hook(Box::new(|_| send(&Message::Crashed)));
+    let (mut analysis, mut warm_up) = (Analysis::new(), Some(warm_up::start()));
     EventListener::new(&scope(), "message", move |event| {
+        warm_up.take();
         let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        let request = message.get(0).as_string().and_then(|json| serde_json::from_str(&json).ok());
-        let response =
-            request.map(|request| answer(&mut analysis, request, &message.slice(1, message.length())));
-        send(
-            response.and_then(|response| serde_json::to_string(&response).ok()).as_deref().unwrap_or(CRASHED),
-        );
+        let blobs: Vec<Blob> = message.iter().skip(1).map(JsCast::unchecked_into).collect();
+        let response = unpack(&message.get(0)).map(|request| answer(&mut analysis, request, &blobs));
+        send(&response.map_or(Message::Crashed, Message::Answer));
     })
     .forget();
-    send(READY);
+    send(&Message::Ready);
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn send(message: &str) {
-    // Posting a string cannot fail.
-    _ = scope().post_message(&message.into());
+fn send(message: &Message) {
+    // Posting bytes cannot fail.
+    _ = scope().post_message(&pack(message));
 }
 
-fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response {
-    let mut outcomes = Vec::new();
+fn answer(analysis: &mut Analysis, request: Request, blobs: &[Blob]) -> Response {
+    let (mut outcomes, mut reader) = (Vec::new(), Reader::new(blobs));
     match request {
         Request::List(query) => return Response::Listing(analysis.list(&query)),
         Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Box::new)),
@@ -57,7 +61,7 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
         Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
         Request::LookUp(text) => return Response::Lookup(analysis.look_up(&text)),
         Request::Supply => {
-            let bytes = read(blobs.get(0).unchecked_ref()).ok_or(Failure::Unreadable);
+            let bytes = blobs.first().and_then(|blob| reader.read(blob)).ok_or(Failure::Unreadable);
             outcomes.extend(
                 bytes
                     .and_then(|bytes| analysis.supply_catalog(bytes).map_err(Failure::Refused))
@@ -68,10 +72,11 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
         Request::Remove { ids } => ids.into_iter().for_each(|id| analysis.remove(id)),
         Request::SetPrevious { id } => analysis.set_previous(id),
         Request::Add { names, is_previous, replaces } => {
+            let is_first = analysis.inputs().is_empty();
             replaces.inspect(|id| analysis.remove(*id));
             let mut ids = Vec::new();
-            for (name, blob) in names.iter().zip(blobs.iter()) {
-                let outcome = add(analysis, ids.first().copied(), name, blob.unchecked_ref());
+            for (name, blob) in names.iter().zip(blobs) {
+                let outcome = add(analysis, ids.first().copied(), name, blob, &mut reader);
                 ids.extend(outcome.as_ref().ok());
                 outcomes.push(outcome);
             }
@@ -85,6 +90,9 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
             if is_previous && !ids.is_empty() {
                 analysis.set_previous(ids.pop());
             }
+            if is_first {
+                send(&Message::FirstRows(analysis.first_rows()));
+            }
         }
     }
     let wanted = analysis.wanted_catalogs().into_iter().map(String::from).collect();
@@ -94,9 +102,15 @@ fn answer(analysis: &mut Analysis, request: Request, blobs: &Array) -> Response 
     )
 }
 
-fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -> Result<usize, Failure> {
+fn add(
+    analysis: &mut Analysis,
+    first: Option<usize>,
+    name: &str,
+    blob: &Blob,
+    reader: &mut Reader,
+) -> Result<usize, Failure> {
     Analysis::check_size(blob.size() as u64).map_err(Failure::Refused)?;
-    let bytes = read(blob).ok_or(Failure::Unreadable)?;
+    let bytes = reader.read(blob).ok_or(Failure::Unreadable)?;
     let added = match first {
         Some(first) => analysis.add_beside(first, name, bytes),
         None => analysis.add(name, bytes),
@@ -105,22 +119,4 @@ fn add(analysis: &mut Analysis, first: Option<usize>, name: &str, blob: &Blob) -
     let Some(scenario) = analysis.scenario().cloned() else { return Ok(id) };
     analysis.remove(id);
     Err(Failure::Lab(scenario))
-}
-
-fn read(blob: &Blob) -> Option<Vec<u8>> {
-    let (reader, size) = (FileReaderSync::new().ok()?, blob.size() as usize);
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size).ok()?;
-    // A dropped folder has a size of 0 on some systems, and fails only when it is read.
-    for start in (0..size.max(1)).step_by(CHUNK) {
-        let piece = if size == 0 {
-            blob.clone()
-        } else {
-            blob.slice_with_f64_and_f64(start as f64, (start + CHUNK) as f64).ok()?
-        };
-        let piece = Uint8Array::new(&reader.read_as_array_buffer(&piece).ok()?.into());
-        bytes.resize(start + piece.length() as usize, 0);
-        piece.copy_to(&mut bytes[start..]);
-    }
-    Some(bytes)
 }

@@ -1,0 +1,57 @@
+//! The keys, and the ways into the manual.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use whyplan_engine::report::Cause;
+
+use crate::keys;
+
+const KEYS: [(&str, &str); 5] = [
+    ("j", "Next row"),
+    ("k", "Previous row"),
+    ("/", "Search"),
+    ("Esc", "Leave the search, or close a dialog"),
+    ("?", "This help"),
+];
+const PAGES: [(&str, &str); 6] = [
+    ("inputs", "What whyplan reads"),
+    ("causes", "Each cause, and its fix"),
+    ("set-hashing", "How sets are hashed"),
+    ("lab", "The lab"),
+    ("sharing", "Sharing"),
+    ("privacy", "What is hidden, and what can be missed"),
+];
+
+#[component]
+pub fn Help() -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    let open = move || _ = dialog.get_untracked().map(|dialog| dialog.show_modal());
+    window_event_listener(ev::keydown, move |event| {
+        if keys::shortcut(&event).as_deref() == Some("?") {
+            open();
+        }
+    });
+    let key = |(key, does): (&'static str, &'static str)| view! { <dt><kbd>{key}</kbd></dt><dd>{does}</dd> };
+    let page = |(name, title)| view! { <li>{link(format!("{name}.html"), title)}</li> };
+    view! {
+        <button class="button" aria-label="Help" title="Help" aria-haspopup="dialog" on:click=move |_| open()>"?"</button>
+        <dialog class="help" node_ref=dialog aria-labelledby="help-title">
+            <div>
+                <h2 id="help-title">"Help"</h2>
+                <button class="button" on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.close())>"Close"</button>
+            </div>
+            <dl>{KEYS.into_iter().map(key).collect_view()}</dl>
+            <ul>{PAGES.into_iter().map(page).collect_view()}</ul>
+        </dialog>
+    }
+}
+
+/// The cause's name, which leads to its example and its usual fix.
+pub fn cause(cause: Cause) -> AnyView {
+    link(format!("causes.html#{}", cause.code()), cause.code())
+}
+
+/// In a tab of its own, since leaving the page would drop what is loaded.
+fn link(path: String, text: &'static str) -> AnyView {
+    view! { <a class="manual" href=format!("manual/{path}") target="_blank">{text}</a> }.into_any()
+}

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { scaled } from "./bench/plan.js";
+import { choose, drop, file, fixture, frozen, onPhone, pageTest, row, shows } from "./site.js";
+
+const PLAN = fixture("recorded/set-rehash/plan.json");
+const OTHER = fixture("recorded/cascade-modules/plan.json");
+
+/** Runs `code` as the worker's answer to the next thing that it is asked. */
+async function onNextRequest(page, code) {
+  await page.workers().at(-1).evaluate(`addEventListener("message", () => { ${code} }, { capture: true })`);
+}
+
+pageTest("a link shows without the engine, which comes when it is needed", async (page) => {
+  await onPhone(page.url() + frozen("chain"), async (phone) => {
+    await phone.locator(".verdict").waitFor();
+    const fetched = await phone.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    assert.deepEqual([phone.workers(), fetched.filter((name) => name.includes("worker"))], [[], []]);
+    await choose(phone, PLAN);
+    await shows(row(phone, "aws_security_group.web"), "ingress");
+  });
+});
+
+pageTest("a large plan shows a few reasons first, and then all", async (page) => {
+  await page.evaluate(() => new MutationObserver(() => (window.first ??= document.querySelector(".first-rows .reason")?.textContent)).observe(document.body, { childList: true, subtree: true }));
+  await choose(page, file("large.json", scaled(8).json));
+  await shows(page.locator(".headline"), /changes from \d+ causes/);
+  assert.match(await page.evaluate(() => window.first), /\w+ \w+/);
+});
+
+pageTest("long work shows, and cancelling it keeps what was loaded", async (page) => {
+  await choose(page, PLAN);
+  await shows(page.locator(".verdict"), /\w/);
+  await onNextRequest(page, "for (;;);");
+  await drop(page, OTHER);
+  await shows(page.locator(".progress"), "plan.json");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.locator(".progress").waitFor({ state: "detached" });
+  await row(page, "aws_security_group.web").click();
+  await shows(page.locator(".verdict"), "In one element of ingress");
+});
+
+pageTest("a worker that dies is replaced, and the page says so", async (page) => {
+  await choose(page, PLAN);
+  await shows(page.locator(".verdict"), /\w/);
+  await onNextRequest(page, "postMessage('not a message'); for (;;);");
+  await drop(page, OTHER);
+  await shows(page.getByRole("alert"), "plan.json was not loaded", "started again");
+  await row(page, "aws_security_group.web").click();
+  await shows(page.locator(".verdict"), "In one element of ingress");
+  await choose(page, OTHER);
+  await shows(row(page, "module.network.aws_vpc.this"), "cidr_block");
+});
