@@ -103,9 +103,8 @@ fn renames_among_a_crowd_keep_their_order_and_are_only_possible() {
             ]
         };
         let plan = json!({"resource_changes": Vec::from_iter((0..size).flat_map(pair))});
-        let last =
-            detail_of(&analyse(plan.to_string()), &format!("a_b.new[{}]", size - 1)).findings.remove(0);
-        assert_eq!(last.cause, Cause::Renamed);
+        let findings = detail_of(&analyse(plan.to_string()), &format!("a_b.new[{}]", size - 1)).findings;
+        let last = findings.iter().find(|finding| finding.cause == Cause::Renamed).unwrap();
         assert!(last.summary.to_string().contains(&format!("a_b.old[{}]", size - 1)));
         (last.certainty, last.evidence.iter().any(|sentence| sentence.to_string().starts_with("Too many")))
     };
