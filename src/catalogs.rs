@@ -1,9 +1,8 @@
 //! Fetches a provider's catalog from the site when it is needed. What is on the screen does not wait for it.
 
 use leptos::prelude::*;
-use whyplan_web::{Request, Response};
+use whyplan_web::{Request, Response, fetch};
 
-use crate::intake;
 use crate::state::Page;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +30,7 @@ pub fn need(page: Page, file: String) {
     }
     page.catalogs.write().insert(file.clone(), Progress::Coming);
     leptos::task::spawn_local(async move {
-        let fetched = intake::fetch(&format!("catalogs/{file}")).await;
+        let fetched = fetch(&format!("catalogs/{file}"), None).await;
         let end = move |is_supplied: bool| {
             if !is_supplied {
                 let title = format!("The catalog of {} was not loaded", provider(&file));

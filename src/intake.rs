@@ -1,11 +1,8 @@
 //! The ways in: a drop anywhere, a paste anywhere, the pickers, the examples and the address bar.
 
-use gloo::net::http::Request;
 use js_sys::{Array, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DataTransfer, Element, File, FileList};
 
 use crate::folder;
@@ -121,17 +118,11 @@ pub fn add_string(page: Page, name: &str, text: &str, batch: Batch) {
     }
 }
 
-/// One of the site's own files.
-pub async fn fetch(path: &str) -> Option<Blob> {
-    let response = Request::get(path).send().await.ok().filter(|response| response.ok())?;
-    JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()?.dyn_into().ok()
-}
-
 /// `path` is inside the site.
 pub fn open_example(page: Page, path: &'static str) {
     let file = path.rsplit('/').next().unwrap_or_default();
     leptos::task::spawn_local(async move {
-        match fetch(path).await {
+        match whyplan_web::fetch(path, None).await {
             Some(blob) => page.add(Batch { files: vec![(file.into(), blob)], ..Batch::default() }),
             None => page.report(
                 format!("{file} was not loaded"),

@@ -3,9 +3,12 @@
 //! A message to the worker is an array of a [`Request`]'s bytes and, for some, blobs. The worker sends the
 //! bytes of a [`Message`], and answers each request once, in order.
 
+mod site;
+
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use site::fetch;
 use wasm_bindgen::{JsCast, JsValue};
 use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{

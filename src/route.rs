@@ -18,7 +18,7 @@ const TABS: [(Screen, Tab, &str); 7] = [
     (Screen::Lab, Tab::Changes, "lab"),
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
     #[default]
     List,

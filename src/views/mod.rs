@@ -37,6 +37,33 @@ use crate::route::{self, Screen};
 use crate::state::Page;
 use crate::{catalogs, intake};
 
+/// What stands under the top bar.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Main {
+    Start,
+    Opening,
+    FirstRows,
+    Workspace(Screen),
+    Schema,
+    Lab,
+}
+
+impl Main {
+    fn view(self, page: Page) -> AnyView {
+        match self {
+            Self::Start => view! { <start::Start /> }.into_any(),
+            Self::Opening => {
+                view! { <main class="empty"><p role="status">"Opening what was shared…"</p></main> }
+                    .into_any()
+            }
+            Self::FirstRows => first_rows::view(&page.engine.first_rows.read_untracked()),
+            Self::Workspace(screen) => workspace(page, screen),
+            Self::Schema => view! { <schema::Schema /> }.into_any(),
+            Self::Lab => view! { <lab::Lab /> }.into_any(),
+        }
+    }
+}
+
 #[component]
 pub fn App() -> impl IntoView {
     let page = Page::new();
@@ -54,22 +81,20 @@ pub fn App() -> impl IntoView {
         page.reading.with(|names| !names.is_empty()) && route::payload() != route::kept_payload()
     });
     let has_first_rows = Memo::new(move |_| page.engine.first_rows.with(|rows| !rows.is_empty()));
-    let screen = Memo::new(move |_| page.route.get().screen);
-    let main = move || match screen.get() {
-        Screen::Schema => view! { <schema::Schema /> }.into_any(),
-        Screen::Lab if !is_opening.get() => view! { <lab::Lab /> }.into_any(),
-        screen if has_plan.get() => workspace(page, screen),
-        _ if has_first_rows.get() => first_rows::view(&page.engine.first_rows.get()),
+    let main = Memo::new(move |_| match page.route.get().screen {
+        Screen::Schema => Main::Schema,
+        Screen::Lab if !is_opening.get() => Main::Lab,
+        screen if has_plan.get() => Main::Workspace(screen),
+        _ if has_first_rows.get() => Main::FirstRows,
         // Whoever follows a link has no use for the start screen, unless the link does not open.
-        _ if is_opening.get() => {
-            view! { <main class="empty"><p role="status">"Opening what was shared…"</p></main> }.into_any()
-        }
-        _ => view! { <start::Start /> }.into_any(),
-    };
+        _ if is_opening.get() => Main::Opening,
+        _ => Main::Start,
+    });
     view! {
         <header::Header />
         <alerts::Alerts />
-        {main}
+        // With a key, no screen inherits the element of the one before, and how far that was scrolled.
+        <For each=move || [main.get()] key=|main| *main children=move |main| main.view(page) />
         <progress::Progress />
         <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
     }

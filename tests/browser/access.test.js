@@ -18,6 +18,8 @@ const TOUR = {
   lab: async (page) => {
     await page.keyboard.press("Escape");
     await named(page, "A list or a set?", "button").click();
+    await page.locator(".lab .verdict").first().waitFor();
+    assert.equal(await page.locator("main").evaluate((main) => main.scrollTop), 0);
     return ".lab .verdict";
   },
   changes: async (page) => {

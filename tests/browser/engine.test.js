@@ -5,9 +5,9 @@ import { choose, drop, file, fixture, frozen, onPhone, pageTest, row, shows } fr
 const PLAN = fixture("recorded/set-rehash/plan.json");
 const OTHER = fixture("recorded/cascade-modules/plan.json");
 
-/** Runs `code` as the worker's answer to the next thing that it is asked. */
-async function onNextRequest(page, code) {
-  await page.workers().at(-1).evaluate(`addEventListener("message", () => { ${code} }, { capture: true })`);
+/** Has the worker run `code` when it reads its next file. */
+async function onNextFile(page, code) {
+  await page.workers().at(-1).evaluate(`Blob.prototype.arrayBuffer = () => { ${code} }; 0`);
 }
 
 pageTest("a link shows without the engine, which comes when it is needed", async (page) => {
@@ -30,7 +30,7 @@ pageTest("a large plan shows a few reasons first, and then all", async (page) =>
 pageTest("long work shows, and cancelling it keeps what was loaded", async (page) => {
   await choose(page, PLAN);
   await shows(page.locator(".verdict"), /\w/);
-  await onNextRequest(page, "for (;;);");
+  await onNextFile(page, "for (;;);");
   await drop(page, OTHER);
   await shows(page.locator(".progress"), "plan.json");
   await page.getByRole("button", { name: "Cancel" }).click();
@@ -42,11 +42,18 @@ pageTest("long work shows, and cancelling it keeps what was loaded", async (page
 pageTest("a worker that dies is replaced, and the page says so", async (page) => {
   await choose(page, PLAN);
   await shows(page.locator(".verdict"), /\w/);
-  await onNextRequest(page, "postMessage('not a message'); for (;;);");
+  await onNextFile(page, "postMessage('not a message'); for (;;);");
   await drop(page, OTHER);
   await shows(page.getByRole("alert"), "plan.json was not loaded", "started again");
   await row(page, "aws_security_group.web").click();
   await shows(page.locator(".verdict"), "In one element of ingress");
   await choose(page, OTHER);
   await shows(row(page, "module.network.aws_vpc.this"), "cidr_block");
+});
+
+pageTest("a browser that cannot stream into a buffer reads a large file in slices", async (page) => {
+  await choose(page, PLAN);
+  await page.workers().at(-1).evaluate("delete self.ReadableStreamBYOBReader");
+  await choose(page, file("large.json", scaled(3).json));
+  await shows(page.locator(".headline"), /\d{3} changes from/);
 });

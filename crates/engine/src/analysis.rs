@@ -126,6 +126,7 @@ impl Analysis {
         let Content::Catalog(catalog) = read::read("", bytes)? else {
             return Err(Refusal::new("This is not a catalog."));
         };
+        self.catalogs.retain(|known| known.provider != catalog.provider);
         let is_used =
             schema::file_of(&catalog.provider).is_none_or(|file| self.wanted_catalogs().contains(&file));
         self.catalogs.push(catalog);

@@ -1,52 +1,85 @@
 //! Copies blobs into the engine's memory, and tells the page how far it has got.
 
-use js_sys::{ArrayBuffer, Uint8Array};
-use wasm_bindgen::prelude::*;
-use web_sys::{Blob, FileReaderSync};
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 use whyplan_web::Message;
 
 /// A file is copied in pieces of this size, so that it is never in memory twice.
-const CHUNK: usize = 8 << 20;
-
-#[wasm_bindgen]
-extern "C" {
-    type Transferable;
-
-    #[wasm_bindgen(method, catch)]
-    fn transfer(this: &Transferable, length: usize) -> Result<ArrayBuffer, JsValue>;
-}
+const PIECE: u32 = 2 << 20;
+/// The page hears of each such part of the whole.
+const STEP: f64 = 0.05;
 
 pub struct Reader {
-    /// The sizes of all that is to be read, and of what has been.
+    /// The sizes of all that is to be read, of what has been, and of what the page knows to have been.
     total: f64,
     done: f64,
+    told: f64,
 }
 
 impl Reader {
     pub fn new(blobs: &[Blob]) -> Self {
-        Self { total: blobs.iter().map(Blob::size).sum::<f64>().max(1.0), done: 0.0 }
+        Self { total: blobs.iter().map(Blob::size).sum::<f64>().max(1.0), done: 0.0, told: 0.0 }
     }
 
-    pub fn read(&mut self, blob: &Blob) -> Option<Vec<u8>> {
-        let (reader, size) = (FileReaderSync::new().ok()?, blob.size() as usize);
-        let mut bytes = Vec::new();
+    pub async fn read(&mut self, blob: &Blob) -> Option<Vec<u8>> {
+        let (mut bytes, size) = (Vec::new(), blob.size() as usize);
         bytes.try_reserve_exact(size).ok()?;
+        let mut source = Source::new(blob);
         // A dropped folder has a size of 0 on some systems, and fails only when it is read.
-        for start in (0..size.max(1)).step_by(CHUNK) {
-            let piece = if size == 0 {
-                blob.clone()
-            } else {
-                blob.slice_with_f64_and_f64(start as f64, (start + CHUNK) as f64).ok()?
-            };
-            let buffer = reader.read_as_array_buffer(&piece).ok()?;
-            let piece = Uint8Array::new(&buffer);
+        loop {
+            let (start, piece) = (bytes.len(), source.piece_at(bytes.len() as f64).await?);
             bytes.resize(start + piece.length() as usize, 0);
             piece.copy_to(&mut bytes[start..]);
-            self.done += f64::from(piece.length());
-            super::send(&Message::HasRead((self.done / self.total) as f32));
-            // This frees it now. Where the browser cannot, it goes with the next collection.
-            _ = buffer.unchecked_ref::<Transferable>().transfer(0);
+            self.advance(piece.length().into());
+            if bytes.len() >= size || bytes.len() == start {
+                return (bytes.len() >= size).then_some(bytes);
+            }
         }
-        Some(bytes)
+    }
+
+    fn advance(&mut self, length: f64) {
+        self.done += length;
+        if self.done >= self.total.min(self.told + self.total * STEP) {
+            self.told = self.done;
+            super::send(&Message::HasRead((self.done / self.total) as f32));
+        }
+    }
+}
+
+enum Source<'a> {
+    /// It fills one buffer again and again.
+    Stream(ReadableStreamByobReader, Uint8Array),
+    /// Each is garbage that the browser keeps for a while, and they take twice as long. Not all can stream.
+    Slices(&'a Blob),
+}
+
+impl<'a> Source<'a> {
+    fn new(blob: &'a Blob) -> Self {
+        let is_large = blob.size() > PIECE.into();
+        let reader = is_large.then(|| ReadableStreamByobReader::new(&blob.stream()).ok()).flatten();
+        reader.map_or(Self::Slices(blob), |reader| Self::Stream(reader, Uint8Array::new_with_length(PIECE)))
+    }
+
+    /// `start` is where the last piece ended.
+    async fn piece_at(&mut self, start: f64) -> Option<Uint8Array> {
+        match self {
+            Self::Stream(reader, buffer) => {
+                let result = JsFuture::from(reader.read_with_array_buffer_view(buffer)).await.ok()?;
+                let piece: Uint8Array =
+                    result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into().ok()?;
+                *buffer = Uint8Array::new(&piece.buffer());
+                Some(piece)
+            }
+            Self::Slices(blob) => {
+                let slice = if blob.size() > PIECE.into() {
+                    blob.slice_with_f64_and_f64(start, start + f64::from(PIECE)).ok()?
+                } else {
+                    blob.clone()
+                };
+                Some(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.ok()?))
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Instance addresses such as `module.site["a.b"].aws_instance.web[0]`.
 
 use std::fmt;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -17,6 +18,7 @@ pub(crate) struct Address {
     text: String,
     /// Where the part after the module path starts.
     local_start: usize,
+    resource_type: Range<usize>,
     key_start: usize,
     mode: Mode,
 }
@@ -80,12 +82,25 @@ impl Address {
             _ => Mode::Managed,
         };
         let key_start = text.len() - rest.last().map_or(0, |last| last.keys.len());
-        Self { text, local_start, key_start, mode }
+        Self::new(text, local_start..key_start, mode)
+    }
+
+    fn new(text: String, local: Range<usize>, mode: Mode) -> Self {
+        let dot_before = |end: usize| {
+            text.as_bytes()[local.start..end]
+                .iter()
+                .rposition(|byte| *byte == b'.')
+                .map(|at| local.start + at)
+        };
+        let resource_type =
+            dot_before(local.end).map_or(0..0, |end| dot_before(end).map_or(local.start, |dot| dot + 1)..end);
+        Self { text, local_start: local.start, resource_type, key_start: local.end, mode }
     }
 
     pub fn output(name: &str) -> Self {
         let text = format!("output.{name}");
-        Self { local_start: 0, key_start: text.len(), text, mode: Mode::Output }
+        let whole = 0..text.len();
+        Self::new(text, whole, Mode::Output)
     }
 
     pub fn as_str(&self) -> &str {
@@ -117,9 +132,7 @@ impl Address {
     }
 
     pub fn resource_type(&self) -> &str {
-        let local = self.local();
-        let dot_before = |end: usize| local.as_bytes()[..end].iter().rposition(|byte| *byte == b'.');
-        dot_before(local.len()).map_or("", |end| &local[dot_before(end).map_or(0, |dot| dot + 1)..end])
+        &self.text[self.resource_type.clone()]
     }
 
     /// The address with no key anywhere, which names the block in the configuration.

@@ -22,9 +22,7 @@ pub(super) fn by_text(text: &str) -> Refusal {
     let text = text.trim_start();
     Refusal::new(match serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().next() {
         None => "This is empty. If a command wrote it, that command may have failed.",
-        Some(Ok(_)) if text.starts_with('{') => {
-            "This is JSON, but not a plan, a state, a config or a provider schema."
-        }
+        Some(Ok(_)) if text.starts_with('{') => "This is JSON, but not a plan or a state.",
         Some(Err(error)) if text.starts_with('{') => {
             let fault = if error.is_eof() { "is cut short" } else { "breaks" };
             let (line, column) = (error.line(), error.column());

@@ -123,7 +123,8 @@ pub(super) fn is_secret_member(mapping: &Value, key: &str) -> bool {
 /// The attributes that hold the secret itself, in a resource type that is named for one. Plans before
 /// Terraform 0.15 mark nothing.
 pub(super) fn payload_attributes(resource_type: &str) -> &'static [&'static str] {
-    let is_store = resource_type.split('_').any(|word| matches!(word, "secret" | "password"));
+    let mut words = resource_type.as_bytes().split(|byte| *byte == b'_');
+    let is_store = words.any(|word| matches!(word, b"secret" | b"password"));
     if is_store {
         &["binary_data", "data", "data_json", "payload", "result", "string_data", "value"]
     } else {

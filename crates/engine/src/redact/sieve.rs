@@ -1,33 +1,46 @@
-//! Finds a few fixed words in text, by a look at three bytes at a time.
+//! Finds a few fixed words in text, at sixteen places at a time.
 //!
-//! All of a plan passes through this. An automaton takes several times as long, since each step waits for the last.
+//! All of a plan passes through this. The words are split into eight groups, and each half of each byte rules some
+//! groups out. aho-corasick does the like, but not in WebAssembly, where it takes several times as long.
 
 use std::ops::Range;
 
-const WINDOW: usize = 3;
-/// Each place in the window has so many bits, and words beyond that number share them.
-const BITS: usize = 21;
-const COMPLETE: u64 = ((1 << BITS) - 1) << (BITS * (WINDOW - 1));
+use wide::u8x16;
+
+const LANES: usize = 16;
+const GROUPS: usize = 8;
+/// So many bytes of a word are looked at before it is compared.
+const WINDOW: usize = 4;
+
+/// The bytes that the windows of all lanes cover.
+type Block = [u8; LANES + WINDOW - 1];
 
 pub(super) struct Sieve {
-    words: Vec<&'static str>,
+    groups: Vec<Vec<&'static str>>,
     ignores_case: bool,
-    /// By byte, the words that have it at each place in the window.
-    places: [u64; 256],
+    /// For each place in the window, by a byte's low half and by its high half: a bit for each group that allows it.
+    allowed: [[u8x16; 2]; WINDOW],
 }
 
 impl Sieve {
-    /// No word may be shorter than three bytes.
+    /// It is fastest when words that start alike are neighbours. With `ignores_case` they must be in lower case.
     pub fn new(words: &[&'static str], ignores_case: bool) -> Self {
-        let mut places = [0; 256];
-        for (number, word) in words.iter().enumerate() {
-            for (place, byte) in word.bytes().take(WINDOW).enumerate() {
-                for spelling in [byte, if ignores_case { byte.to_ascii_uppercase() } else { byte }] {
-                    places[usize::from(spelling)] |= 1 << (BITS * place + number % BITS);
+        let groups: Vec<_> = words.chunks(words.len().div_ceil(GROUPS)).map(<[_]>::to_vec).collect();
+        let mut allowed = [[[0; LANES]; 2]; WINDOW];
+        for (place, [low, high]) in allowed.iter_mut().enumerate() {
+            for (group, word) in
+                groups.iter().zip(0..).flat_map(|(words, at)| words.iter().map(move |word| (at, word)))
+            {
+                let fits = |byte: &u8| {
+                    word.as_bytes().get(place).is_none_or(|own| is_same(&[*own], &[*byte], ignores_case))
+                };
+                for byte in (0..=u8::MAX).filter(fits).map(usize::from) {
+                    low[byte % LANES] |= 1 << group;
+                    high[byte / LANES] |= 1 << group;
                 }
             }
         }
-        Self { words: words.to_vec(), ignores_case, places }
+        Self { groups, ignores_case, allowed: allowed.map(|halves| halves.map(u8x16::from_array)) }
     }
 
     /// In order, and none inside another.
@@ -36,43 +49,84 @@ impl Sieve {
         std::iter::from_fn(move || self.find(text.as_bytes(), from).inspect(|hit| from = hit.end))
     }
 
-    fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
-        let (mut matched, mut end) = (0_u64, from);
-        while let Some(&byte) = text.get(end) {
-            end += 1;
-            matched = ((matched << BITS) | ((1 << BITS) - 1)) & self.places[usize::from(byte)];
-            if matched & COMPLETE != 0
-                && let Some(length) = self.word_at(&text[end - WINDOW..], matched >> (BITS * (WINDOW - 1)))
+    fn find(&self, text: &[u8], mut at: usize) -> Option<Range<usize>> {
+        let mut last: Block = [0; _];
+        while at < text.len() {
+            let block = text[at..].first_chunk().unwrap_or_else(|| {
+                last.fill(0);
+                last[..text.len() - at].copy_from_slice(&text[at..]);
+                &last
+            });
+            let groups = self.allowing(block, 0)
+                & self.allowing(block, 1)
+                & self.allowing(block, 2)
+                & self.allowing(block, 3);
+            if groups != u8x16::ZERO
+                && let Some(hit) = self.compare(text, at, groups)
             {
-                return Some(end - WINDOW..end - WINDOW + length);
+                return Some(hit);
             }
+            at += LANES;
         }
         None
     }
 
-    #[cold]
-    fn word_at(&self, text: &[u8], candidates: u64) -> Option<usize> {
-        let words =
-            self.words.iter().enumerate().filter(|(number, _)| (candidates >> (number % BITS)) & 1 == 1);
-        let is_there = |word: &&[u8]| {
-            text.get(..word.len()).is_some_and(|start| {
-                start == *word || (self.ignores_case && start.eq_ignore_ascii_case(word))
-            })
-        };
-        words.map(|(_, word)| word.as_bytes()).find(is_there).map(<[u8]>::len)
+    /// For each lane, the groups that allow its byte at `place` of the window.
+    #[inline(always)]
+    fn allowing(&self, block: &Block, place: usize) -> u8x16 {
+        let bytes = u8x16::from_array(*block[place..].first_chunk().unwrap_or(&[0; LANES]));
+        let [low, high] = self.allowed[place];
+        low.shuffle(bytes & u8x16::splat(0xf)) & high.shuffle(bytes >> 4_u32)
     }
+
+    #[inline(never)]
+    fn compare(&self, text: &[u8], at: usize, groups: u8x16) -> Option<Range<usize>> {
+        for lane in bits(!groups.simd_eq(u8x16::ZERO).to_bitmask() & 0xffff) {
+            let start = at + lane;
+            for word in bits(groups.as_array()[lane].into()).flat_map(|group| &self.groups[group]) {
+                let place = start..start + word.len();
+                if text
+                    .get(place.clone())
+                    .is_some_and(|there| is_same(word.as_bytes(), there, self.ignores_case))
+                {
+                    return Some(place);
+                }
+            }
+        }
+        None
+    }
+}
+
+fn is_same(word: &[u8], text: &[u8], ignores_case: bool) -> bool {
+    if ignores_case { word.eq_ignore_ascii_case(text) } else { word == text }
+}
+
+/// The places of those that are set, the lowest first.
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use aho_corasick::{AhoCorasick, MatchKind};
+    use proptest::prelude::*;
+
     use super::*;
 
-    #[test]
-    fn words_are_found_at_either_end_and_after_false_starts() {
-        let found = |ignores_case, text| {
-            Sieve::new(&["key", "pass"], ignores_case).find_all(text).collect::<Vec<_>>()
-        };
-        assert_eq!(found(true, "KEYpaspass é keKey"), [0..3, 6..10, 16..19]);
-        assert_eq!(found(false, "KEY pas keykey"), [8..11, 11..14]);
+    const WORDS: [&str; 10] =
+        ["key", "pass", "pwd", "://", "$6$", "secret", "sk_live_", "a1", "token", ".eyj"];
+
+    proptest! {
+        #[test]
+        fn it_finds_what_an_automaton_does(text in "(key|KE|Y|pas|s|pwd|:|//|\\$6|secre|t|T|oken|a|1|é|\\.eyj|sk_live_|\0| {0,20}){0,30}", ignores_case: bool) {
+            let mut builder = AhoCorasick::builder();
+            let automaton = builder.ascii_case_insensitive(ignores_case).match_kind(MatchKind::LeftmostFirst).build(WORDS);
+            let expected: Vec<_> = automaton.iter().flat_map(|automaton| automaton.find_iter(&text)).map(|hit| hit.range()).collect();
+            prop_assert_eq!(Sieve::new(&WORDS, ignores_case).find_all(&text).collect::<Vec<_>>(), expected);
+        }
     }
 }

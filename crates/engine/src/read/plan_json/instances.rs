@@ -15,8 +15,12 @@ struct Joiner<'a> {
 }
 
 pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
-    let mut joiner = Joiner { source, instances: Vec::new(), by_key: HashMap::new() };
-    for resource in document.resource_changes.flatten().into_iter().flatten() {
+    let changes = document.resource_changes.flatten().unwrap_or_default();
+    // The state adds its data sources, and growing would copy all.
+    let room = changes.len() + changes.len() / 2;
+    let mut joiner =
+        Joiner { source, instances: Vec::with_capacity(room), by_key: HashMap::with_capacity(room) };
+    for resource in changes {
         joiner.add_change(resource);
     }
     let state = document.prior_state.and_then(|state| state.values).or(document.values);

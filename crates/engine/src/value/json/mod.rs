@@ -1,6 +1,7 @@
 //! JSON text to a [`Value`], and back.
 
 mod cursor;
+mod keys;
 mod tree;
 mod typed;
 
@@ -55,7 +56,14 @@ pub(crate) fn raw_members<'a>(json: &'a str) -> Vec<(&'a str, &'a str)> {
 
 /// A string with half a surrogate pair has no Unicode form, and keeps its escapes.
 fn unquote(literal: &str) -> String {
-    serde_json::from_str(literal).unwrap_or_else(|_| literal[1..literal.len() - 1].into())
+    let inner = &literal[1..literal.len() - 1];
+    // Most often these are the quotes of an instance key.
+    let mut bytes = inner.as_bytes().to_vec();
+    if memchr::memchr_iter(b'\\', &bytes).all(|at| bytes.get(at + 1) == Some(&b'"')) {
+        bytes.retain(|byte| *byte != b'\\');
+        return String::from_utf8(bytes).unwrap_or_default();
+    }
+    serde_json::from_str(literal).unwrap_or_else(|_| inner.into())
 }
 
 /// Shorthand for tests, in which the string `"?"` is an unknown.

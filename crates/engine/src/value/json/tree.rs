@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cursor::{Cursor, Fault};
-use super::unquote;
+use super::{keys, unquote};
 use crate::value::{Kind, Member, Number, Value};
 
 /// Parses documents that are much alike, as the sides of one instance are. A member of the outermost object that
@@ -54,7 +54,10 @@ impl<'a> Parser<'a> {
     }
 
     fn member(&mut self, cursor: &mut Cursor) -> Result<Member, Fault> {
-        let key = string(cursor)?;
+        let key = match cursor.string()? {
+            (literal, false) => keys::shared(&literal[1..literal.len() - 1]),
+            (literal, true) => unquote(literal).into(),
+        };
         cursor.expect(b':')?;
         Ok((key, self.value(cursor)?))
     }
