@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use web_sys::Blob;
 use whyplan_engine::Preview;
 use whyplan_engine::report::Row;
-use whyplan_web::{Loaded, Request, Response};
+use whyplan_web::{Loaded, Opened, Request, Response};
 
 use crate::bridge::{Bridge, Callback, News};
 use crate::state::{Batch, Page};
@@ -93,7 +93,7 @@ impl Engine {
                 Response::Loaded(Box::new(Loaded { inputs, overview, wanted: Vec::new() }), ids)
             }
             Request::List(query) => Response::Listing(preview.list(query)),
-            Request::Detail { row } => Response::Detail(preview.detail(*row).map(Box::new)),
+            Request::Detail { row } => Response::Detail(preview.detail(*row).map(Opened::new)),
             _ => return None,
         })
     }

@@ -3,17 +3,18 @@
 //! A message to the worker is an array of a [`Request`]'s bytes and, for some, blobs. The worker sends the
 //! bytes of a [`Message`], and answers each request once, in order.
 
+mod opened;
 mod site;
 
 use js_sys::Uint8Array;
+pub use opened::Opened;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use site::fetch;
 use wasm_bindgen::{JsCast, JsValue};
 use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
-    Detail, Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Row, Survey,
-    UnreadLine,
+    Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Row, Survey, UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
 
@@ -77,7 +78,7 @@ pub enum Response {
     Loaded(Box<Loaded>, Vec<Result<usize, Failure>>),
     Unread(Vec<UnreadLine>),
     Listing(Listing),
-    Detail(Option<Box<Detail>>),
+    Detail(Option<Box<Opened>>),
     Identity(Option<Box<Identity>>),
     Shared(Result<Shared, Refusal>),
     Graph(Graph),

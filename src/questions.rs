@@ -2,10 +2,10 @@
 
 use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
-    Detail, Evaluation, Graph, Hashing, Identity, Listing, Lookup, Query, Survey, UnreadLine,
+    Evaluation, Graph, Hashing, Identity, Listing, Lookup, Query, Survey, UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
-use whyplan_web::{Request, Response};
+use whyplan_web::{Opened, Request, Response};
 
 use crate::state::Page;
 
@@ -27,7 +27,7 @@ macro_rules! questions {
 questions! {
     unread(): Request::Unread => Unread(Vec<UnreadLine>);
     list(query: Query): Request::List(query) => Listing(Listing);
-    detail(row: usize): Request::Detail { row } => Detail(Option<Box<Detail>>);
+    detail(row: usize): Request::Detail { row } => Detail(Option<Box<Opened>>);
     rehash(row: usize, identity: usize, hashing: Hashing): Request::Rehash { row, identity, hashing } => Identity(Option<Box<Identity>>);
     share(sharing: Sharing): Request::Share(sharing) => Shared(Result<Shared, Refusal>);
     look_up(text: String): Request::LookUp(text) => Lookup(Lookup);

@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Breakdown, DiffLine, Mark};
 
-use super::parts;
+use super::{paged, parts};
+
+const FIRST_SHOWN: usize = 100;
 
 pub fn view(breakdown: &Breakdown) -> AnyView {
     let untouched = (!breakdown.untouched.is_empty()).then(|| {
@@ -11,20 +13,13 @@ pub fn view(breakdown: &Breakdown) -> AnyView {
             "{} that Terraform also shows as changed",
             parts::counted(breakdown.untouched.len(), "untouched element")
         );
-        parts::fold(
-            summary,
-            false,
-            breakdown
-                .untouched
-                .iter()
-                .map(|text| view! { <div class="diff-line">{text.clone()}</div> })
-                .collect_view(),
-        )
+        let element = |text: &String| view! { <div class="diff-line">{text.clone()}</div> }.into_any();
+        parts::fold(summary, false, paged::list(breakdown.untouched.clone(), FIRST_SHOWN, element))
     });
     view! {
         <figure class="diff">
             <figcaption>{breakdown.caption.clone()}</figcaption>
-            {breakdown.lines.iter().map(line).collect_view()}
+            {paged::list(breakdown.lines.clone(), FIRST_SHOWN, line)}
             {untouched}
         </figure>
     }

@@ -1,10 +1,12 @@
 //! One change: the answer first, then the evidence, then what to do.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, Replacement, Tab};
+use whyplan_engine::report::{Detail, Prose, Replacement, Tab};
 
-use super::{chain, findings, fixes, identity, parts, values};
+use super::{chain, findings, fixes, identity, paged, parts, values};
 use crate::route;
+
+const FIRST_SHOWN: usize = 10;
 
 pub fn view(detail: &Detail) -> AnyView {
     let (identities, other_identities) = identity::view(detail, Tab::Changes);
@@ -31,10 +33,10 @@ pub fn view(detail: &Detail) -> AnyView {
 }
 
 fn replacement(replacement: &Replacement) -> AnyView {
-    let forcing =
-        replacement.forcing.iter().map(|sentence| view! { <li>{parts::prose(sentence)}</li> }).collect_view();
-    let rules =
-        replacement.rules.iter().map(|sentence| view! { <p>{parts::prose(sentence)}</p> }).collect_view();
+    let item = |sentence: &Prose| view! { <li>{parts::prose(sentence)}</li> }.into_any();
+    let (forcing, more) = paged::list(replacement.forcing.clone(), FIRST_SHOWN, item);
+    let paragraph = |sentence: &Prose| view! { <p>{parts::prose(sentence)}</p> }.into_any();
+    let rules = paged::list(replacement.rules.clone(), FIRST_SHOWN, paragraph);
     let sheet = replacement
         .listed_type
         .as_ref()
@@ -43,6 +45,7 @@ fn replacement(replacement: &Replacement) -> AnyView {
         <div class="card replacement">
             <p>{parts::prose(&replacement.reason)}</p>
             <ul>{forcing}</ul>
+            {more}
             <div class="rules" hidden=replacement.rules.is_empty()>{rules}</div>
             <p class="card-note">{parts::prose(&replacement.order)}{sheet}</p>
         </div>

@@ -36,15 +36,21 @@ pub fn view(detail: &Detail) -> AnyView {
 
 /// The reason of the entry that is the `verdict` is not repeated.
 fn table(entries: &[&DriftEntry], verdict: &DriftEntry) -> AnyView {
-    let row = |entry: &&DriftEntry| {
-        (*entry != verdict && !entry.is_noise)
-            .then(|| view! { <p class="evidence">{parts::prose(&entry.reason)}</p> }.into_any())
+    let listed = |entry: &&DriftEntry| {
+        let reason = (*entry != verdict && !entry.is_noise).then(|| entry.reason.clone());
+        Some((entry.attribute.clone()?, entry.effect, reason))
     };
-    let rows: Vec<_> = entries
-        .iter()
-        .filter_map(|entry| Some((entry.attribute.as_ref()?, effect(entry.effect), row(entry))))
-        .collect();
-    values::table("Effect", true, rows.into_iter())
+    values::table(
+        "Effect",
+        true,
+        entries.iter().filter_map(listed).collect(),
+        |(attribute, its, reason), knows_stored| {
+            let remark = reason
+                .as_ref()
+                .map(|reason| view! { <p class="evidence">{parts::prose(reason)}</p> }.into_any());
+            values::row(attribute, effect(*its), remark, knows_stored)
+        },
+    )
 }
 
 fn effect(effect: Effect) -> AnyView {

@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Certainty, Detail, Finding};
 
-use super::{help, lines, parts};
+use super::{help, lines, paged, parts};
+
+const FIRST_SHOWN: usize = 10;
 
 pub fn verdict(detail: &Detail) -> AnyView {
     let Some(first) = detail.findings.first() else {
@@ -21,8 +23,8 @@ pub fn verdict(detail: &Detail) -> AnyView {
 /// What else is true, then what else could be. The latter is open when the verdict is unsure.
 pub fn others(detail: &Detail) -> Option<AnyView> {
     let (first, rest) = detail.findings.split_first()?;
-    let items = |wanted: fn(&Finding) -> bool| -> Vec<AnyView> {
-        rest.iter().filter(|finding| wanted(finding)).map(item).collect()
+    let items = |wanted: fn(&Finding) -> bool| -> Vec<Finding> {
+        rest.iter().filter(|finding| wanted(finding)).map(|finding| beside(finding, first)).collect()
     };
     let (also, instead) = (
         items(|finding| !finding.is_alternative && !finding.is_minor),
@@ -31,13 +33,23 @@ pub fn others(detail: &Detail) -> Option<AnyView> {
     let instead = (!instead.is_empty()).then(|| {
         let summary =
             format!("{} that this plan cannot rule out", parts::counted(instead.len(), "other reading"));
-        parts::fold(
-            summary,
-            first.certainty == Certainty::Possible,
-            view! { <ul class="findings">{instead}</ul> },
-        )
+        parts::fold(summary, first.certainty == Certainty::Possible, list(instead))
     });
-    Some(view! { <div class="more-findings"><ul class="findings">{also}</ul>{instead}</div> }.into_any())
+    Some(view! { <div class="more-findings">{list(also)}{instead}</div> }.into_any())
+}
+
+/// Without the doubts that the verdict has already raised.
+fn beside(finding: &Finding, verdict: &Finding) -> Finding {
+    let mut finding = finding.clone();
+    if finding.certainty != Certainty::Proven {
+        finding.evidence.retain(|sentence| !verdict.evidence.contains(sentence));
+    }
+    finding
+}
+
+fn list(findings: Vec<Finding>) -> AnyView {
+    let (items, more) = paged::list(findings, FIRST_SHOWN, item);
+    view! { <ul class="findings">{items}</ul> {more} }.into_any()
 }
 
 fn item(finding: &Finding) -> AnyView {

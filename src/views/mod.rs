@@ -21,6 +21,7 @@ mod lab;
 mod lines;
 mod list;
 mod object;
+mod paged;
 mod pane;
 mod parts;
 mod progress;

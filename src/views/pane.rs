@@ -4,6 +4,8 @@ use leptos::html;
 use leptos::prelude::*;
 use whyplan_engine::report::{Action, Detail, Overview, Tab};
 
+use whyplan_web::Opened;
+
 use super::share::{self, Scope};
 use super::{change, drift, object, parts};
 use crate::route::Route;
@@ -13,7 +15,7 @@ use crate::state::{Filter, Page};
 pub fn Pane() -> impl IntoView {
     let page = Page::get();
     let element = NodeRef::<html::Article>::new();
-    let shown = RwSignal::new(None::<(Tab, Option<Box<Detail>>)>);
+    let shown = RwSignal::new(None::<(Tab, Option<Box<Opened>>)>);
     // A catalog that comes later redraws the row, and must not scroll it.
     let scrolled = StoredValue::new(None);
     let wanted = Memo::new(move |_| (page.route.get().tab, page.selected()));
@@ -31,19 +33,28 @@ pub fn Pane() -> impl IntoView {
         });
     });
     let content = move || {
-        shown.get().map(|(tab, detail)| match detail {
-            Some(detail) => {
-                let body = match tab {
-                    Tab::Drift => drift::view(&detail),
-                    Tab::State => object::view(&detail),
-                    _ => change::view(&detail),
-                };
-                view! { {title(page, tab, &detail)} {body} }.into_any()
-            }
-            None => nothing(page, tab),
+        shown.read().as_ref().map(|(tab, opened)| match opened {
+            Some(opened) => whole(page, *tab, opened),
+            None => nothing(page, *tab),
         })
     };
     view! { <article class="pane" node_ref=element tabindex="0" aria-label="Explanation">{content}</article> }
+}
+
+fn whole(page: Page, tab: Tab, Opened { detail, is_cut }: &Opened) -> AnyView {
+    let body = match tab {
+        Tab::Drift => drift::view(detail),
+        Tab::State => object::view(detail),
+        _ => change::view(detail),
+    };
+    let note = is_cut.then(|| {
+        let text = format!(
+            "This is very large, so each list here ends after {} entries. The command line has all.",
+            Opened::MOST
+        );
+        view! { <p class="excerpt">{text}</p> }
+    });
+    view! { {title(page, tab, detail)} {note} {body} }.into_any()
 }
 
 fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {

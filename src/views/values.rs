@@ -3,20 +3,18 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{Attribute, Cell, Detail};
 
-use super::{breakdown, parts};
+use super::{breakdown, paged, parts};
 
-/// A table with more rows than this would freeze the page while it is built.
-const MOST_ROWS: usize = 300;
+const FIRST_ROWS: usize = 25;
+const FIRST_PAIRS: usize = 100;
 
 pub fn changed(detail: &Detail) -> Option<AnyView> {
     let Detail { attributes, effects, others, .. } = detail;
     let is_compared = !attributes.is_empty() || !effects.is_empty();
     let explained = |attributes: &[Attribute]| {
-        table(
-            "Why",
-            detail.knows_stored,
-            attributes.iter().map(|attribute| (attribute, why(attribute), None)),
-        )
+        table("Why", detail.knows_stored, attributes.to_vec(), |attribute, knows_stored| {
+            row(attribute, why(attribute), None, knows_stored)
+        })
     };
     let main = (!attributes.is_empty()).then(|| explained(attributes));
     let effects = (!effects.is_empty()).then(|| {
@@ -40,11 +38,10 @@ pub fn changed(detail: &Detail) -> Option<AnyView> {
 }
 
 pub fn pairs(members: &[(String, Cell)]) -> AnyView {
-    let rows = members
-        .iter()
-        .take(MOST_ROWS)
-        .map(|(name, value)| view! { <dt>{name.clone()}</dt><dd>{cell(value)}</dd> });
-    view! { <dl class="others">{rows.collect_view()}</dl> }.into_any()
+    let pair =
+        |(name, value): &(String, Cell)| view! { <dt>{name.clone()}</dt><dd>{cell(value)}</dd> }.into_any();
+    let (rows, more) = paged::list(members.to_vec(), FIRST_PAIRS, pair);
+    view! { <dl class="others">{rows}</dl> {more} }.into_any()
 }
 
 fn why(attribute: &Attribute) -> AnyView {
@@ -56,25 +53,29 @@ fn why(attribute: &Attribute) -> AnyView {
         .into_any()
 }
 
-/// Each row is an attribute, what goes in the last column, and a remark to put under it.
-pub fn table<'a>(
+/// `last` is the title of the last column, and `view` makes a [`row`].
+pub fn table<T: Send + Sync + 'static>(
     last: &'static str,
     knows_stored: bool,
-    rows: impl ExactSizeIterator<Item = (&'a Attribute, AnyView, Option<AnyView>)>,
+    entries: Vec<T>,
+    view: fn(&T, bool) -> AnyView,
 ) -> AnyView {
-    let rest = rows.len().saturating_sub(MOST_ROWS);
+    framed(last, knows_stored, paged::list(entries, FIRST_ROWS, move |entry| view(entry, knows_stored)))
+}
+
+fn framed(last: &'static str, knows_stored: bool, (rows, more): (AnyView, Option<AnyView>)) -> AnyView {
     view! {
         <table class="values">
             <thead><tr><th>"Path"</th>{knows_stored.then(|| view! { <th>"Stored"</th> })}<th>{if knows_stored { "Refreshed" } else { "Before" }}</th><th>"Planned"</th><th>{last}</th></tr></thead>
-            {rows.take(MOST_ROWS).map(|parts| row(parts, knows_stored)).collect_view()}
+            {rows}
         </table>
-        {(rest > 0).then(|| view! { <p class="card-note">{format!("and {rest} more, which the command line prints")}</p> })}
+        {more}
     }
     .into_any()
 }
 
-/// A value stands in the first column that has it, and the next says "same".
-fn row((attribute, last, remark): (&Attribute, AnyView, Option<AnyView>), knows_stored: bool) -> AnyView {
+/// A value stands in the first column that has it, and the next says "same". `remark` goes under it.
+pub fn row(attribute: &Attribute, last: AnyView, remark: Option<AnyView>, knows_stored: bool) -> AnyView {
     let same = || view! { <span class="same">"same"</span> }.into_any();
     let (stored, refreshed) = match &attribute.stored {
         Some(stored) => (cell(stored), cell(&attribute.refreshed)),

@@ -87,3 +87,13 @@ pageTest("a phone shows one pane at a time, and nothing sticks out", async (page
   await page.getByRole("link", { name: "Back" }).click();
   await shows(page.locator(".list"), "aws_vpc.this");
 }, { viewport: { width: 375, height: 720 } });
+
+pageTest("a change of hundreds of attributes shows them a stretch at a time", async (page) => {
+  const side = (value) => ({ map: Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`k${1000 + at}`, value])) });
+  const change = { actions: ["update"], before: side(1), after: side(2) };
+  await choose(page, file("plan.json", JSON.stringify({ resource_changes: [{ address: "a_b.c", change }] })));
+  await shows(page.locator(".pane"), "each list here ends after 500 entries");
+  assert.equal(await page.locator(".values tbody").count(), 25);
+  await page.getByRole("button", { name: "Show 40 more of 475" }).click();
+  await shows(page.locator(".values tbody").last(), "k1064");
+});

@@ -10,7 +10,7 @@ use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 use whyplan_engine::Analysis;
-use whyplan_web::{Loaded, Message, Request, Response, pack, unpack};
+use whyplan_web::{Loaded, Message, Opened, Request, Response, pack, unpack};
 
 /// More lines than this would freeze the page while it lists them.
 const MOST_UNREAD: usize = 500;
@@ -56,7 +56,7 @@ async fn answer(analysis: &mut Analysis, request: Request, blobs: &[Blob]) -> Re
     let mut outcomes = Vec::new();
     match request {
         Request::List(query) => return Response::Listing(analysis.list(&query)),
-        Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Box::new)),
+        Request::Detail { row } => return Response::Detail(analysis.detail(row).map(Opened::new)),
         Request::Rehash { row, identity, hashing } => {
             return Response::Identity(analysis.rehash(row, identity, &hashing).map(Box::new));
         }

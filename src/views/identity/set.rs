@@ -3,15 +3,20 @@
 use leptos::prelude::*;
 use whyplan_engine::report::{CodeBasis, Element, Fate, Identity, Pair, Side};
 
-use crate::views::parts;
+use crate::views::{paged, parts};
+
+const FIRST_CARDS: usize = 10;
+const FIRST_LINES: usize = 25;
 
 pub fn view(identity: &Identity) -> AnyView {
     let is_plain = |pair: &&Pair| pair.fate == Fate::Kept || !identity.is_changed();
     let (kept, changed): (Vec<&Pair>, Vec<&Pair>) = identity.pairs.iter().partition(is_plain);
-    let cards = changed.iter().map(|one| pair(one, identity.sides)).collect_view();
-    let lines =
-        kept.iter().filter_map(|pair| pair.after.as_ref().or(pair.before.as_ref())).map(line).collect_view();
-    let lines = view! { <ul class="kept">{lines}</ul> };
+    let sides = identity.sides;
+    let cards =
+        paged::list(changed.iter().copied().cloned().collect(), FIRST_CARDS, move |one| pair(one, sides));
+    let elements = kept.iter().filter_map(|pair| pair.after.as_ref().or(pair.before.as_ref()));
+    let (lines, more) = paged::list(elements.cloned().collect(), FIRST_LINES, line);
+    let lines = view! { <ul class="kept">{lines}</ul> {more} };
     let collides = kept.iter().any(|pair| pair.elements().any(|element| element.collides));
     let kept = match (kept.len(), changed.is_empty()) {
         (0, _) => ().into_any(),

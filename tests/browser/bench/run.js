@@ -32,20 +32,22 @@ async function peakMegabytes(browser) {
   return status.reduce((most, text) => Math.max(most || 0, text.match(/VmHWM:\D*(\d+)/)[1] / 1024), NaN);
 }
 
-/** Runs in the page, and resolves to the milliseconds from the choice of a file to the end. */
+/** Runs in the page, and leaves promises there of the milliseconds from the choice of a file. */
 function timeChoice(isFloor) {
   window.longTasks = [];
   new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
   const frame = () => new Promise(requestAnimationFrame);
-  const firstRows = async () => {
-    while (!document.querySelector("[data-change]")) await frame();
+  const until = async (selector) => {
+    while (!document.querySelector(selector)) await frame();
     await frame();
   };
   const parse = async (file) => (window.parsed = JSON.parse(await file.text()));
-  window.elapsed = new Promise((resolve) => {
-    const start = ({ target }, from = performance.now()) => (isFloor ? parse(target.files[0]) : firstRows()).then(() => resolve(performance.now() - from));
+  const since = (work) => new Promise((resolve) => {
+    const start = ({ target }, from = performance.now()) => work(target.files[0]).then(() => resolve(performance.now() - from));
     addEventListener("change", start, true);
   });
+  window.elapsed = since(isFloor ? parse : () => until("[data-change]"));
+  if (!isFloor) window.untilWhole = since(() => until(".verdict"));
 }
 
 async function load(page, file, isFloor) {
@@ -64,15 +66,15 @@ async function floor(file) {
 async function site(file) {
   return visit("", async (page, browser) => {
     const ms = await load(page, file, false);
+    const whole = await page.evaluate(() => window.untilWhole);
     await page.locator(".reading").waitFor({ state: "detached" });
-    await page.locator(".verdict").waitFor();
     const mb = await peakMegabytes(browser);
     await page.locator(".list").hover();
     for (let step = 0; step < 10; step++) await page.mouse.wheel(0, 3000).then(() => page.waitForTimeout(30));
     for (const key of "jjjjj/ingress") await page.keyboard.press(key, { delay: 40 });
     await page.locator("[data-change]", { hasText: "ingress" }).first().click();
     await page.waitForTimeout(300);
-    return { ms, mb, task: await page.evaluate(() => Math.max(0, ...window.longTasks)) };
+    return { ms, whole, mb, task: await page.evaluate(() => Math.max(0, ...window.longTasks)) };
   });
 }
 
@@ -86,8 +88,8 @@ function kilobytes(isCounted = () => true) {
 
 const folder = mkdtempSync(join(tmpdir(), "whyplan-bench-"));
 const file = join(folder, "plan.json");
-console.log("| Resources | File, MB | First rows, ms | Floor, ms | Ratio | Memory, MB | Floor, MB | Ratio | Longest task, ms |");
-console.log(`|${"--:|".repeat(9)}`);
+console.log("| Resources | File, MB | First rows, ms | Floor, ms | Ratio | All explained, ms | Memory, MB | Floor, MB | Ratio | Longest task, ms |");
+console.log(`|${"--:|".repeat(10)}`);
 for (const copies of COPIES) {
   const { json, resources } = scaled(copies);
   writeFileSync(file, json);
@@ -97,7 +99,8 @@ for (const copies of COPIES) {
     const [ours, theirs] = [0, 1].map((side) => median(runs.map((run) => run[side][key])));
     return [ours.toFixed(0), theirs.toFixed(0), (ours / theirs).toFixed(2)];
   };
-  printRow(resources, (json.length / 1e6).toFixed(0), ...compare("ms"), ...compare("mb"), median(runs.map(([{ task }]) => task)) || "under 50");
+  const own = (key) => Math.round(median(runs.map(([ours]) => ours[key])));
+  printRow(resources, (json.length / 1e6).toFixed(0), ...compare("ms"), own("whole"), ...compare("mb"), own("task") || "under 50");
 }
 
 console.log("\n| Visit | Gzipped, KB |\n|---|--:|");

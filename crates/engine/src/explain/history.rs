@@ -123,7 +123,8 @@ impl<'a> Previous<'a> {
 
 /// The innermost differences. Null against empty counts only where there is nothing else.
 fn parts(diff: &Diff) -> Vec<&Diff> {
-    diff.leaves().into_iter().filter(|leaf| diff.is_cosmetic() || !leaf.is_cosmetic()).collect()
+    let is_all_cosmetic = diff.is_cosmetic();
+    diff.leaves().into_iter().filter(|leaf| is_all_cosmetic || !leaf.is_cosmetic()).collect()
 }
 
 /// What is removed is known by its old value, and anything else by its new one.

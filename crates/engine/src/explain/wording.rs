@@ -38,9 +38,9 @@ pub(super) fn change_inside(diff: &Diff) -> String {
 fn with_document(diff: &Diff, document: Option<&(Syntax, Diff)>) -> String {
     match document {
         Some((syntax, inner)) if !inner.is_same() => {
-            let deltas = diff::deltas(inner.clone());
+            let (deltas, is_all_cosmetic) = (diff::deltas(inner.clone()), inner.is_cosmetic());
             let is_real =
-                |delta: &&Delta| !delta.path.is_root() && (inner.is_cosmetic() || !delta.diff.is_cosmetic());
+                |delta: &&Delta| !delta.path.is_root() && (is_all_cosmetic || !delta.diff.is_cosmetic());
             match listed(deltas.iter().filter(is_real).map(|delta| code(&delta.path))) {
                 places if places.is_empty() => format!("changes inside its {}", syntax.name()),
                 places => format!("changes at {places} inside its {}", syntax.name()),

@@ -8,7 +8,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::names;
+use super::{names, occurrences};
 use crate::value::{Value, embedded};
 
 /// Shorter secrets occur by chance, and hiding every chance occurrence would give them away.
@@ -97,8 +97,7 @@ impl Dictionary {
 
 /// `secret` as JSON, a URL and base64 write it. Base64 has three forms, by where the secret starts.
 fn encodings(secret: &str) -> impl Iterator<Item = String> {
-    let json = serde_json::to_string(secret).unwrap_or_default();
-    let json = json.get(1..json.len().saturating_sub(1)).unwrap_or_default().to_owned();
+    let json = occurrences::escaped(secret);
     let go_json = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
     let escape = |byte: u8| match byte {
         _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => char::from(byte).to_string(),

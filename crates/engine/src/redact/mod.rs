@@ -16,6 +16,7 @@ mod forms;
 mod mask;
 mod mirrors;
 mod names;
+mod occurrences;
 mod sieve;
 mod strings;
 

@@ -12,6 +12,10 @@ const GROUPS: usize = 8;
 /// So many bytes of a word are looked at before it is compared.
 const WINDOW: usize = 4;
 
+/// Without an instruction that looks up sixteen bytes, one place at a time is faster.
+const CAN_SHUFFLE: bool =
+    cfg!(any(target_feature = "simd128", target_feature = "ssse3", target_feature = "neon"));
+
 /// The bytes that the windows of all lanes cover.
 type Block = [u8; LANES + WINDOW - 1];
 
@@ -46,10 +50,28 @@ impl Sieve {
     /// In order, and none inside another.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let mut from = 0;
-        std::iter::from_fn(move || self.find(text.as_bytes(), from).inspect(|hit| from = hit.end))
+        let find = if CAN_SHUFFLE { Self::find_by_blocks } else { Self::find_by_bytes };
+        std::iter::from_fn(move || find(self, text.as_bytes(), from).inspect(|hit| from = hit.end))
     }
 
-    fn find(&self, text: &[u8], mut at: usize) -> Option<Range<usize>> {
+    fn find_by_bytes(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        let allowing = |start: usize, place: usize| {
+            let (byte, [low, high]) =
+                (usize::from(*text.get(start + place).unwrap_or(&0)), &self.allowed[place]);
+            low.as_array()[byte % LANES] & high.as_array()[byte / LANES]
+        };
+        for start in from..text.len() {
+            let groups = allowing(start, 0) & allowing(start, 1);
+            if groups != 0
+                && let Some(hit) = self.word_at(text, start, groups & allowing(start, 2))
+            {
+                return Some(hit);
+            }
+        }
+        None
+    }
+
+    fn find_by_blocks(&self, text: &[u8], mut at: usize) -> Option<Range<usize>> {
         let mut last: Block = [0; _];
         while at < text.len() {
             let block = text[at..].first_chunk().unwrap_or_else(|| {
@@ -81,19 +103,18 @@ impl Sieve {
 
     #[inline(never)]
     fn compare(&self, text: &[u8], at: usize, groups: u8x16) -> Option<Range<usize>> {
-        for lane in bits(!groups.simd_eq(u8x16::ZERO).to_bitmask() & 0xffff) {
-            let start = at + lane;
-            for word in bits(groups.as_array()[lane].into()).flat_map(|group| &self.groups[group]) {
-                let place = start..start + word.len();
-                if text
-                    .get(place.clone())
-                    .is_some_and(|there| is_same(word.as_bytes(), there, self.ignores_case))
-                {
-                    return Some(place);
-                }
-            }
-        }
-        None
+        let mut lanes = bits(!groups.simd_eq(u8x16::ZERO).to_bitmask() & 0xffff);
+        lanes.find_map(|lane| self.word_at(text, at + lane, groups.as_array()[lane]))
+    }
+
+    fn word_at(&self, text: &[u8], start: usize, groups: u8) -> Option<Range<usize>> {
+        let is_there = |word: &&&str| {
+            text.get(start..start + word.len())
+                .is_some_and(|there| is_same(word.as_bytes(), there, self.ignores_case))
+        };
+        bits(groups.into())
+            .find_map(|group| self.groups[group].iter().find(is_there))
+            .map(|word| start..start + word.len())
     }
 }
 
@@ -126,7 +147,11 @@ mod tests {
             let mut builder = AhoCorasick::builder();
             let automaton = builder.ascii_case_insensitive(ignores_case).match_kind(MatchKind::LeftmostFirst).build(WORDS);
             let expected: Vec<_> = automaton.iter().flat_map(|automaton| automaton.find_iter(&text)).map(|hit| hit.range()).collect();
-            prop_assert_eq!(Sieve::new(&WORDS, ignores_case).find_all(&text).collect::<Vec<_>>(), expected);
+            let sieve = Sieve::new(&WORDS, ignores_case);
+            prop_assert_eq!(sieve.find_all(&text).collect::<Vec<_>>(), expected);
+            for from in 0..text.len() {
+                prop_assert_eq!(sieve.find_by_blocks(text.as_bytes(), from), sieve.find_by_bytes(text.as_bytes(), from));
+            }
         }
     }
 }

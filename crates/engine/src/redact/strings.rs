@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::occurrences::occurrences;
 use super::{Redactor, forms, names};
 use crate::value::show::{HOLE_CLOSE, HOLE_OPEN};
 use crate::value::{Kind, Value, embedded};
@@ -58,12 +59,9 @@ impl Redactor {
             self.secrets_in(&document, false, layer, &mut secrets);
             secrets.sort_unstable();
             secrets.dedup();
-            for secret in secrets {
-                let found = occurrences(text, &secret);
-                if found.is_empty() {
-                    return whole();
-                }
-                spans.extend(found);
+            match occurrences(text, &secrets) {
+                Some(found) => spans.extend(found),
+                None => return whole(),
             }
         }
         merged(spans)
@@ -95,27 +93,6 @@ impl Redactor {
             self.secrets_in(member, is_named, layer, found);
         }
     }
-}
-
-/// Where a document's text spells `secret`: as it is, escaped, or line by line.
-fn occurrences(text: &str, secret: &str) -> Vec<Range<usize>> {
-    let find = |needle: &str| -> Vec<Range<usize>> {
-        let spans = text.match_indices(needle).map(|(at, _)| at..at + needle.len());
-        let stands_alone = |span: &Range<usize>| {
-            !text[span.end..].starts_with(char::is_alphanumeric)
-                && !text[..span.start].ends_with(char::is_alphanumeric)
-        };
-        spans.filter(|span| needle.len() >= SHORTEST_BASE64 || stands_alone(span)).collect()
-    };
-    let escaped = serde_json::to_string(secret).unwrap_or_default();
-    let mut spans = find(secret);
-    spans
-        .extend(escaped.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).into_iter().flat_map(find));
-    if !spans.is_empty() {
-        return spans;
-    }
-    let lines: Vec<_> = secret.lines().map(str::trim).filter(|line| !line.is_empty()).map(find).collect();
-    if lines.iter().any(Vec::is_empty) { Vec::new() } else { lines.concat() }
 }
 
 /// Stretches of the base64 alphabet, joined across the line breaks of wrapped text.

@@ -112,8 +112,9 @@ impl Layout {
     fn members(&mut self, diff: &Diff, indent: usize) {
         let Inner::Members(all) = &diff.inner else { return };
         // Beside a real change, nulls against empties are clutter. Alone, they are the change.
+        let is_all_cosmetic = diff.is_cosmetic();
         let is_shown = |member: &Diff| {
-            diff.is_cosmetic()
+            is_all_cosmetic
                 || !member.is_cosmetic()
                 || [&member.before, &member.after].iter().any(|side| side.kind == Kind::Absent)
         };
@@ -133,7 +134,8 @@ impl Layout {
     }
 
     fn elements(&mut self, diff: &Diff, indent: usize) {
-        let is_aside = |item: &Item| diff.is_set() && !diff.is_cosmetic() && item.is_noise();
+        let has_real_change = diff.is_set() && !diff.is_cosmetic();
+        let is_aside = |item: &Item| has_real_change && item.is_noise();
         let aside = diff.items().iter().filter(|item| is_aside(item)).take(MOST_LINES);
         self.untouched.extend(aside.map(|item| show::gist(&item.diff.after, LONGEST_PIECE)));
         let items: Vec<&Item> = diff.items().iter().filter(|item| !is_aside(item)).collect();

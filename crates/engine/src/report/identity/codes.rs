@@ -31,6 +31,7 @@ pub(super) struct Hasher<'a> {
     pub has_schema: bool,
     pub is_framework: bool,
     can_have_codes: bool,
+    sdk: Sdk,
 }
 
 #[derive(Default)]
@@ -71,6 +72,11 @@ impl<'a> Hasher<'a> {
             has_schema: shape.is_some(),
             is_framework,
             can_have_codes,
+            sdk: if array.has_recorded_codes() || array.subject.scene.plan.is_legacy() {
+                Sdk::V1
+            } else {
+                Sdk::V2
+            },
         };
         if can_have_codes {
             let found = hasher.found(container, &elements);
@@ -202,12 +208,7 @@ impl<'a> Hasher<'a> {
         {
             return Coded::default();
         }
-        let sdk = if self.array.has_recorded_codes() || self.array.subject.scene.plan.is_legacy() {
-            Sdk::V1
-        } else {
-            Sdk::V2
-        };
-        let hashed = sdk.hash(&hashed, &scheme.layout, scheme.function);
+        let hashed = self.sdk.hash(&hashed, &scheme.layout, scheme.function);
         let basis = if is_confirmed { CodeBasis::Confirmed } else { CodeBasis::Computed };
         let is_tentative = hashed.code.is_tentative || element.code.is_some_and(|code| code.is_tentative);
         Coded {
