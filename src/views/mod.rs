@@ -95,7 +95,7 @@ pub fn App() -> impl IntoView {
         <header::Header />
         <alerts::Alerts />
         // With a key, no screen inherits the element of the one before, and how far that was scrolled.
-        <For each=move || [main.get()] key=|main| *main children=move |main| main.view(page) />
+        <For each=move || [main.get()] key=|main| *main children=move |main| share::beside(|| main.view(page)) />
         <progress::Progress />
         <div class="drop-overlay" hidden=move || !is_dragging.get()>"Drop a plan, a config, a state or a schema"</div>
     }

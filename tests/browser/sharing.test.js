@@ -51,6 +51,24 @@ pageTest("the dialog shows what the link holds, and hides what is asked", async 
   await dialog.waitFor({ state: "detached" });
 }, CLIPBOARD);
 
+pageTest("the dialog and its choices outlast a catalog that comes late, but not the plan", async (page) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/catalogs/*", (route) => held.then(() => route.continue()));
+  await drop(page, fixture("predict/random/plan.json"));
+  await row(page, "random_string.length").click();
+  await shows(page.locator(".title"), "random_string.length");
+  await page.getByRole("button", { name: "Share" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("The whole plan").check();
+  release();
+  await shows(page.locator(".replacement"), "length requires replacement");
+  await shows(dialog.locator(".contents"), "requires replacement");
+  assert.ok(await dialog.getByLabel("The whole plan").isChecked());
+  await drop(page, fixture("recorded/list-reorder/plan.json"));
+  await dialog.waitFor({ state: "detached" });
+});
+
 pageTest("a whole plan that is too long for a link travels as a file", async (page) => {
   await page.getByRole("button", { name: "A plan to review" }).click();
   await page.getByRole("button", { name: "Share" }).click();

@@ -24,16 +24,25 @@ pub enum Scope {
     Lab,
 }
 
-pub fn button(scope: Scope) -> AnyView {
-    let is_open = RwSignal::new(false);
-    view! {
-        <button class="button share" aria-haspopup="dialog" on:click=move |_| is_open.set(true)>"Share"</button>
-        {move || is_open.get().then(|| dialog(scope, is_open))}
-    }
-    .into_any()
+/// What the dialog is open for.
+type Open = RwSignal<Option<Scope>>;
+
+/// Puts the dialog beside a screen, since a catalog that comes late redraws the part that holds the button.
+pub fn beside(screen: impl FnOnce() -> AnyView) -> AnyView {
+    let (page, open) = (Page::get(), Open::default());
+    provide_context(open);
+    // Another plan comes with another route, and its rows are not the ones that were chosen.
+    Effect::watch(move || page.route.track(), move |_, _, _| open.set(None), false);
+    view! { {screen()} {move || open.get().map(|scope| dialog(scope, open))} }.into_any()
 }
 
-fn dialog(scope: Scope, is_open: RwSignal<bool>) -> AnyView {
+pub fn button(scope: Scope) -> AnyView {
+    let open: Open = expect_context();
+    view! { <button class="button share" aria-haspopup="dialog" on:click=move |_| open.set(Some(scope))>"Share"</button> }
+        .into_any()
+}
+
+fn dialog(scope: Scope, open: Open) -> AnyView {
     let (tab, row) = if let Scope::Plan(tab, row) = scope { (tab, row) } else { Default::default() };
     let (page, element) = (Page::get(), NodeRef::<html::Dialog>::new());
     let mut first = Sharing::default();
@@ -42,6 +51,7 @@ fn dialog(scope: Scope, is_open: RwSignal<bool>) -> AnyView {
         (RwSignal::new(first), Outcome::default(), RwSignal::new(String::new()));
     Effect::new(move || _ = element.get().map(|dialog| dialog.show_modal()));
     Effect::new(move || {
+        page.loaded.track();
         let asked = sharing.get();
         outcome.set(None);
         let still_asked = Some(asked.clone());
@@ -62,7 +72,7 @@ fn dialog(scope: Scope, is_open: RwSignal<bool>) -> AnyView {
             .inspect(|text| selected.set(text.clone()));
     };
     view! {
-        <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=move |_| is_open.set(false)>
+        <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=move |_| open.set(None)>
             <header>
                 <h2 id="share-title">"Share"</h2>
                 {row.map(|row| choices::scope(sharing, row))}
