@@ -11,6 +11,7 @@ mod refusal;
 mod saved;
 mod scenario;
 mod schema;
+mod slim;
 mod sniff;
 mod source;
 mod state;
@@ -84,7 +85,7 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Content, Refusal> {
     if let Some(file) = source::read(name, &text) {
         return Ok(Content::Source(Arc::new(file)));
     }
-    let mut content = from_text(&Arc::new(text))?;
+    let mut content = slim::read(text, from_text)?;
     if let Content::Plans(_, plans) = &mut content {
         Arc::make_mut(&mut plans[0]).remarks.extend(remark);
     }

@@ -5,6 +5,8 @@ mod keys;
 mod tree;
 mod typed;
 
+use std::ops::Range;
+
 use cursor::Cursor;
 pub(crate) use cursor::Fault;
 pub(crate) use tree::Parser;
@@ -52,6 +54,23 @@ pub(crate) fn raw_members<'a>(json: &'a str) -> Vec<(&'a str, &'a str)> {
         if cursor.is_at_end() { Ok(members) } else { Err(Fault::Syntax) }
     };
     read(Cursor::new(json)).unwrap_or_default()
+}
+
+/// Where the value of `key` lies in the object that `json` starts with, if only `earlier` keys come before it.
+/// Keys are given with their quotes.
+pub(crate) fn early_member(json: &str, earlier: &[&str], key: &str) -> Option<Range<usize>> {
+    let mut cursor = Cursor::new(json);
+    let mut has_next = cursor.peek() == b'{' && cursor.open(b'}').ok()?;
+    while has_next {
+        let (name, _) = cursor.string().ok().filter(|(name, _)| *name == key || earlier.contains(name))?;
+        cursor.expect(b':').ok()?;
+        let length = cursor.value().ok()?.len();
+        if name == key {
+            return Some(cursor.at - length..cursor.at);
+        }
+        has_next = cursor.advance(b'}').ok()?;
+    }
+    None
 }
 
 /// A string with half a surrogate pair has no Unicode form, and keeps its escapes.
