@@ -20,6 +20,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod arrange;
 mod config;
 mod diff;
 mod eval;

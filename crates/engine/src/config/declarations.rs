@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::syntax::{Argument, Block, Body, Node, Term};
 use super::{File, native};
+use crate::arrange::Arrange;
 use crate::value::Path;
 
 #[derive(Default)]
@@ -31,7 +32,7 @@ impl Declarations {
             tofu.is_some_and(|tofu| files.binary_search_by(|other| other.name().cmp(&tofu)).is_ok())
         };
         let mut used: Vec<&File> = files.iter().copied().filter(|file| !is_hidden(file)).collect();
-        used.sort_by_key(|file| is_override(file.name()));
+        used.arrange_by_key(|file| is_override(file.name()));
         let mut all = Self { is_partial: used.iter().any(|file| file.body.is_err()), ..Self::default() };
         used.iter()
             .flat_map(|file| &file.body)

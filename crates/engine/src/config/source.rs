@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::syntax::{Body, Node, Part, Span, Term};
+use crate::arrange::Arrange;
 use crate::value::Value;
 
 pub(crate) struct Source {
@@ -64,7 +65,7 @@ impl Source {
                 .into_iter()
                 .map(|comment| (comment, String::new())),
         );
-        edits.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
+        edits.arrange_by_key(|(span, _)| (span.start, !span.is_empty()));
         let (mut out, mut done) = (String::new(), span.start);
         for (edit, new) in edits {
             if edit.start >= done {
@@ -89,7 +90,7 @@ impl Source {
     }
 
     fn keep(&self, mut found: Vec<Literal>) {
-        found.sort_by_key(|literal| literal.span.start);
+        found.arrange_by_key(|literal| literal.span.start);
         self.literals.get_or_init(|| found);
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::syntax::{Argument, Block};
 use super::{Configuration, Declarations, File, Module, Role, paths};
+use crate::arrange::Arrange;
 
 /// A few calls of a module that makes a few calls soon make very many.
 const MOST_MODULES: usize = 5000;
@@ -30,7 +31,7 @@ struct Builder<'a> {
 
 impl Folders {
     pub fn new(mut files: Vec<Arc<File>>) -> Self {
-        files.sort_by(|a, b| a.name().cmp(b.name()));
+        files.arrange_by(|a, b| a.name().cmp(b.name()));
         let mut by_folder = BTreeMap::<&str, Vec<&File>>::new();
         for file in files.iter().filter(|file| file.role == Role::Module) {
             by_folder.entry(paths::split(file.name()).0).or_default().push(file);
@@ -58,7 +59,7 @@ impl Folders {
         }
         let own = self.declared.iter().filter(|(folder, _)| !paths::is_installed(folder));
         let mut roots: Vec<_> = own.map(|(folder, declared)| (folder.as_str(), &**declared)).collect();
-        roots.sort_by_key(|(folder, _)| {
+        roots.arrange_by_key(|(folder, _)| {
             (called.contains(folder), folder.split('/').filter(|part| !part.is_empty()).count())
         });
         roots
@@ -152,7 +153,7 @@ impl Configuration {
         };
         let (mut used, named): (Vec<_>, Vec<_>) =
             folders.files.iter().filter(is_near).cloned().partition(|file| is_automatic(file));
-        used.sort_by_key(|file| file.name().contains(".auto."));
+        used.arrange_by_key(|file| file.name().contains(".auto."));
         let arguments = |files: &[Arc<File>]| -> Vec<Argument> {
             files.iter().flat_map(|file| &file.body).flat_map(|body| body.arguments.clone()).collect()
         };

@@ -18,6 +18,7 @@ pub(crate) struct Delta {
 pub(crate) fn deltas(diff: Diff) -> Vec<Delta> {
     let mut found = Vec::new();
     cut(Delta { path: Path::default(), old_path: Path::default(), diff }, &mut found);
+    found.shrink_to_fit();
     found
 }
 

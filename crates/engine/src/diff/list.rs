@@ -6,6 +6,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use super::pairing::Pairing;
 use super::{Alignment, Item};
+use crate::arrange::Arrange;
 use crate::value::Value;
 
 /// The slots in the new order, with each removed element where it used to be.
@@ -63,7 +64,7 @@ pub(super) fn mark_moves(items: &mut [Item]) {
         return;
     }
     let mut departure = arrival.clone();
-    departure.sort_unstable();
+    departure.arrange();
     let moves = edits(&departure, &arrival).into_iter().filter(|edit| edit.tag() != DiffTag::Equal);
     moves.flat_map(|edit| edit.new_range()).for_each(|at| pairs[at].moved = true);
 }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::{alike, essence};
+use crate::arrange::Arrange;
 use crate::value::{Member, Value};
 
 /// A member that more elements share tells nothing apart, and comparing them all would be quadratic.
@@ -64,7 +65,7 @@ impl<'a> Pairing<'a> {
                 .filter(|&(rank, _)| resembles(&self.old[at], &self.new[self.added[rank]]));
             scored.extend(close.map(|(new_rank, weight)| (std::cmp::Reverse(weight), old_rank, new_rank)));
         }
-        scored.sort_unstable();
+        scored.arrange();
         self.accept(scored.into_iter().map(|(_, old, new)| (self.removed[old], self.added[new])).collect());
         if let ([old], [new]) = (&self.removed[..], &self.added[..])
             && self.old[*old].is_mapping()

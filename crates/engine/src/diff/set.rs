@@ -2,6 +2,7 @@
 
 use super::Alignment;
 use super::pairing::Pairing;
+use crate::arrange::Arrange;
 use crate::identity::order;
 use crate::value::Value;
 
@@ -16,6 +17,6 @@ pub(super) fn align(old: &[Value], new: &[Value]) -> Alignment {
 
 fn sorted(elements: &[Value]) -> Vec<usize> {
     let mut positions: Vec<usize> = (0..elements.len()).collect();
-    positions.sort_by_cached_key(|&at| order::sort_key(&elements[at]));
+    positions.arrange_by_key(|&at| order::sort_key(&elements[at]));
     positions
 }

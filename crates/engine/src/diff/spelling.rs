@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use super::quantity;
+use crate::arrange::Arrange;
 use crate::diff::{self, Diff};
 use crate::identity::order;
 use crate::value::embedded::{self, Syntax};
@@ -95,7 +96,7 @@ fn loosened(value: &Value) -> Value {
         Kind::Sequence(elements) if elements.len() == 1 => loosened(&elements[0]),
         Kind::Sequence(elements) => {
             let mut elements: Vec<Value> = elements.iter().map(loosened).collect();
-            elements.sort_by_cached_key(order::sort_key);
+            elements.arrange_by_key(order::sort_key);
             Value::sequence(elements)
         }
         Kind::Mapping(members) => {

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::frame::Key;
 use super::trail::{End, Trail};
 use super::val::{Data, Keys, Order, SECRET, SENSITIVE, Val};
+use crate::arrange::Arrange;
 use crate::plan::{Collection, Instance, Plan, segments};
 use crate::redact::Redactor;
 use crate::schema::Shape;
@@ -77,7 +78,7 @@ impl Lookup {
                 }
             }
             for keys in index.keys.values_mut() {
-                keys.sort();
+                keys.arrange();
                 keys.dedup();
             }
             index

@@ -8,6 +8,7 @@ use super::fault::{Outcome, Stop, unless};
 use super::number::Num;
 use super::pending;
 use super::val::{Data, Keys, Order, Val};
+use crate::arrange::Arrange;
 use crate::config::syntax::{Node, Term};
 use crate::identity::order;
 use crate::vocabulary::{Gap, code, prose};
@@ -189,7 +190,7 @@ pub(super) fn set(elements: Vec<Val>) -> Val {
     let marks = pending::marks(&operands);
     let places = order::places(&elements.iter().map(Val::to_value).collect::<Vec<_>>());
     let mut sorted: Vec<(usize, Val)> = places.into_iter().zip(elements).collect();
-    sorted.sort_by_key(|(place, _)| *place);
+    sorted.arrange_by_key(|(place, _)| *place);
     sorted.dedup_by(|(_, a), (_, b)| equal(a, b));
     Val::sequence(Order::Set, sorted.into_iter().map(|(_, element)| element)).marked(marks)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::number::Num;
 use super::trail::{self, Trail, Trails};
+use crate::arrange::Arrange;
 use crate::value::{Kind, MAX_DEPTH, Number, Path, Step, Value};
 use crate::vocabulary::Gap;
 
@@ -124,7 +125,7 @@ impl Val {
     pub fn mapping(keys: Keys, entries: impl IntoIterator<Item = Entry>) -> Self {
         let mut entries: Vec<Entry> = entries.into_iter().collect();
         entries.reverse();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.arrange_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
         Data::Mapping(keys, entries.into()).into()
     }

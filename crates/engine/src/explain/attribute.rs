@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::links::{Source, Trace};
 use super::{Context, History, Role, Subject, company, drift};
+use crate::arrange::Arrange;
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
 use crate::schema::Setter;
@@ -166,7 +167,7 @@ pub(super) fn unknown_setting(subject: Subject, delta: &Delta) -> Option<Setting
         .filter(|(_, member)| member.has_unknown())
         .map(|(key, _)| &**key)
         .collect();
-    members.sort_unstable();
+    members.arrange();
     members.dedup();
     if members.is_empty() || !whole.is_written() {
         return Some(whole);

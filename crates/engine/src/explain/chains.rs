@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Change, Scene};
+use crate::arrange::Arrange;
 use crate::vocabulary::{Certainty, Prose, Recurs};
 
 #[derive(Default)]
@@ -91,7 +92,7 @@ fn group(scene: &Scene, changes: &[Option<Change>]) -> Vec<Group> {
             pending.extend(change.chain.children.iter().rev().map(|&child| (child, depth + 1)));
         }
     }
-    groups.sort_by_cached_key(|group| {
+    groups.arrange_by_key(|group| {
         let worst = group.rows.iter().map(|&(id, _)| scene.instance(id).action).min();
         (worst, std::cmp::Reverse(group.rows.len()))
     });

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::links::Source;
 use super::{Change, Role, Scene, Subject};
+use crate::arrange::Arrange;
 use crate::config::Place;
 use crate::diff::{self, Delta, Diff, Hints, Item, Nature, alike, essence};
 use crate::plan::config::Setting;
@@ -140,12 +141,12 @@ pub(super) fn assess(scene: &Scene, changes: &[Option<Change>]) -> Vec<Drifted> 
                 prose!("The refresh found it other than it was stored. The input does not say in what.");
             entries.push(Entry { delta: None, effect: Effect::Unknown, is_noise: false, reason });
         }
-        entries.sort_by_key(|entry| (entry.effect, entry.is_noise));
+        entries.arrange_by_key(|entry| (entry.effect, entry.is_noise));
         (!entries.is_empty()).then_some(Drifted { id: subject.id, entries })
     };
     let mut drifted: Vec<Drifted> =
         scene.subjects(|instance| instance.stored.is_some()).filter_map(assess).collect();
-    drifted.sort_by_key(|drifted| (drifted.entries[0].effect, drifted.entries[0].is_noise, drifted.id));
+    drifted.arrange_by_key(|drifted| (drifted.entries[0].effect, drifted.entries[0].is_noise, drifted.id));
     drifted
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::links::Source;
+use crate::arrange::Arrange;
 use crate::config::Place;
 use crate::eval::Hop;
 use crate::value::Path;
@@ -93,7 +94,7 @@ impl Finding {
 /// Orders the findings of one axis at one path. They come most specific first; a mere possibility
 /// yields to anything surer, and is dropped beside a proof.
 pub(super) fn ranked(mut findings: Vec<Finding>, path: Option<&Path>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| finding.certainty == Certainty::Possible);
+    findings.arrange_by_key(|finding| finding.certainty == Certainty::Possible);
     if findings.first().is_some_and(|first| first.certainty == Certainty::Proven) {
         findings.retain(|finding| finding.certainty == Certainty::Proven);
     }

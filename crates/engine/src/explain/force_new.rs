@@ -11,6 +11,7 @@
 
 use super::attribute::has_known_change;
 use super::{Change, Role, Subject, wording};
+use crate::arrange::Arrange;
 use crate::diff::{self, Delta, Diff, Hints, Nature};
 use crate::schema::{Field, Listed, Origin, Shape};
 use crate::value::{Path, Value};
@@ -153,7 +154,7 @@ impl Case<'_> {
         let touched = diff.items().iter().filter(|item| !item.is_pair() || (is_set && item.is_edit()));
         let mut held: Vec<&str> =
             touched.flat_map(|item| [&item.diff.before, &item.diff.after]).flat_map(filled).collect();
-        held.sort_unstable();
+        held.arrange();
         held.dedup();
         match those(&held, &|member| member.behaviour.is_force_new())
             .filter(|_| !self.listed.is_of_framework())
@@ -211,7 +212,7 @@ fn by_position(diff: &Diff) -> Vec<&str> {
             .filter(move |(name, member)| !member.is_unknown() && !diff::alike(old.get(name), member))
     });
     let mut names: Vec<&str> = differing.map(|(name, _)| &**name).collect();
-    names.sort_unstable();
+    names.arrange();
     names.dedup();
     names
 }

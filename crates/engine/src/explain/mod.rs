@@ -33,6 +33,7 @@ use links::Links;
 pub(crate) use roles::Role;
 pub(crate) use scene::{Scene, Subject};
 
+use crate::arrange::Arrange;
 use crate::vocabulary::{Action, Cause, Certainty, Recurs};
 
 pub(crate) struct Explanation {
@@ -121,7 +122,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
     }
     by_attribute
         .extend(shapes::sensitivity_only(subject).into_iter().map(|finding| (Role::Changes, vec![finding])));
-    by_attribute.sort_by_key(|(role, findings)| {
+    by_attribute.arrange_by_key(|(role, findings)| {
         let is_empties = findings.iter().any(|finding| finding.cause == Cause::NullVsEmpty);
         (*role != Role::Forces, rank(&findings[0]).max(if is_empties { 4 } else { 0 }))
     });
@@ -138,6 +139,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
     if subject.scene.plan.is_predicted {
         findings.iter_mut().for_each(|finding| finding.certainty = finding.certainty.max(Certainty::Likely));
     }
+    findings.shrink_to_fit();
     let was_planned = context.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
     // With no value to compare, the same action is all that is known to have come back.
     findings[0].recurs |= was_planned && findings[0].cause == Cause::InvisibleChange;
@@ -161,7 +163,7 @@ fn explain_attribute(attribute: &Attribute) -> Vec<Finding> {
     }
     let mut findings = origins;
     findings.extend(shapes);
-    findings.sort_by_key(|finding| finding.is_alternative);
+    findings.arrange_by_key(|finding| finding.is_alternative);
     history::note(attribute, &mut findings);
     findings
 }

@@ -2,6 +2,7 @@
 
 use super::attribute::has_known_change;
 use super::{Change, Role, Subject, roles, wording};
+use crate::arrange::Arrange;
 use crate::diff::Delta;
 use crate::plan::{Order, Reason};
 use crate::value::Path;
@@ -74,7 +75,7 @@ fn how(delta: &Delta) -> Prose {
         .flat_map(|item| item.diff.real_members())
         .filter(|(_, member)| has_known_change(member))
         .collect();
-    members.sort_by_key(|(key, _)| key);
+    members.arrange_by_key(|(key, _)| key);
     members.dedup_by_key(|(key, _)| key.clone());
     match members[..] {
         [(key, member)] => {

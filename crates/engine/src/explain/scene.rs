@@ -26,7 +26,7 @@ pub(crate) struct Scene {
 struct Facts {
     sides: Sides,
     /// Its configuration, where the sources have it, or whether they have another than was planned.
-    own: Result<(Configured, Block), bool>,
+    own: Result<Box<(Configured, Block)>, bool>,
     replace_paths: Vec<Path>,
     deltas: Vec<Delta>,
     drift: Vec<Delta>,
@@ -82,7 +82,7 @@ impl Scene {
             id,
             scene: self,
             instance,
-            block: facts.own.as_ref().map_or(block, |(_, own)| Some(own)),
+            block: facts.own.as_ref().map_or(block, |own| Some(&own.1)),
             facts,
         }
     }
@@ -97,8 +97,8 @@ impl Facts {
     fn new(instance: &Instance, block: Option<&Block>, scene: &Scene) -> Self {
         let redactor = &scene.redactor;
         let sides = redactor.sides(instance, &scene.plan);
-        let own = written::of(scene, instance, block, &sides);
-        let block = own.as_ref().map_or(block, |(_, own)| Some(own));
+        let own = written::of(scene, instance, block, &sides).map(Box::new);
+        let block = own.as_ref().map_or(block, |own| Some(&own.1));
         let forced = instance
             .replace_paths
             .iter()
@@ -189,7 +189,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn configured(&self) -> Option<&'a Configured> {
-        self.facts.own.as_ref().ok().map(|(configured, _)| configured)
+        self.facts.own.as_deref().ok().map(|(configured, _)| configured)
     }
 
     /// Whether the sources that are loaded say something else of it than was planned.

@@ -1,6 +1,7 @@
 //! Phrases that several findings share. Each is marked up for use inside `prose!`.
 
 use super::attribute::{Attribute, has_known_change};
+use crate::arrange::Arrange;
 use crate::diff::{self, Delta, Diff, Item};
 use crate::value::embedded::Syntax;
 use crate::value::{Kind, Value, show};
@@ -108,7 +109,7 @@ pub(super) fn edited_members(diff: &Diff) -> Vec<&str> {
         .filter(|(_, member)| !is_known || has_known_change(member))
         .map(|(name, _)| &**name)
         .collect();
-    names.sort_unstable();
+    names.arrange();
     names.dedup();
     names
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Loaded, Unit};
+use crate::arrange::Arrange;
 use crate::plan::overlay::overlay;
 use crate::plan::{Instance, Mode, Plan};
 use crate::read::State;
@@ -67,7 +68,7 @@ fn latest(mut states: Vec<Placed>) -> Option<(Option<Placed>, Placed)> {
         None => std::ptr::eq(*state, last) || belongs_to(&state.plan, &last.plan),
     });
     if states.iter().all(|(_, state)| state.serial.is_some()) {
-        states.sort_by_key(|(_, state)| state.serial);
+        states.arrange_by_key(|(_, state)| state.serial);
     }
     let newer = states.pop()?;
     Some((states.pop(), newer))

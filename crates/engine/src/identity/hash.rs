@@ -12,6 +12,7 @@
 
 use super::layout::{Layout, Member};
 use super::recipes::{self, Recipe};
+use crate::arrange::Arrange;
 use crate::value::{Code, Value};
 
 /// What the SDK puts in place of an unknown string, from Terraform 0.12 on.
@@ -169,7 +170,7 @@ impl Sdk {
         };
         let mut elements: Vec<(String, &Value)> =
             value.elements().iter().map(|element| (code(element), element)).collect();
-        elements.sort_by(|a, b| a.0.cmp(&b.0));
+        elements.arrange_by(|a, b| a.0.cmp(&b.0));
         elements.dedup_by(|a, b| a.0 == b.0);
         elements.into_iter().map(|(_, element)| element).collect()
     }

@@ -3,6 +3,7 @@
 //! Elements are sorted by a serialisation of their members: `<443;"b";>` comes before `<80;"a";>`.
 //! So an array out of that order is certainly not a set. An array in that order may be either.
 
+use crate::arrange::Arrange;
 use crate::value::{Kind, Value, show};
 
 /// cty rounds longer numbers, which we do not imitate.
@@ -43,7 +44,7 @@ pub(crate) fn places(elements: &[Value]) -> Vec<usize> {
         (element.is_null(), element.is_unknown(), number, text)
     };
     let mut sorted: Vec<usize> = (0..elements.len()).collect();
-    sorted.sort_by_cached_key(|&at| key(&elements[at]));
+    sorted.arrange_by_key(|&at| key(&elements[at]));
     let mut places = vec![0; elements.len()];
     sorted.into_iter().enumerate().for_each(|(place, at)| places[at] = place);
     places

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::hash::{Part, Sdk};
 use super::layout::Layout;
+use crate::arrange::Arrange;
 use crate::schema::Shape;
 use crate::value::{Path, Value};
 
@@ -148,7 +149,7 @@ impl Ingredient {
             _ => vec![sdk.plain(value, layout)],
         };
         if self.sort {
-            texts.sort();
+            texts.arrange();
         }
         texts
             .into_iter()

@@ -7,6 +7,7 @@
 use super::hash::{Function, Sdk};
 use super::layout::Layout;
 use super::recipes::{self, Recipe};
+use crate::arrange::Arrange;
 use crate::value::Value;
 
 const MOST_TRIALS: usize = 2048;
@@ -51,7 +52,7 @@ pub(crate) fn find(
 ) -> Option<Scheme> {
     // The fullest say the most. One that is shown in part may lack a member that was hashed.
     let mut witnesses = elements.to_vec();
-    witnesses.sort_by_key(|element| {
+    witnesses.arrange_by_key(|element| {
         (
             element.partial,
             element.code.is_some_and(|code| code.is_tentative),

@@ -1,6 +1,7 @@
 //! The made-up API. It stores what it is sent, as its habits have it.
 
 use super::{Act, Habit, hcl};
+use crate::arrange::Arrange;
 use crate::diff::alike;
 use crate::identity::order;
 use crate::schema::Shape;
@@ -96,11 +97,11 @@ pub(super) fn found(object: &Value, path: &str) -> Vec<Value> {
 fn sorted(value: &Value, member: &str) -> Value {
     if let Some(text) = value.as_str() {
         let mut items: Vec<&str> = text.split(',').collect();
-        items.sort_unstable();
+        items.arrange();
         return Value::string(&items.join(","));
     }
     let mut elements = value.elements().to_vec();
-    elements.sort_by_cached_key(|element| {
+    elements.arrange_by_key(|element| {
         order::sort_key(if member.is_empty() { element } else { element.get(member) })
     });
     if value.is_sequence() { Value::sequence(elements) } else { value.clone() }
@@ -146,7 +147,7 @@ pub(super) fn lost(asked: &Value, held: &Value, path: &Path) -> Option<Path> {
     }
     // One that sets little fits many, so it chooses last.
     let (mut wanted, mut unused) = (Vec::from_iter(asked.elements()), Vec::from_iter(held.elements()));
-    wanted.sort_by_key(|element| element.children().filter(|member| member.is_null()).count());
+    wanted.arrange_by_key(|element| element.children().filter(|member| member.is_null()).count());
     let mut takes = |element: &Value| {
         unused
             .iter()

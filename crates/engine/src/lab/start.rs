@@ -1,6 +1,7 @@
 //! A scenario that starts from one resource of a report. It is made of redacted values.
 
 use super::{Act, Attribute, Habit, Holds, Nesting, Rules, Scenario, Variant, hcl, provider, remote};
+use crate::arrange::Arrange;
 use crate::eval::Val;
 use crate::explain::{Change, Subject};
 use crate::plan::Mode;
@@ -94,10 +95,10 @@ fn names<'a>(subject: Subject<'a>, change: Option<&Change>, shape: &Shape, asked
             .iter()
             .filter(|(name, value)| !value.is_empty() && show::is_identifier(name))
             .collect();
-        set.sort_by_key(|(_, value)| !value.is_sequence());
+        set.arrange_by_key(|(_, value)| !value.is_sequence());
         names = set.into_iter().take(MOST_ATTRIBUTES).map(|(name, _)| &**name).collect();
     }
-    names.sort_unstable();
+    names.arrange();
     names.dedup();
     names
 }

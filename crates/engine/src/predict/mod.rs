@@ -33,6 +33,7 @@ pub(crate) use typed::{Typing, as_set};
 use assumptions::Assumptions;
 use sameness::fits;
 
+use crate::arrange::Arrange;
 use crate::config::syntax::Block;
 use crate::eval::{Evaluator, Planner, Val};
 use crate::plan::{Address, Coverage, Instance, Mode, Order, Plan};
@@ -89,7 +90,7 @@ pub(crate) fn predict(state: &Arc<Plan>, redactor: Arc<Redactor>) -> Plan {
         .filter(|prior| !prior.is_output() && !planned.contains_key(prior.address.as_str()));
     let mut instances = orphans::plan(&evaluator, left.cloned().chain(deposed), &open);
     instances.extend(planned.into_values().chain(outputs));
-    instances.sort_by_cached_key(|instance| (instance.address.sort_key(), instance.deposed.clone()));
+    instances.arrange_by_key(|instance| (instance.address.sort_key(), instance.deposed.clone()));
     spread_create_first(&evaluator, &mut instances);
     Plan {
         instances,

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::arrange::Arrange;
 use crate::eval::{Data, Order, Val};
 use crate::identity::order;
 use crate::schema::{Field, Shape};
@@ -110,7 +111,7 @@ impl Typing {
 /// In Terraform's order. Equal elements merge, unless they hold an unknown.
 pub(crate) fn as_set(elements: Vec<Value>) -> Vec<Value> {
     let mut placed: Vec<(usize, Value)> = order::places(&elements).into_iter().zip(elements).collect();
-    placed.sort_by_key(|(place, _)| *place);
+    placed.arrange_by_key(|(place, _)| *place);
     let mut seen = HashSet::new();
     placed
         .into_iter()

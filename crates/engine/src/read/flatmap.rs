@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 
 use super::Refusal;
 use super::limits::too_deep;
+use crate::arrange::Arrange;
 use crate::plan::Collection;
 use crate::value::{ABSENT, Code, Kind, MAX_DEPTH, Member, Number, Path, Step, Value};
 
@@ -128,7 +129,7 @@ impl Expander {
     ) -> [Value; 2] {
         let sizes = [0, 1].map(|side| size(&sizes?[side]));
         let mut elements: Vec<(&str, Vec<Rest>)> = grouped(entries).into_iter().collect();
-        elements.sort_by_key(|(index, _)| position(index));
+        elements.arrange_by_key(|(index, _)| position(index));
         let bound = sizes
             .iter()
             .flatten()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::occurrences::occurrences;
 use super::{Redactor, forms, names};
+use crate::arrange::Arrange;
 use crate::value::show::{HOLE_CLOSE, HOLE_OPEN};
 use crate::value::{Kind, Value, embedded};
 
@@ -57,7 +58,7 @@ impl Redactor {
         if let Some((_, document)) = may_hide_more().then(|| embedded::document(text)).flatten() {
             let mut secrets = Vec::new();
             self.secrets_in(&document, false, layer, &mut secrets);
-            secrets.sort_unstable();
+            secrets.arrange();
             secrets.dedup();
             match occurrences(text, &secrets) {
                 Some(found) => spans.extend(found),
@@ -123,7 +124,7 @@ fn base64_runs(text: &str) -> Vec<Range<usize>> {
 }
 
 fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    spans.sort_by_key(|span| span.start);
+    spans.arrange_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         if touches {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Breakdown, Cause, Effect, Piece, Prose, layout};
+use crate::arrange::Arrange;
 use crate::diff::{Delta, Diff};
 use crate::explain::{Change, Role, Subject, drift};
 use crate::value::{Kind, Path, Value, show};
@@ -115,7 +116,7 @@ pub(super) fn changed(subject: Subject, change: &Change) -> (Vec<Attribute>, Vec
         let table = if role.needs_explaining() && !is_recomputed { &mut attributes } else { &mut effects };
         table.push(Attribute { forces: *role == Role::Forces, causes, ..planned(subject, delta) });
     }
-    attributes.sort_by_key(|attribute| !attribute.forces);
+    attributes.arrange_by_key(|attribute| !attribute.forces);
     (attributes, effects)
 }
 

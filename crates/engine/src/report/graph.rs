@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::{Report, Row, Tab, Unit};
+use crate::arrange::Arrange;
 use crate::plan::{Address, Mode};
 use crate::value::show;
 use crate::vocabulary::{Certainty, count};
@@ -142,7 +143,7 @@ fn folded(unit: &Unit, ids: &[usize], most: usize) -> Vec<Vec<usize>> {
         groups.resize_with(groups.len().max(at + 1), Vec::new);
         groups[at].push(id);
     }
-    groups.sort_by_key(|group| unit.explanation.scene.instance(group[0]).action);
+    groups.arrange_by_key(|group| unit.explanation.scene.instance(group[0]).action);
     if groups.len() > most {
         let rest = groups.split_off(most - 1).concat();
         groups.push(rest);

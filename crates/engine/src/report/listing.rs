@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Prose, Recurs, Report, Source};
+use crate::arrange::Arrange;
 use crate::explain::Scene;
 use crate::value::show;
 
@@ -180,7 +181,7 @@ pub(super) fn sections(report: &Report, tab: Tab) -> Vec<Section> {
                 .map(|entry| (entry.effect, entry.is_noise));
             (drift, instance.is_output(), (tab == Tab::Changes).then_some(instance.action))
         };
-        sections.sort_by_cached_key(|(_, rows)| rows.iter().map(weight).min());
+        sections.arrange_by_key(|(_, rows)| rows.iter().map(weight).min());
     }
     sections
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{OnChange, Prose};
+use crate::arrange::Arrange;
 use crate::schema::{Behaviour, Field, Listed, Origin, Schemas, Setter, Shape};
 use crate::value::show;
 use crate::vocabulary::{code, listed, prose};
@@ -61,7 +62,7 @@ impl Lookup {
             .map(String::as_str)
             .filter(|name| text.split_whitespace().all(|word| name.contains(word)))
             .collect();
-        names.sort_unstable_by_key(|name| {
+        names.arrange_by_key(|name| {
             (name.starts_with("data."), if text.is_empty() { 0 } else { name.len() }, *name)
         });
         names.dedup();

@@ -14,6 +14,7 @@ use aho_corasick::AhoCorasick;
 use serde_json::Value;
 
 use super::personal::{self, Sort};
+use crate::arrange::Arrange;
 use crate::link::v1::{CODE_KEYS, MARK};
 use crate::value::{embedded, show};
 
@@ -122,7 +123,7 @@ impl StandIns {
         let mut spans = self.values(text);
         spans.extend(self.stumps(text).into_iter().map(|span| (span, "")));
         spans.extend(self.encoded(text).into_iter().map(|span| (span, ENCODED)));
-        spans.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
+        spans.arrange_by_key(|(span, _)| (span.start, usize::MAX - span.end));
         spans.dedup_by(|(next, _), (kept, _)| {
             let overlaps = next.start < kept.end;
             kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };

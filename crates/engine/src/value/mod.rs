@@ -18,6 +18,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::arrange::Arrange;
 pub(crate) use code::Code;
 pub(crate) use lazy::{Lazy, Snippet};
 pub(crate) use number::Number;
@@ -85,7 +86,7 @@ impl Value {
     pub fn mapping(mut members: Vec<Member>) -> Self {
         if !members.is_sorted_by(|a, b| a.0 < b.0) {
             members.reverse();
-            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.arrange_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
         Kind::Mapping(members.into()).into()

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::show;
+use crate::arrange::Arrange;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Step {
@@ -99,7 +100,7 @@ pub(crate) struct PathIndex(Vec<(Path, usize)>);
 impl PathIndex {
     pub fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
         let mut sorted: Vec<(Path, usize)> = paths.cloned().zip(0..).collect();
-        sorted.sort_unstable();
+        sorted.arrange();
         Self(sorted)
     }
 

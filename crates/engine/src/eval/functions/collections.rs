@@ -6,6 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Needs::{All, Nothing, Outline};
 use super::{ANY, Function, fail, within_reason};
+use crate::arrange::Arrange;
 use crate::eval::fault::{Outcome, unless};
 use crate::eval::pending;
 use crate::eval::types::{self, Type, convert};
@@ -240,6 +241,6 @@ fn sort(a: &[Val]) -> Outcome {
     }
     let mut items = settled(&a[0], Type::String)?;
     items.iter().try_for_each(|item| item.text().map(drop))?;
-    items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+    items.arrange_by(|a, b| a.as_str().cmp(&b.as_str()));
     Ok(Val::sequence(Order::List, items))
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::trace::Target;
 use super::{Links, Trace};
+use crate::arrange::Arrange;
 use crate::diff::Diff;
 use crate::eval::{End, Trail, Val};
 use crate::explain::Subject;
@@ -87,6 +88,6 @@ pub(in crate::explain) fn by_novelty<'a>(value: &'a Val, diff: &Diff) -> Vec<(&'
         value.parts().into_iter().filter(|part| part.children().next().is_none() || !part.has_outline());
     let mut parts: Vec<(&Val, bool)> =
         innermost.map(|part| (part, is_new(part) && part.first_gap().is_none())).collect();
-    parts.sort_by_key(|(_, is_new)| !is_new);
+    parts.arrange_by_key(|(_, is_new)| !is_new);
     parts
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use super::holders::nearness;
 use super::{Basis, Links, Source};
+use crate::arrange::Arrange;
 use crate::diff::Delta;
 use crate::explain::{Scene, Subject};
 use crate::plan::Mode;
@@ -127,7 +128,7 @@ impl Links<'_> {
         let mut parts: Vec<&str> =
             starts.flat_map(|start| ends.iter().filter_map(move |&end| text.get(start..end))).collect();
         parts.retain(|part| part.len() >= SHORTEST_PART && !part.bytes().all(|byte| byte.is_ascii_digit()));
-        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        parts.arrange_by_key(|part| std::cmp::Reverse(part.len()));
         parts.into_iter().find_map(|part| {
             let mut others = self
                 .holders

@@ -3,6 +3,7 @@
 use super::holders::{Holder, contains, is_distinctive, nearness};
 use super::trace::Target;
 use super::{Basis, Links, MOST_SOURCES, Source, Trace};
+use crate::arrange::Arrange;
 use crate::diff::Delta;
 use crate::explain::Subject;
 use crate::plan::config::Setting;
@@ -78,7 +79,7 @@ impl<'a> Links<'a> {
             };
             let mut agreeing: Vec<&&Holder> =
                 holders.iter().filter(|holder| self.is_at(holder, target)).collect();
-            agreeing.sort_by_key(|holder| (holder.id, holder.attribute.attribute() != "id"));
+            agreeing.arrange_by_key(|holder| (holder.id, holder.attribute.attribute() != "id"));
             agreeing.dedup_by_key(|holder| holder.id);
             if !agreeing.is_empty() {
                 sources.extend(
@@ -211,7 +212,7 @@ impl<'a> Links<'a> {
 pub(super) fn best_of(mut sources: Vec<Source>) -> Vec<Source> {
     let best = sources.iter().map(|source| source.certainty).min();
     sources.retain(|source| Some(source.certainty) == best);
-    sources.sort_by_key(|source| source.id);
+    sources.arrange_by_key(|source| source.id);
     sources.dedup_by_key(|source| source.id);
     sources.truncate(MOST_SOURCES);
     sources

@@ -13,6 +13,7 @@ use std::collections::{HashMap, HashSet};
 
 use aho_corasick::AhoCorasick;
 
+use crate::arrange::Arrange;
 use crate::diff::{Delta, alike};
 use crate::eval::{End, Val};
 use crate::explain::attribute::Attribute;
@@ -95,7 +96,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .flatten()
         .copied()
         .collect();
-    rivals.sort_unstable();
+    rivals.arrange();
     rivals.dedup();
     rivals.retain(|&id| id != subject.id && (is_twin(attribute, id) || owns_part(attribute, id, &lost)));
     let mut rivals: Vec<Address> =

@@ -6,6 +6,7 @@
 //! ```
 
 use super::remote_default;
+use crate::arrange::Arrange;
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, History, Role, fixes, wording};
 use crate::plan::config::Setting;
@@ -109,7 +110,7 @@ fn written_as(attribute: &Attribute) -> Option<Prose> {
                 .iter()
                 .map(|r| redactor.address(r))
                 .collect();
-            inputs.sort();
+            inputs.arrange();
             inputs.dedup();
             prose!("The config takes it from {}.", wording::names(inputs.iter().map(String::as_str)))
         }

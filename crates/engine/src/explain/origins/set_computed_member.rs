@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use crate::arrange::Arrange;
 use crate::diff::Diff;
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, Subject, fixes, wording};
@@ -32,7 +33,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let is_lost =
         |member: &Diff| member.after.is_empty() || (member.after.is_unknown() && !attribute.has_company());
     let mut members: Vec<&str> = lost().map(|(key, _)| &**key).collect();
-    members.sort_unstable();
+    members.arrange();
     members.dedup();
     let settings: Vec<Setting> =
         members.iter().map(|member| attribute.subject.setting(&attribute.path.key(member))).collect();

@@ -5,6 +5,7 @@
 //! module.svc.data.aws_vpc.main will be read during apply
 //! ```
 
+use crate::arrange::Arrange;
 use crate::config::{Place, syntax};
 use crate::explain::links::{Basis, Source};
 use crate::explain::{Context, Finding, Subject};
@@ -106,7 +107,7 @@ fn pending(subject: Subject, context: &Context) -> (Vec<Source>, Tie) {
     let sources = |module: &str, references: &[String]| -> Vec<Source> {
         let mut ids: Vec<usize> =
             references.iter().flat_map(|reference| context.links.acting_at(module, reference)).collect();
-        ids.sort_unstable();
+        ids.arrange();
         ids.dedup();
         ids.into_iter().map(|id| Source::new(id, Basis::Reference, Certainty::Proven)).collect()
     };

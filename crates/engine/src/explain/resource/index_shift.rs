@@ -12,6 +12,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use crate::arrange::Arrange;
 use crate::explain::{Finding, Scene, Subject, fixes, wording};
 use crate::plan::Mode;
 use crate::value::{Kind, Path, Value};
@@ -42,7 +43,7 @@ pub(super) fn find(scene: &Scene, ids: &[usize]) -> HashMap<usize, Finding> {
         let is_edited = |&(_, id): &(usize, usize)| scene.instance(id).is_edited();
         let is_wanted = |(_, id): &(usize, usize)| ids.binary_search(id).is_ok();
         if members.len() > 1 && members.iter().any(is_edited) && members.iter().any(is_wanted) {
-            members.sort_unstable();
+            members.arrange();
             let members: Vec<_> = members.into_iter().map(|(index, id)| (index, scene.subject(id))).collect();
             found.extend(Shift::best(name, &members).iter().flat_map(Shift::findings));
         }

@@ -10,6 +10,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::arrange::Arrange;
 use crate::diff::{self, Hints, Nature};
 use crate::explain::{Finding, Scene, Subject, fixes, wording};
 use crate::plan::config::Setting;
@@ -71,7 +72,7 @@ pub(super) fn find(scene: &Scene, taken: &HashMap<usize, Finding>) -> Renames {
         renames.crowded.extend((surplus > 0).then_some(new.id));
         matches.extend(near.filter_map(|&old| Match::new(old, new)));
     }
-    matches.sort_by_key(|found| {
+    matches.arrange_by_key(|found| {
         (found.certainty, found.differing.len(), std::cmp::Reverse(found.kinship), found.old.id, found.new.id)
     });
     for found in matches {

@@ -5,6 +5,7 @@
 //! config   servers = ["10.0.0.3", "10.0.0.2"]
 //! ```
 
+use crate::arrange::Arrange;
 use crate::diff::{Diff, Item};
 use crate::explain::attribute::Attribute;
 use crate::explain::{Finding, fixes};
@@ -86,8 +87,8 @@ fn delimited(old: &str, new: &str) -> Option<Certainty> {
             text.split(separator).map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>()
         });
         let is_same_order = old == new;
-        old.sort_unstable();
-        new.sort_unstable();
+        old.arrange();
+        new.arrange();
         !is_same_order && old == new
     };
     separators.into_iter().find(|(separator, _)| is_permuted(*separator)).map(|(_, certainty)| certainty)

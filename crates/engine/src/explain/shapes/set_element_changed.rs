@@ -5,6 +5,7 @@
 //! + ingress { port = 443, cidr_blocks = ["10.1.0.0/16", "10.2.0.0/16"] }
 //! ```
 
+use crate::arrange::Arrange;
 use crate::diff::{Diff, Inner, Nature};
 use crate::explain::attribute::{Attribute, has_known_change};
 use crate::explain::{Finding, Subject, hints, wording};
@@ -78,7 +79,7 @@ pub(in crate::explain) fn in_lone_blocks(subject: Subject, findings: &[Finding])
         .filter(|path| matches!(path.steps(), [_, Step::Index(0), _, ..]))
         .map(|path| path.prefix(1))
         .collect();
-    blocks.sort();
+    blocks.arrange();
     blocks.dedup();
     blocks.retain(is_lone);
     let finding = |path: Path| {

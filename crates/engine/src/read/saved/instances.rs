@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{msgpack, wire};
+use crate::arrange::Arrange;
 use crate::plan::{Address, Instance, Mode, Order, Reason};
 use crate::read::Refusal;
 use crate::value::{ABSENT, Kind, Lazy, Path, Step, Value};
@@ -36,7 +37,7 @@ pub(super) fn read(saved: wire::Plan, prior: Vec<Instance>, is_tofu: bool) -> Re
         mode => mode != Mode::Ephemeral,
     };
     let mut instances: Vec<Instance> = all.into_values().filter(is_shown).collect();
-    instances.sort_by_cached_key(|instance| instance.address.sort_key());
+    instances.arrange_by_key(|instance| instance.address.sort_key());
     Ok(instances)
 }
 

@@ -29,6 +29,7 @@ use std::borrow::Cow;
 pub(super) use prefix::unit_in;
 
 use super::Refusal;
+use crate::arrange::Arrange;
 use crate::plan::Plan;
 
 #[derive(Clone)]
@@ -58,7 +59,7 @@ pub(super) fn read(source: &str) -> Result<Vec<Plan>, Refusal> {
         plans.retain(|plan| plan.unit.is_some() || !plan.instances.is_empty());
     }
     if let Some(first) = plans.first_mut() {
-        unread.sort_by_key(|run| run.numbers[0]);
+        unread.arrange_by_key(|run| run.numbers[0]);
         first.unread = unread;
     }
     Ok(plans)

@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Line, header, landmark, token};
+use crate::arrange::Arrange;
 
 const LEVELS: &[&str] = &["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG"];
 const TOOLS: &[&str] = &["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
@@ -138,7 +139,7 @@ fn strip_learnt(lines: &mut [Line]) {
     };
     let mut patterns: Vec<&String> =
         counts.keys().take(MOST_LEARNT).filter(|pattern| is_common(pattern)).collect();
-    patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
+    patterns.arrange_by_key(|pattern| std::cmp::Reverse(pattern.len()));
     for line in lines {
         if let Some(length) = patterns.iter().find_map(|pattern| fit(pattern, &line.text)) {
             cut(line, length);

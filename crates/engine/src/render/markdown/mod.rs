@@ -9,6 +9,7 @@ pub(super) mod escape;
 use std::collections::HashSet;
 
 use super::{drifted, main_tab, versions};
+use crate::arrange::Arrange;
 use crate::link;
 use crate::report::{Action, Overview, Source, Tab};
 use crate::vocabulary::count;
@@ -153,7 +154,7 @@ impl Writer<'_> {
         // Past this many that do not fit, the room is taken to be full.
         const MOST_MISSES: usize = 20;
         let (mut places, mut seen) = (self.places(), HashSet::new());
-        places.sort_by_cached_key(|&(part, at)| {
+        places.arrange_by_key(|&(part, at)| {
             self.source.action(self.parts[part].rows[at].0).unwrap_or(Action::NoOp)
         });
         // A cause is told by its first change, and by its most destructive one.

@@ -1,5 +1,6 @@
 //! Finds an instance's arrays, at any depth, and lines up their sides.
 
+use crate::arrange::Arrange;
 use crate::diff::{self, Hints, Item, Nature};
 use crate::explain::Subject;
 use crate::value::{ABSENT, Path, Step, Value};
@@ -44,7 +45,7 @@ pub(super) fn of(subject: Subject<'_>, is_state: bool) -> Vec<Array<'_>> {
     }
     let merged: Vec<Array> = arrays.iter().filter_map(configured).collect();
     arrays.extend(merged);
-    arrays.sort_by_key(|array| {
+    arrays.arrange_by_key(|array| {
         (array.sides.1.is_none() && array.sides.0 != Side::Configured, array.path.steps().len())
     });
     arrays

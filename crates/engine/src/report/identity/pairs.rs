@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::arrays::Array;
 use super::codes::{Coded, Hasher};
 use super::{Element, Pair};
+use crate::arrange::Arrange;
 use crate::diff::alike;
 use crate::identity::hash::Part;
 use crate::identity::order;
@@ -53,7 +54,7 @@ pub(super) fn of(array: &Array, container: Container, hasher: &Hasher) -> Vec<Pa
     };
     let mut pairs: Vec<Pair> = array.slots.iter().map(pair).collect();
     if container == Container::Set {
-        pairs.sort_by_key(|pair| (pair.fate, pair.elements().next().map(|element| element.position)));
+        pairs.arrange_by_key(|pair| (pair.fate, pair.elements().next().map(|element| element.position)));
     }
     pairs
 }
@@ -132,7 +133,7 @@ fn differing_members(a: &Value, b: &Value, is_strict: bool) -> Vec<String> {
 
 fn names<'a>(members: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut names: Vec<String> = members.filter(|name| !name.is_empty()).map(show::key).collect();
-    names.sort();
+    names.arrange();
     names.dedup();
     names
 }
