@@ -94,6 +94,8 @@ pub enum Failure {
     Refused(Refusal),
     /// The browser would not hand over the file's bytes.
     Unreadable,
+    /// The browser would not give the worker the memory to hold the file.
+    NoRoom,
     /// It is no input of its own, but the configuration reads it.
     PartOfConfig,
     /// It is no input of the analysis, and opens in the lab.

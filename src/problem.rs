@@ -17,6 +17,9 @@ pub fn of_failures(failed: Vec<(String, Failure)>, is_found: bool, is_all: bool)
     const MOST_NAMED: usize = 8;
     let why = |failure: &Failure| match failure {
         Failure::Refused(refusal) => refusal.problem.clone(),
+        Failure::NoRoom => {
+            "The browser has too little memory for it. The command line takes larger files.".into()
+        }
         _ => "The browser could not read it. It may be too large, or have just changed.".into(),
     };
     if !failed.is_empty() && (is_found || failed.len() > MOST_NAMED) {

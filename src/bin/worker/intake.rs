@@ -37,7 +37,7 @@ async fn add(
     reader: &mut Reader,
 ) -> Result<usize, Failure> {
     Analysis::check_size(blob.size() as u64).map_err(Failure::Refused)?;
-    let bytes = reader.read(blob).await.ok_or(Failure::Unreadable)?;
+    let bytes = reader.read(blob).await?;
     let added = match first {
         Some(first) => analysis.add_beside(first, name, bytes),
         None => analysis.add(name, bytes),
@@ -49,7 +49,7 @@ async fn add(
 }
 
 pub async fn supply(analysis: &mut Analysis, catalog: &Blob) -> Result<(), Failure> {
-    let bytes = Reader::new(std::slice::from_ref(catalog)).read(catalog).await.ok_or(Failure::Unreadable)?;
+    let bytes = Reader::new(std::slice::from_ref(catalog)).read(catalog).await?;
     analysis.supply_catalog(bytes).map_err(Failure::Refused)
 }
 

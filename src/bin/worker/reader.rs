@@ -4,7 +4,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
-use whyplan_web::Message;
+use whyplan_web::{Failure, Message};
 
 /// A file is copied in pieces of this size, so that it is never in memory twice.
 const PIECE: u32 = 2 << 20;
@@ -23,18 +23,19 @@ impl Reader {
         Self { total: blobs.iter().map(Blob::size).sum::<f64>().max(1.0), done: 0.0, told: 0.0 }
     }
 
-    pub async fn read(&mut self, blob: &Blob) -> Option<Vec<u8>> {
+    pub async fn read(&mut self, blob: &Blob) -> Result<Vec<u8>, Failure> {
         let (mut bytes, size) = (Vec::new(), blob.size() as usize);
-        bytes.try_reserve_exact(size).ok()?;
+        bytes.try_reserve_exact(size).map_err(|_| Failure::NoRoom)?;
         let mut source = Source::new(blob);
         // A dropped folder has a size of 0 on some systems, and fails only when it is read.
         loop {
-            let (start, piece) = (bytes.len(), source.piece_at(bytes.len() as f64).await?);
+            let (start, piece) =
+                (bytes.len(), source.piece_at(bytes.len() as f64).await.ok_or(Failure::Unreadable)?);
             bytes.resize(start + piece.length() as usize, 0);
             piece.copy_to(&mut bytes[start..]);
             self.advance(piece.length().into());
             if bytes.len() >= size || bytes.len() == start {
-                return (bytes.len() >= size).then_some(bytes);
+                return (bytes.len() >= size).then_some(bytes).ok_or(Failure::Unreadable);
             }
         }
     }
