@@ -2,6 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
+use web_sys::{Element, HtmlElement};
 use whyplan_engine::report::{Action, Detail, Overview, Tab};
 
 use whyplan_web::Opened;
@@ -16,8 +17,8 @@ pub fn Pane() -> impl IntoView {
     let page = Page::get();
     let element = NodeRef::<html::Article>::new();
     let shown = RwSignal::new(None::<(Tab, Option<Box<Opened>>)>);
-    // A catalog that comes later redraws the row, and must not scroll it.
-    let scrolled = StoredValue::new(None);
+    // A catalog that comes later redraws the row, and must neither scroll it nor close its folds.
+    let drawn = StoredValue::new(None);
     let wanted = Memo::new(move |_| (page.route.get().tab, page.selected()));
     Effect::new(move || {
         page.loaded.track();
@@ -25,8 +26,11 @@ pub fn Pane() -> impl IntoView {
         // Even with no row the engine is asked, so that the answer comes after the list's.
         page.detail(row.unwrap_or(usize::MAX), move |detail| {
             if wanted.try_get_untracked() == Some((tab, row)) {
-                if scrolled.try_update_value(|last| last.replace((tab, row))) != Some(Some((tab, row))) {
-                    element.get_untracked().inspect(|element| element.set_scroll_top(0));
+                let is_again = drawn.write_value().replace((tab, row)) == Some((tab, row));
+                match element.get_untracked() {
+                    Some(pane) if is_again => keep_folds_open(pane),
+                    Some(pane) => pane.set_scroll_top(0),
+                    None => {}
                 }
                 shown.set(Some((tab, detail)));
             }
@@ -39,6 +43,22 @@ pub fn Pane() -> impl IntoView {
         })
     };
     view! { <article class="pane" node_ref=element tabindex="0" aria-label="Explanation">{content}</article> }
+}
+
+/// Opens again, once the pane is redrawn, the folds that are open now. A fold is known by its first words.
+fn keep_folds_open(pane: HtmlElement) {
+    let folds = |pane: &HtmlElement| {
+        let all = pane.get_elements_by_tag_name("details");
+        (0..all.length()).filter_map(move |at| all.item(at))
+    };
+    let name = |fold: &Element| fold.first_element_child()?.first_child()?.text_content();
+    let open: Vec<_> =
+        folds(&pane).filter(|fold| fold.has_attribute("open")).map(|fold| name(&fold)).collect();
+    request_animation_frame(move || {
+        for fold in folds(&pane).filter(|fold| open.contains(&name(fold))) {
+            _ = fold.set_attribute("open", "");
+        }
+    });
 }
 
 fn whole(page: Page, tab: Tab, Opened { detail, is_cut }: &Opened) -> AnyView {

@@ -57,3 +57,18 @@ pageTest("a browser that cannot stream into a buffer reads a large file in slice
   await choose(page, file("large.json", scaled(3).json));
   await shows(page.locator(".headline"), /\d{3} changes from/);
 });
+
+pageTest("a fold stays open when a catalog comes late", async (page) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/catalogs/*", (route) => held.then(() => route.continue()));
+  await drop(page, OTHER);
+  await row(page, "module.network.aws_vpc.this").click();
+  await shows(page.locator(".title"), "aws_vpc.this");
+  const summary = page.locator(".pane details:not([open]) > summary").first();
+  const name = await summary.innerText();
+  await summary.click();
+  release();
+  await shows(page.locator(".replacement"), "cidr_block requires replacement");
+  await page.locator(".pane details[open] > summary", { hasText: name }).waitFor();
+});
