@@ -6,7 +6,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 use whyplan_engine::Analysis;
 
-/// The files of `entries` and of all folders among them, in the order of their paths.
+/// The files of `entries` and of all folders among them.
 pub async fn files(mut entries: Vec<FileSystemEntry>) -> Vec<(String, Blob)> {
     let mut files = Vec::new();
     while let Some(entry) = entries.pop() {
@@ -27,7 +27,6 @@ pub async fn files(mut entries: Vec<FileSystemEntry>) -> Vec<(String, Blob)> {
             );
         }
     }
-    files.sort_by(|a: &(String, Blob), b| a.0.cmp(&b.0));
     files
 }
 

@@ -78,11 +78,11 @@ pub fn add_folder(page: Page, files: Option<FileList>) {
     let mut files: Vec<(String, Blob)> =
         listed(files).filter_map(|file| Some((path(&file)?, file.into()))).collect();
     files.retain(|(path, _)| folder::is_wanted(path, false));
-    files.sort_by(|a, b| a.0.cmp(&b.0));
     add_found(page, files);
 }
 
-fn add_found(page: Page, files: Vec<(String, Blob)>) {
+fn add_found(page: Page, mut files: Vec<(String, Blob)>) {
+    files.sort_by(|a, b| a.0.cmp(&b.0));
     if files.is_empty() {
         page.report("The folder is empty".into(), "Hidden files and provider binaries are not read.");
     } else {

@@ -1,6 +1,6 @@
 //! What the page knows, and everything that changes it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use web_sys::Blob;
@@ -175,9 +175,11 @@ impl Page {
             let rank = |kind: InputKind| (!kind.is_plan(), kind != InputKind::State);
             let best = used().map(|input| rank(input.kind)).min();
             let shown = used().filter(|input| Some(rank(input.kind)) == best);
-            shown
+            let mut ids: Vec<usize> = shown
                 .map(|input| if input.kind == InputKind::Config { usize::MAX } else { input.id })
-                .collect::<BTreeSet<_>>()
+                .collect();
+            ids.dedup();
+            ids
         };
         let is_predicted =
             |loaded: &Loaded| loaded.overview.as_ref().is_some_and(|overview| overview.is_predicted);
@@ -187,11 +189,8 @@ impl Page {
         if is_newly_predicted || shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
-            let payload = self
-                .link
-                .get_value()
-                .filter(|(id, _)| shown(&loaded) == [*id].into())
-                .map(|(_, payload)| payload);
+            let payload =
+                self.link.get_value().filter(|(id, _)| shown(&loaded) == [*id]).map(|(_, payload)| payload);
             let is_named = payload.is_some() && payload == route::payload() && route::is_named();
             let first = loaded.overview.as_ref().map(Route::first);
             route::keep_payload(payload);

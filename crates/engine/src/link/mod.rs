@@ -9,6 +9,7 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use crc::{CRC_32_ISO_HDLC, Crc};
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Decompress, FlushDecompress, Status};
 use serde::Deserialize;
@@ -23,6 +24,8 @@ pub(crate) const LONGEST: usize = 8000;
 /// How a comment names its link.
 pub(crate) const LABEL: &str = "[Open in whyplan](";
 const LONGEST_BASE: usize = 2000;
+/// The page opens links, and the tables of `crc32fast` would add 16 KB to it.
+static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 /// Why a link does not open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +53,7 @@ struct Envelope<'a> {
 
 /// `key` is `excerpt` or `lab`. `None` when the payload would be too large to open.
 pub(crate) fn write(base: &str, key: &str, content: &str) -> Option<String> {
-    let json = format!(r#"{{"crc":{},"{key}":{content}}}"#, crc32fast::hash(content.as_bytes()));
+    let json = format!(r#"{{"crc":{},"{key}":{content}}}"#, CRC.checksum(content.as_bytes()));
     if json.len() > MOST_BYTES {
         return None;
     }
@@ -117,7 +120,7 @@ fn parse(json: &[u8]) -> Result<Payload, Fault> {
     let content = excerpt
         .or(lab)
         .map(RawValue::get)
-        .filter(|content| crc == crc32fast::hash(content.as_bytes()))
+        .filter(|content| crc == CRC.checksum(content.as_bytes()))
         .ok_or(Fault::Altered)?;
     if excerpt.is_none() {
         return Ok(Payload::Lab(content.into()));

@@ -2,10 +2,11 @@
 
 mod unpack;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::listing::Section;
 use super::{Action, Detail, Overview, Prose, Recurs, Row, Source, Tab};
+use crate::arrange::Arrange;
 use crate::link::v1;
 
 pub(crate) struct Excerpt {
@@ -59,11 +60,15 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
     };
     let mut changes = listed(&shared.changes);
     changes.retain(|detail| !detail.row.is_output);
-    let mut actions = BTreeMap::new();
-    changes.iter().for_each(|detail| *actions.entry(detail.row.action).or_insert(0) += 1);
+    let mut actions: Vec<_> = changes.iter().map(|detail| detail.row.action).collect();
+    actions.arrange();
     let recurring = |recurs: Recurs| changes.iter().filter(|detail| detail.recurs == recurs).count();
     let answers =
         changes.iter().flat_map(|detail| &detail.findings).filter(|finding| !finding.is_alternative);
+    let mut causes: Vec<_> = answers.map(|finding| finding.cause).collect();
+    causes.extend(shared.warnings.iter().map(|warning| warning.cause));
+    causes.arrange();
+    causes.dedup();
     let tabs = [(Tab::Changes, &shared.changes), (Tab::Drift, &shared.drift), (Tab::State, &shared.state)];
     Overview {
         headline: shared.headline.0.clone(),
@@ -78,13 +83,8 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         faults: Vec::new(),
         tool: shared.tool.as_ref().map(|tool| tool.0.clone()),
         providers: unpack::texts(&shared.providers),
-        actions: actions.into_iter().collect(),
-        causes: answers
-            .map(|finding| finding.cause)
-            .chain(shared.warnings.iter().map(|warning| warning.cause))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect(),
+        actions: actions.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len())).collect(),
+        causes,
         returned: recurring(Recurs::Yes),
         returning: recurring(Recurs::Likely),
         drifted: listed(&shared.drift).iter().filter(|detail| detail.has_real_drift()).count(),
