@@ -61,6 +61,11 @@ fn keep_folds_open(pane: HtmlElement) {
     });
 }
 
+/// A narrow screen then breaks an address after a dot, and not inside a name.
+fn breakable(address: &str) -> AnyView {
+    address.split_inclusive('.').map(|part| view! { {part.to_owned()}<wbr /> }).collect_view().into_any()
+}
+
 fn whole(page: Page, tab: Tab, Opened { detail, is_cut }: &Opened) -> AnyView {
     let body = match tab {
         Tab::Drift => drift::view(detail),
@@ -100,7 +105,7 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
         {excerpt}
         <div class="title">
             {(tab != Tab::State || action != Action::NoOp).then(|| parts::chip(action.code(), format!("{} {label}", action.symbol())))}
-            <h2>{detail.row.title()}</h2>
+            <h2>{breakable(&detail.row.title())}</h2>
             {is_predicted.then(|| parts::chip("possible", "predicted"))}
             <span class="actions">{lab} {share::button(Scope::Plan(tab, Some(detail.row.id)))}</span>
         </div>
