@@ -69,6 +69,6 @@ pageTest("a fold stays open when a catalog comes late", async (page) => {
   const name = await summary.innerText();
   await summary.click();
   release();
-  await shows(page.locator(".replacement"), "cidr_block requires replacement");
+  await shows(page.locator(".replacement"), "cidr_block is ForceNew");
   await page.locator(".pane details[open] > summary", { hasText: name }).waitFor();
 });
