@@ -20,8 +20,9 @@ pub(super) fn read(
     read: fn(&Arc<String>) -> Result<Content, Refusal>,
 ) -> Result<Content, Refusal> {
     let Some(cut) = spare_part(&text) else { return read(&Arc::new(text)) };
-    let lines = memchr::memchr_iter(b'\n', text[cut.clone()].as_bytes()).count();
-    let columns = text[cut.clone()].rsplit_once('\n').map_or(cut.len(), |(_, last)| last.len());
+    let spare = text[cut.clone()].as_bytes();
+    let lines = memchr::memchr_iter(b'\n', spare).count();
+    let columns = spare.len() - memchr::memrchr(b'\n', spare).map_or(0, |at| at + 1);
     text.drain(cut.clone());
     text.shrink_to_fit();
     let source = Arc::new(text);
