@@ -24,19 +24,18 @@ impl Reader {
     }
 
     pub async fn read(&mut self, blob: &Blob) -> Result<Vec<u8>, Failure> {
-        let (mut bytes, size) = (Vec::new(), blob.size() as usize);
-        bytes.try_reserve_exact(size).map_err(|_| Failure::NoRoom)?;
-        let mut source = Source::new(blob);
+        let mut bytes = bytemuck::try_zeroed_vec(blob.size() as usize).map_err(|()| Failure::NoRoom)?;
+        let (mut source, mut start) = (Source::new(blob), 0);
         // A dropped folder has a size of 0 on some systems, and fails only when it is read.
         loop {
-            let (start, piece) =
-                (bytes.len(), source.piece_at(bytes.len() as f64).await.ok_or(Failure::Unreadable)?);
-            bytes.resize(start + piece.length() as usize, 0);
-            piece.copy_to(&mut bytes[start..]);
+            let piece = source.piece_at(start as f64).await.ok_or(Failure::Unreadable)?;
+            let end = start + piece.length() as usize;
+            piece.copy_to(bytes.get_mut(start..end).ok_or(Failure::Unreadable)?);
             self.advance(piece.length().into());
-            if bytes.len() >= size || bytes.len() == start {
-                return (bytes.len() >= size).then_some(bytes).ok_or(Failure::Unreadable);
+            if end == bytes.len() || end == start {
+                return (end == bytes.len()).then_some(bytes).ok_or(Failure::Unreadable);
             }
+            start = end;
         }
     }
 
