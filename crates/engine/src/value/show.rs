@@ -19,8 +19,12 @@ pub(crate) fn is_identifier(text: &str) -> bool {
 
 /// Characters that print as nothing, pass for a space, or steer the text around them.
 pub(crate) fn is_invisible(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_control() } else { is_invisible_beyond_ascii(c) }
+}
+
+fn is_invisible_beyond_ascii(c: char) -> bool {
     c.is_control()
-        || (c.is_whitespace() && c != ' ')
+        || c.is_whitespace()
         || matches!(c,
             '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
             | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fdd0}'..='\u{fdef}'

@@ -83,13 +83,16 @@ fn delimited(old: &str, new: &str) -> Option<Certainty> {
         (' ', Certainty::Likely),
     ];
     let is_permuted = |separator: char| {
-        let [mut old, mut new] = [old, new].map(|text| {
-            text.split(separator).map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>()
-        });
-        let is_same_order = old == new;
+        let [old, new] =
+            [old, new].map(|text| text.split(separator).map(str::trim).filter(|item| !item.is_empty()));
+        if old.clone().count() != new.clone().count() {
+            return false;
+        }
+        // Items that keep their place are on both sides, and in a long text they are nearly all.
+        let (mut old, mut new): (Vec<_>, Vec<_>) = old.zip(new).filter(|(old, new)| old != new).unzip();
         old.arrange();
         new.arrange();
-        !is_same_order && old == new
+        !old.is_empty() && old == new
     };
     separators.into_iter().find(|(separator, _)| is_permuted(*separator)).map(|(_, certainty)| certainty)
 }
@@ -103,5 +106,7 @@ mod tests {
         assert_eq!(delimited("a,b,c", "c, a, b"), Some(Certainty::Proven));
         assert_eq!(delimited("a,b,b", "b,a,a"), None);
         assert_eq!(delimited("a,b", "a, b"), None);
+        assert_eq!(delimited("a,b,c,d", "a,c,b,d"), Some(Certainty::Proven));
+        assert_eq!(delimited("a,b", "b,a,c"), None);
     }
 }
