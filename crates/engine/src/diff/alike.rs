@@ -10,7 +10,12 @@ pub(crate) fn alike(a: &Value, b: &Value) -> bool {
 
 /// `value` without its empty members. A sequence keeps its length: one empty block is not no block.
 pub(crate) fn essence(value: &Value) -> Value {
+    let is_kept_as_is = |child: &Value| !child.is_collection() && !child.is_empty();
     let essence = match &value.kind {
+        // Sharing the members spares a large set an allocation for each element.
+        Kind::Sequence(_) | Kind::Mapping(_) if value.children().all(is_kept_as_is) => {
+            value.kind.clone().into()
+        }
         Kind::Sequence(elements) => Value::sequence(elements.iter().map(essence).collect()),
         Kind::Mapping(members) => {
             let members = members.iter().map(|(key, member)| (key.clone(), essence(member)));
