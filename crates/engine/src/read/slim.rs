@@ -41,7 +41,7 @@ pub(super) fn read(
 /// What lies between their braces. A text of several plans stays whole, since a repeated one is known by its text.
 fn spare_part(text: &str) -> Option<Range<usize>> {
     let value = json::early_member(text, &EARLIER, KEY)?;
-    let is_only = || memchr::memmem::find(text[value.end..].as_bytes(), KEY.as_bytes()).is_none();
+    let is_only = || memchr::memmem::find(&text.as_bytes()[value.end..], KEY.as_bytes()).is_none();
     (value.len() >= SMALLEST && text[value.start..].starts_with('{') && is_only())
         .then(|| value.start + 1..value.end - 1)
 }
