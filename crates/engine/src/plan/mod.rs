@@ -45,6 +45,8 @@ pub(crate) struct Plan {
     pub deferred: Vec<Address>,
     pub failed_checks: Vec<Address>,
     pub invocations: Vec<Address>,
+    /// Why this is not a whole plan, a sentence for each reason.
+    pub shortfalls: Vec<Prose>,
     /// What the reader had to skip or assume.
     pub remarks: Vec<Prose>,
     pub unread: Vec<Unread>,

@@ -45,6 +45,8 @@ pub struct Overview {
     pub has_all_drift: bool,
     /// How many resource instances exist, where the input holds them all.
     pub resources: usize,
+    /// Why this is not a whole plan, a sentence for each reason. There is none for a whole plan.
+    pub shortfalls: Vec<Prose>,
     /// What limits the plan or its explanation.
     pub notices: Vec<Prose>,
     /// What is wrong in the configuration.
@@ -144,6 +146,7 @@ impl Overview {
             drifted,
             has_all_drift,
             resources,
+            shortfalls: plans().flat_map(|plan| plan.shortfalls.clone()).collect(),
             notices: report.notices(),
             unread: plans().flat_map(|plan| &plan.unread).map(|run| run.numbers.len()).sum(),
             wishes: report.wishes(),

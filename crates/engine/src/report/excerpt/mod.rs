@@ -90,6 +90,7 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         drifted: listed(&shared.drift).iter().filter(|detail| detail.has_real_drift()).count(),
         has_all_drift: shared.all_drift,
         resources: listed(&shared.state).iter().filter(|detail| !detail.row.is_output).count(),
+        shortfalls: Vec::new(),
         notices: unpack::sentences(&shared.notices),
         unread: 0,
         wishes: Vec::new(),
