@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use hcl_edit::Span as _;
-use hcl_edit::expr::{Expression, ObjectKey, TraversalOperator};
-use hcl_edit::structure;
-use hcl_edit::template::{Directive, Element, Strip};
+use hcl::edit::Span as _;
+use hcl::edit::expr::{Expression, ObjectKey, TraversalOperator};
+use hcl::edit::structure;
+use hcl::edit::template::{Directive, Element, Strip};
 use unicode_normalization::UnicodeNormalization;
 
 use super::repair::{self, Repaired};
@@ -28,19 +28,19 @@ struct Reader<'a> {
 }
 
 pub(super) fn body(source: &Arc<Source>) -> Result<Body, ParseError> {
-    let Repaired { tree, renamed } = repair::parse(&source.text, hcl_edit::parser::parse_body)?;
+    let Repaired { tree, renamed } = repair::parse(&source.text, hcl::edit::parser::parse_body)?;
     Ok(Reader { text: &source.text, renamed: &renamed, only_span: None, offset: 0 }.body(&tree, source))
 }
 
 pub(crate) fn expression(text: &str, only_span: Option<Span>) -> Result<Node, ParseError> {
-    let Repaired { tree, renamed } = repair::parse(text, hcl_edit::parser::parse_expr)?;
+    let Repaired { tree, renamed } = repair::parse(text, hcl::edit::parser::parse_expr)?;
     Ok(Reader { text, renamed: &renamed, only_span, offset: 0 }.node(&tree))
 }
 
 /// A template file, or a string of the JSON syntax. All of it is given `span`.
 pub(crate) fn template(text: &str, span: Span) -> Option<Node> {
     let is_safe = depth::is_safe(&format!("<<\u{1}\n{text}"));
-    let parsed = is_safe.then(|| hcl_edit::parser::parse_template(text).ok())??;
+    let parsed = is_safe.then(|| hcl::edit::parser::parse_template(text).ok())??;
     let parts = Reader { text, renamed: &[], only_span: Some(span.clone()), offset: 0 }.parts(
         parsed.iter(),
         [false; 2],
@@ -174,7 +174,7 @@ impl Reader<'_> {
     /// A `<<-` heredoc is parsed again as a plain one.
     fn indented(&self, heredoc: &Expression) -> Option<Vec<Part>> {
         let text = format!("<<{}", self.slice(heredoc.span()).strip_prefix("<<-")?);
-        let Repaired { tree, renamed } = repair::parse(&text, hcl_edit::parser::parse_expr).ok()?;
+        let Repaired { tree, renamed } = repair::parse(&text, hcl::edit::parser::parse_expr).ok()?;
         let offset = self.offset + heredoc.span()?.start + 1;
         let reader = Reader { text: &text, renamed: &renamed, only_span: self.only_span.clone(), offset };
         let mut parts = reader.parts(tree.as_heredoc_template()?.template.iter(), [false; 2], Lines::Kept);

@@ -23,7 +23,7 @@ pub(super) struct Repaired<T> {
 
 pub(super) fn parse<T>(
     text: &str,
-    parser: fn(&str) -> Result<T, hcl_edit::parser::Error>,
+    parser: fn(&str) -> Result<T, hcl::edit::parser::Error>,
 ) -> Result<Repaired<T>, ParseError> {
     if !depth::is_safe(text) {
         return Err(ParseError { offset: 0, message: "it nests more than about 60 levels deep".into() });

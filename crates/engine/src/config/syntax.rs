@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use hcl_edit::expr::{BinaryOperator, UnaryOperator};
+pub(crate) use hcl::edit::expr::{BinaryOperator, UnaryOperator};
 
 use super::Place;
 use crate::value::{Path, Step, Value, show};
