@@ -32,6 +32,9 @@ pub(crate) struct Plan {
     /// Named values outside any instance, such as variables and provider arguments. They can be secrets.
     pub inputs: Vec<(String, Value)>,
     pub timestamp: Option<String>,
+    /// The lineage and serial of the state that it was planned from. Only a saved plan records them.
+    pub prior_lineage: Option<String>,
+    pub prior_serial: Option<u64>,
     pub coverage: Coverage,
     /// Whether its drift comes from a state that was given beside it, and may be of another time.
     pub is_drift_inferred: bool,

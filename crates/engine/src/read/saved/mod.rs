@@ -15,9 +15,9 @@ use prost::Message;
 
 use super::limits::too_deep;
 use super::refusal::SHOW_PLAN;
-use super::{Refusal, state, version_numbers};
+use super::{Refusal, State, state, version_numbers};
 
-use crate::plan::{Address, Coverage, Instance, Plan};
+use crate::plan::{Address, Coverage, Plan};
 use crate::value::{json, show};
 
 const FORMAT: u64 = 3;
@@ -60,7 +60,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
                 .map(|value| (name.clone(), value)),
         );
     }
-    let prior = prior_state(members.remove(archive::STATE))?;
+    let mut prior = Vec::new();
+    if let Some(state) = prior_state(members.remove(archive::STATE))? {
+        (plan.prior_lineage, plan.prior_serial) = (state.lineage, state.serial);
+        prior = Arc::unwrap_or_clone(state.plan).instances;
+    }
     plan.inputs = variables.clone().into_iter().collect();
     variables.retain(|name, _| saved.variables.iter().any(|variable| variable.name == *name));
     plan.variables = Some(variables);
@@ -85,12 +89,12 @@ fn check_version(packed: &[u8]) -> Result<String, Refusal> {
 }
 
 /// The state after the refresh, which also holds the data sources that were read.
-fn prior_state(bytes: Option<Vec<u8>>) -> Result<Vec<Instance>, Refusal> {
-    let Some(bytes) = bytes.filter(|bytes| !bytes.is_empty()) else { return Ok(Vec::new()) };
+fn prior_state(bytes: Option<Vec<u8>>) -> Result<Option<State>, Refusal> {
+    let Some(bytes) = bytes.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
     let damaged = || Refusal::new("This is a saved plan, but the state in it is damaged.").again();
     let source = Arc::new(String::from_utf8(bytes).map_err(|_| damaged())?);
     if json::is_too_deep(&source) {
         return Err(too_deep());
     }
-    Ok(Arc::unwrap_or_clone(state::read(&source, &source, 4).map_err(|_| damaged())?.plan).instances)
+    state::read(&source, &source, 4).map(Some).map_err(|_| damaged())
 }
