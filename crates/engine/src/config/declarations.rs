@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::syntax::{Argument, Block, Body, Node, Term};
+use super::syntax::{Argument, Block, Body, Node};
 use super::{File, native};
 use crate::arrange::Arrange;
-use crate::value::Path;
 
 #[derive(Default)]
 pub(crate) struct Declarations {
@@ -113,18 +112,6 @@ impl Block {
     /// Whether its `lifecycle` sets a flag to true.
     pub fn has_lifecycle(&self, flag: &str) -> bool {
         self.body.blocks_of("lifecycle").any(|block| block.body.is_set_to(flag, true))
-    }
-
-    /// The empty path stands for `all`.
-    pub fn ignored_paths(&self) -> Vec<Path> {
-        let Some(argument) = self.lifecycle("ignore_changes") else { return Vec::new() };
-        let is_all = |node: &Node| {
-            node.as_str() == Some("*") || matches!(&node.term, Term::Name(name) if name == "all")
-        };
-        if is_all(&argument.node) || argument.node.children().into_iter().any(is_all) {
-            return vec![Path::default()];
-        }
-        argument.listed().iter().filter_map(Node::path).collect()
     }
 
     pub fn depends_on(&self) -> Vec<String> {

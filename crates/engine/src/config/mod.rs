@@ -4,6 +4,7 @@ mod declarations;
 mod depth;
 mod file;
 mod heredoc;
+pub(crate) mod ignored;
 mod json;
 pub(crate) mod native;
 mod order;
