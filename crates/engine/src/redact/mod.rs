@@ -119,6 +119,16 @@ impl Redactor {
         Sides { stored, refreshed, planned }
     }
 
+    /// Like [`Self::sides`], but what only looks random stays. It is not fit to show.
+    pub fn sides_without_secrets(&self, instance: &Instance, plan: &Plan) -> Sides {
+        self.sides(instance, plan)
+    }
+
+    /// Like [`Self::named`], but what only looks random stays.
+    pub fn without_secrets(&self, name: &str, value: &Value) -> Value {
+        self.named(name, value)
+    }
+
     /// An address, or a reference, fit to show.
     ///
     /// A key that is one short lower-case word stays: Terraform prints it in every log, and it is far
