@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t = Output::Text)]
     pub format: Output,
 
-    /// Exit with 3 if the plan has any of these: replace, delete, drift, or a cause's code
+    /// Exit with 3 if the plan has any of these: replace, delete, drift, or a cause's code. Else exit with 4 if it is not a whole plan
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub fail_on: Vec<Condition>,
 

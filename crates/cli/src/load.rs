@@ -4,92 +4,88 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
 use whyplan_engine::Analysis;
+
+use crate::files::{self, Listed, Origin};
 
 /// Past this many, the files of a folder that were passed over are only counted.
 pub const MOST_NAMED: usize = 10;
 const CHUNK: u64 = 16 << 20;
 
-#[derive(Default)]
-struct Loader {
-    analysis: Analysis,
-    /// The input that the others came with.
-    first: Option<usize>,
-}
-
 pub fn load(paths: &[PathBuf], previous: Option<&Path>) -> Result<Analysis, String> {
-    let (mut loader, mut refused) = (Loader::default(), Vec::new());
-    for path in paths {
-        if path.is_dir() {
-            loader.folder(path);
-        } else {
-            refused.extend(loader.file(path).err().map(|problem| (name(path), problem)));
-        }
+    let mut analysis = Analysis::new();
+    if let Some(workspace) = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()) {
+        analysis.set_workspace(&workspace);
     }
+    let mut files = files::list(paths);
+    let previous = previous.filter(|path| set_aside(path, &mut files));
+    let batch = analysis.begin_batch();
+    let mut refused: Vec<(&Listed, String)> =
+        files.iter().filter_map(|file| Some((file, add(&mut analysis, batch, file).err()?))).collect();
     // A template is no input of its own, and the config that reads it may come after it.
-    if let Some((_, problem)) = refused.into_iter().find(|(name, _)| !loader.analysis.reads(name)) {
-        return Err(problem);
+    refused.retain(|(file, _)| !analysis.reads(&name(&file.path)));
+    if let Some((_, problem)) = refused.iter().find(|(file, _)| file.origin == Origin::Named) {
+        return Err(problem.clone());
     }
-    let previous = previous.map(|path| loader.file(path).map(|id| (path, id))).transpose()?;
-    let wanted = loader.analysis.wanted_catalogs();
-    crate::catalogs::supply(&mut loader.analysis, &wanted)?;
-    if let Some((path, id)) = previous {
-        loader.analysis.set_previous(Some(id));
-        let kind = loader.analysis.inputs().last().map(|input| input.kind);
-        if let Some(kind) = kind.filter(|kind| !kind.is_plan()) {
-            return Err(format!("{}: --previous takes a plan, and this is a {}.", name(path), kind.label()));
-        }
+    pass_over(&refused);
+    if let Some(path) = previous {
+        let id = add(&mut analysis, batch, &Listed { path: path.into(), origin: Origin::Named })?;
+        analysis.set_previous(Some(id));
     }
-    Ok(loader.analysis)
+    let wanted = analysis.wanted_catalogs();
+    crate::catalogs::supply(&mut analysis, &wanted)?;
+    if let Some(path) = previous
+        && let Some(input) = analysis.inputs().last().filter(|input| !input.kind.is_plan())
+    {
+        return Err(format!(
+            "{}: --previous takes a plan, and this is a {}.",
+            name(path),
+            input.kind.label()
+        ));
+    }
+    Ok(analysis)
 }
 
-impl Loader {
-    fn file(&mut self, path: &Path) -> Result<usize, String> {
-        let name = name(path);
-        let added = read(path).and_then(|bytes| {
-            let added = match self.first {
-                Some(first) => self.analysis.add_beside(first, &name, bytes),
-                None => self.analysis.add(&name, bytes),
-            };
-            added.map_err(io::Error::other)
-        });
-        let id = added.map_err(|error| format!("{name}: {error}"))?;
-        self.first.get_or_insert(id);
-        Ok(id)
+/// Takes the previous plan out of what was found in folders. False if it is also named as the plan to explain.
+fn set_aside(previous: &Path, files: &mut Vec<Listed>) -> bool {
+    let identity = files::identity(previous);
+    let Some(at) = files.iter().position(|file| files::identity(&file.path) == identity) else { return true };
+    if files[at].origin == Origin::Named {
+        anstream::eprintln!(
+            "whyplan: {} cannot be its own previous plan, so --previous is not used",
+            name(previous)
+        );
+        return false;
     }
+    files.remove(at);
+    true
+}
 
-    /// A folder holds much that is not for us, so a refusal there only earns a line.
-    fn folder(&mut self, path: &Path) {
-        let is_wanted = |entry: &DirEntry| {
-            let inside = entry.path().strip_prefix(path).unwrap_or(entry.path());
-            Analysis::is_wanted(&inside.to_string_lossy(), entry.file_type().is_dir())
-        };
-        let mut problems = Vec::new();
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_wanted) {
-            match entry {
-                Ok(entry) if entry.path().is_file() => problems
-                    .extend(self.file(entry.path()).err().map(|problem| (name(entry.path()), problem))),
-                Ok(_) => {}
-                Err(error) => {
-                    problems.push((String::new(), error.to_string().replace(char::is_control, "?")))
-                }
-            }
-        }
-        problems.retain(|(name, _)| !self.analysis.reads(name));
-        for (_, problem) in problems.iter().take(MOST_NAMED) {
-            anstream::eprintln!(
-                "whyplan: passed over {}",
-                problem.split_inclusive(". ").next().unwrap_or_default().trim_end()
-            );
-        }
-        if problems.len() > MOST_NAMED {
-            anstream::eprintln!(
-                "whyplan: passed over {} more in {}",
-                problems.len() - MOST_NAMED,
-                name(path)
-            );
-        }
+fn add(analysis: &mut Analysis, batch: usize, file: &Listed) -> Result<usize, String> {
+    let name = name(&file.path);
+    if let Origin::Unlisted(cause) = &file.origin {
+        analysis.add_unreadable_folder(batch, &name);
+        return Err(format!("{name}: {}", cause.replace(char::is_control, "?")));
+    }
+    let bytes = read(&file.path).map_err(|error| {
+        analysis.add_unreadable(batch, &name);
+        format!("{name}: {error}")
+    })?;
+    let added = match file.origin {
+        Origin::Named => analysis.add_beside(batch, &name, bytes),
+        _ => analysis.add_found(batch, &name, bytes),
+    };
+    added.map_err(|refusal| format!("{name}: {refusal}"))
+}
+
+/// A folder holds much that is not for us, so a refusal there only earns a line.
+fn pass_over(refused: &[(&Listed, String)]) {
+    for (_, problem) in refused.iter().take(MOST_NAMED) {
+        let first_sentence = problem.split_inclusive(". ").next().unwrap_or_default().trim_end();
+        anstream::eprintln!("whyplan: passed over {first_sentence}");
+    }
+    if refused.len() > MOST_NAMED {
+        anstream::eprintln!("whyplan: passed over {} more", refused.len() - MOST_NAMED);
     }
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod catalogs;
 mod condition;
 mod eval;
+mod files;
 mod lab;
 mod link;
 mod load;
@@ -18,7 +19,6 @@ use whyplan_engine::{Analysis, Format};
 
 use arguments::{Arguments, Command, Inputs, Output};
 
-const CONDITION_MET: u8 = 3;
 const NOTHING: &str =
     "There is no plan, state or config to explain. This saves a plan:\n\nterraform plan -out=tfplan";
 
@@ -46,9 +46,9 @@ fn run(command: &Command) -> Result<String, String> {
 fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
     let analysis = open(&arguments.inputs)?;
     if let Some(scenario) = analysis.scenario() {
-        return print(&lab::run(scenario, arguments)?).map(|()| ExitCode::SUCCESS);
+        return print(&lab::run(scenario, arguments)?)
+            .map(|()| condition::check(&arguments.fail_on, &analysis));
     }
-    let overview = analysis.overview().ok_or(NOTHING)?;
     let sharing = link::sharing(&arguments.link);
     print(&match arguments.format {
         // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
@@ -59,17 +59,7 @@ fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
             _ => analysis.render(Format::Markdown),
         },
     })?;
-    let met: Vec<&str> = arguments
-        .fail_on
-        .iter()
-        .filter(|condition| condition.is_met(&overview))
-        .map(|met| met.code())
-        .collect();
-    if met.is_empty() {
-        return Ok(ExitCode::SUCCESS);
-    }
-    anstream::eprintln!("whyplan: --fail-on is met by: {}", met.join(", "));
-    Ok(ExitCode::from(CONDITION_MET))
+    Ok(condition::check(&arguments.fail_on, &analysis))
 }
 
 fn open(inputs: &Inputs) -> Result<Analysis, String> {

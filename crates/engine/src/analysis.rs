@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::config::{self, Readable, paths};
-use crate::gather::{self, Loaded};
+use crate::config::{self, paths};
+use crate::gather::{self, Given, Loaded, Look, Refused};
 use crate::lab::{self, Scenario};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
@@ -21,12 +21,9 @@ use crate::value::show;
 /// and schemas add to them, in whatever order they come.
 #[derive(Default)]
 pub struct Analysis {
-    inputs: Vec<Loaded>,
-    /// Small files of any kind, in case a configuration reads them.
-    readable: Arc<Readable>,
+    given: Given,
     /// The shipped catalogs that the host has supplied.
     catalogs: Vec<Arc<Catalog>>,
-    previous: Option<usize>,
     next_id: usize,
     /// Worked out when it is first asked for.
     outcome: OnceLock<(Vec<Usage>, Shown)>,
@@ -53,22 +50,64 @@ impl Analysis {
     ///
     /// When the input cannot be read. It then counts for nothing, unless a configuration [reads](Self::reads) it.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
-        self.add_beside(self.next_id, name, bytes)
+        let batch = self.begin_batch();
+        self.add_beside(batch, name, bytes)
     }
 
-    /// Like [`Self::add`], for an input that comes together with the input `first`. Of plans that come
-    /// together, none takes another's place: each is a unit, unless two are forms of one plan.
+    /// Starts a batch of inputs that come together. It goes by the id that its first input will have.
+    pub fn begin_batch(&mut self) -> usize {
+        // These came with nothing that could be read.
+        self.given.refused.retain(|file| file.batch != self.next_id);
+        self.next_id
+    }
+
+    /// Like [`Self::add`], for an input of a [batch](Self::begin_batch). Of plans that come together, none takes
+    /// another's place: each is a unit, unless two are forms of one plan.
     ///
     /// # Errors
     ///
-    /// As for [`Self::add`].
-    pub fn add_beside(&mut self, first: usize, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
+    /// As for [`Self::add`]. If the input seems to be a plan, a state or a file of a configuration, the rest of its
+    /// batch is then not [complete](Overview::is_complete).
+    pub fn add_beside(&mut self, batch: usize, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
+        self.load(batch, name, bytes, false)
+    }
+
+    /// Like [`Self::add_beside`], for a file that the host found in a folder, and that the user did not name. It
+    /// counts only where Terraform would read it: a backup or another workspace's state does not, and neither does a
+    /// tfvars file that needs `-var-file`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::add_beside`].
+    pub fn add_found(&mut self, batch: usize, name: &str, bytes: Vec<u8>) -> Result<usize, Refusal> {
+        self.load(batch, name, bytes, true)
+    }
+
+    /// Notes a file of a batch that the host could not open, or turned down by its size.
+    pub fn add_unreadable(&mut self, batch: usize, name: &str) {
+        self.refuse(batch, name, Look::Damaged);
+    }
+
+    /// Notes a subfolder of a batch that the host could not list. It may hold anything.
+    pub fn add_unreadable_folder(&mut self, batch: usize, name: &str) {
+        self.refuse(batch, name, Look::Terraform);
+    }
+
+    fn load(&mut self, batch: usize, name: &str, bytes: Vec<u8>, is_found: bool) -> Result<usize, Refusal> {
         self.keep(name, &bytes);
-        let (id, content) = (self.next_id, read::read(name, bytes)?);
-        self.inputs.push(Loaded { id, batch: first, name: show::visible(name), content });
+        let look = Look::of(name, &bytes);
+        let content = read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, look))?;
+        let (id, name) = (self.next_id, show::visible(name));
+        self.given.refused.retain(|file| file.name != name);
+        self.given.inputs.push(Loaded { id, batch, name, is_found, content });
         self.next_id += 1;
         self.forget();
         Ok(id)
+    }
+
+    fn refuse(&mut self, batch: usize, name: &str, look: Look) {
+        self.given.refused.push(Refused { batch, name: show::visible(name), look });
+        self.forget();
     }
 
     /// Lets a host turn a file down by its size, before reading it.
@@ -89,15 +128,17 @@ impl Analysis {
     pub fn reads(&self, name: &str) -> bool {
         let name = paths::normal(name);
         let is_named = |input: &Loaded| matches!(&input.content, Content::Source(file) if file.source.text.contains(paths::split(&name).1));
-        paths::is_installed(&name) || (self.readable.contains_key(&name) && self.inputs.iter().any(is_named))
+        paths::is_installed(&name)
+            || (self.given.readable.contains_key(&name) && self.given.inputs.iter().any(is_named))
     }
 
     fn keep(&mut self, name: &str, bytes: &[u8]) {
         const LARGEST: usize = 1 << 20;
         const MOST: usize = 2000;
-        if bytes.len() <= LARGEST && self.readable.len() < MOST && config::role_of(name).is_none() {
+        let has_room = self.given.readable.len() < MOST || paths::normal(name).ends_with(paths::ENVIRONMENT);
+        if bytes.len() <= LARGEST && has_room && config::role_of(name).is_none() {
             self.forget();
-            Arc::make_mut(&mut self.readable).insert(paths::normal(name), bytes.into());
+            Arc::make_mut(&mut self.given.readable).insert(paths::normal(name), bytes.into());
         }
     }
 
@@ -113,7 +154,7 @@ impl Analysis {
     pub fn wanted_catalogs(&self) -> Vec<&'static str> {
         let is_there =
             |file: &str| self.catalogs.iter().any(|catalog| schema::file_of(&catalog.provider) == Some(file));
-        gather::catalog_files(&self.inputs).into_iter().filter(|file| !is_there(file)).collect()
+        gather::catalog_files(&self.given.inputs).into_iter().filter(|file| !is_there(file)).collect()
     }
 
     /// Takes the contents of one of [`Self::CATALOGS`]. It is no input: it is not listed, it stays, and a catalog
@@ -142,22 +183,28 @@ impl Analysis {
     }
 
     fn schemas(&self) -> Schemas {
-        gather::schemas(&self.inputs, &self.catalogs)
+        gather::schemas(&self.given.inputs, &self.catalogs)
     }
 
     /// Says which input is the plan that was applied just before, or that none is. An input that is no
     /// plan keeps its use.
     pub fn set_previous(&mut self, id: Option<usize>) {
-        self.previous = id;
+        self.given.previous = id;
+        self.forget();
+    }
+
+    /// Selects a workspace in every folder, as `TF_WORKSPACE` does.
+    pub fn set_workspace(&mut self, name: &str) {
+        self.given.workspace = Some(name.into());
         self.forget();
     }
 
     /// Drops an input. An unknown id does nothing.
     pub fn remove(&mut self, id: usize) {
-        self.inputs.retain(|input| input.id != id);
+        self.given.inputs.retain(|input| input.id != id);
         self.forget();
-        if self.inputs.is_empty() {
-            self.readable = Arc::default();
+        if self.given.inputs.is_empty() {
+            self.given.readable = Arc::default();
         }
     }
 
@@ -169,13 +216,13 @@ impl Analysis {
             kind: loaded.content.kind(),
             usage,
         };
-        self.inputs.iter().zip(&self.outcome().0).map(input).collect()
+        self.given.inputs.iter().zip(&self.outcome().0).map(input).collect()
     }
 
     /// For a plan of many changes that is not explained yet, a few of its rows, in a fraction of the time. They
     /// are as [`Self::list`] will give them, but for their depth and order. There may be none.
     pub fn first_rows(&mut self) -> Vec<Row> {
-        if self.outcome.get().is_some() || gather::excerpt(&self.inputs).is_some() {
+        if self.outcome.get().is_some() || gather::excerpt(&self.given.inputs).is_some() {
             return Vec::new();
         }
         let begun = self.begin();
@@ -187,6 +234,13 @@ impl Analysis {
     /// The plan at a glance, or `None` when there is no plan or state to explain.
     pub fn overview(&self) -> Option<Overview> {
         self.source().map(Source::overview)
+    }
+
+    /// Whether something was edited outside Terraform. Drift that is only null against empty does not count, and
+    /// neither do clocks and counters that tick by themselves. Of an excerpt, only the former is known.
+    pub fn has_outside_edit(&self) -> bool {
+        let is_shared = || self.overview().is_some_and(|overview| overview.drifted > 0);
+        self.report().map_or_else(is_shared, Report::has_outside_edit)
     }
 
     /// A stretch of the list of changes, of drift or of resources.
@@ -223,7 +277,7 @@ impl Analysis {
 
     /// The lab scenario that was added last. It has no bearing on the other inputs.
     pub fn scenario(&self) -> Option<&Scenario> {
-        self.inputs.iter().rev().find_map(|input| {
+        self.given.inputs.iter().rev().find_map(|input| {
             if let Content::Scenario(scenario) = &input.content { Some(scenario) } else { None }
         })
     }
@@ -280,8 +334,8 @@ impl Analysis {
 
     fn outcome(&self) -> &(Vec<Usage>, Shown) {
         self.outcome.get_or_init(|| {
-            if let Some((at, excerpt)) = gather::excerpt(&self.inputs) {
-                let mut usages = vec![Usage::Replaced; self.inputs.len()];
+            if let Some((at, excerpt)) = gather::excerpt(&self.given.inputs) {
+                let mut usages = vec![Usage::Replaced; self.given.inputs.len()];
                 usages[at] = Usage::Used;
                 return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
             }
@@ -292,8 +346,7 @@ impl Analysis {
 
     fn begin(&self) -> (Vec<Usage>, Option<Draft>) {
         self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
-            let (usages, gathered) =
-                gather::gather(&self.inputs, self.previous, &self.readable, self.schemas());
+            let (usages, gathered) = gather::gather(&self.given, self.schemas());
             (usages, gathered.map(Draft::new))
         })
     }

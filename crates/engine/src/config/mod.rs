@@ -12,6 +12,8 @@ pub(crate) mod paths;
 mod repair;
 mod source;
 pub(crate) mod syntax;
+mod tfvars;
+mod tool;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -21,7 +23,8 @@ pub(crate) use declarations::Declarations;
 pub(crate) use file::{File, ParseError, Role, installed, role_by_start, role_of};
 pub(crate) use order::target;
 pub(crate) use source::{Literal, Place, Source};
-pub(crate) use tree::Folders;
+pub(crate) use tool::Tool;
+pub(crate) use tree::{Folders, Root};
 
 use crate::value::Value;
 use syntax::{Argument, Block, Term};
@@ -44,6 +47,12 @@ pub(crate) struct Configuration {
     pub values: Vec<Argument>,
     /// From tfvars files of which we cannot tell which was used.
     pub undecided: Vec<Argument>,
+    /// From tfvars files that lie near it, and that Terraform reads only with `-var-file`.
+    pub unloaded: Vec<Argument>,
+    /// `None` when the inputs do not tell.
+    pub tool: Option<Tool>,
+    /// The value of `terraform.workspace`, where the inputs tell.
+    pub workspace: Option<String>,
     pub readable: Arc<Readable>,
 }
 
@@ -56,6 +65,10 @@ pub(crate) struct Module {
 }
 
 impl Configuration {
+    pub fn is_tofu(&self) -> bool {
+        self.tool == Some(Tool::OpenTofu)
+    }
+
     /// Such as `modules/app/main.tf`. It says nothing of the folders above the root.
     pub fn name_of(&self, source: &Source) -> String {
         let is_values = role_of(&source.name) == Some(Role::Values);
@@ -117,7 +130,7 @@ impl Configuration {
                 let given = self
                     .values
                     .iter()
-                    .chain(&self.undecided)
+                    .chain(&self.unloaded)
                     .filter(|value| path.is_empty() && value.name == *name);
                 mark(&mut given.chain(variable.body.argument("default")));
             }

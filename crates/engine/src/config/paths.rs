@@ -1,5 +1,8 @@
 //! The names of files, as paths with `/` between folders.
 
+/// The file in which Terraform keeps the name of the selected workspace.
+pub(crate) const ENVIRONMENT: &str = ".terraform/environment";
+
 /// Without `.`, and without `..` where that can be resolved.
 pub(crate) fn normal(path: &str) -> String {
     let mut parts = Vec::new();
@@ -22,6 +25,13 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
+/// A file's name and that of its folder, which say nothing of the folders above.
+pub(crate) fn short(path: &str) -> String {
+    let path = normal(path);
+    let (folder, name) = split(&path);
+    joined(split(folder).1, name)
+}
+
 /// `path` as seen from `folder`. Both are normal.
 pub(crate) fn relative(folder: &str, path: &str) -> String {
     let [from, to] =
@@ -42,7 +52,7 @@ pub(crate) fn is_installed(path: &str) -> bool {
 pub(crate) fn is_wanted(path: &str, is_folder: bool) -> bool {
     let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
     let is_allowed = |(at, part): (usize, &&str)| match (*part, parts.get(at + 1)) {
-        (".terraform", next) => next.map_or(is_folder, |next| *next == "modules"),
+        (".terraform", next) => next.map_or(is_folder, |next| ["modules", "environment"].contains(next)),
         (".terraform.lock.hcl", None) => true,
         ("node_modules" | "terraform.d", _) => false,
         _ => !part.starts_with('.') && !part.starts_with("terraform-provider-"),

@@ -3,13 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::syntax::{Argument, Block};
-use super::{Configuration, Declarations, File, Module, Role, paths};
+use super::syntax::Block;
+use super::tool::is_tofu_file;
+use super::{Configuration, Declarations, File, Module, Role, Tool, paths};
 use crate::arrange::Arrange;
 
 /// A few calls of a module that makes a few calls soon make very many.
 const MOST_MODULES: usize = 5000;
 const DEEPEST: usize = 24;
+/// Folders whose configurations call the one above them, to show it or to test it.
+const SHOWCASES: [&str; 4] = ["example", "examples", "test", "tests"];
+const LOCK: &str = ".terraform.lock.hcl";
 
 /// Files that may hold several configurations, as a repository does.
 #[derive(Clone, Default)]
@@ -17,6 +21,15 @@ pub(crate) struct Folders {
     /// By name. No two have the same.
     files: Vec<Arc<File>>,
     declared: BTreeMap<String, Arc<Declarations>>,
+}
+
+/// A folder that could be a root module.
+#[derive(Clone, Copy)]
+pub(crate) struct Root<'a> {
+    pub folder: &'a str,
+    pub declared: &'a Declarations,
+    /// Whether another folder calls it as a module.
+    pub is_called: bool,
 }
 
 struct Builder<'a> {
@@ -43,11 +56,43 @@ impl Folders {
         Self { files, declared }
     }
 
-    /// The folders that could be a root, the likeliest first: the shallowest that nothing above it calls.
-    pub fn roots(&self) -> Vec<(&str, &Declarations)> {
+    pub fn files(&self) -> &[Arc<File>] {
+        &self.files
+    }
+
+    pub fn has_module(&self, folder: &str) -> bool {
+        self.declared.contains_key(folder)
+    }
+
+    fn file(&self, folder: &str, name: &str) -> Option<&Arc<File>> {
+        let name = paths::joined(folder, name);
+        self.files.binary_search_by(|file| file.name().cmp(&name)).ok().map(|at| &self.files[at])
+    }
+
+    /// The tool that was last initialised in `root`, as its lock file shows.
+    pub fn locked_tool(&self, root: &str) -> Option<Tool> {
+        Tool::of_lock(self.file(root, LOCK)?)
+    }
+
+    /// Whether a module of `configuration` has a `.tofu` file in its folder.
+    pub fn has_tofu_file(&self, configuration: &Configuration) -> bool {
+        let modules = configuration.modules();
+        let mut files = self.files.iter().filter(|file| is_tofu_file(file));
+        files.any(|file| modules.iter().any(|(_, module)| module.folder == paths::split(file.name()).0))
+    }
+
+    /// Without the files that `tool` does not read.
+    pub fn read_by(&self, tool: Tool) -> Self {
+        Self::new(self.files.iter().filter(|file| tool.reads(file, &self.files)).cloned().collect())
+    }
+
+    /// The folders that could be a root, the shallowest first.
+    pub fn roots(&self) -> Vec<Root<'_>> {
         let mut called = BTreeSet::new();
-        for (folder, declared) in
-            self.declared.iter().filter(|(folder, _)| !folder.split('/').any(|part| part == "examples"))
+        for (folder, declared) in self
+            .declared
+            .iter()
+            .filter(|(folder, _)| !folder.split('/').any(|part| SHOWCASES.contains(&part)))
         {
             called.extend(
                 declared
@@ -58,10 +103,10 @@ impl Folders {
             );
         }
         let own = self.declared.iter().filter(|(folder, _)| !paths::is_installed(folder));
-        let mut roots: Vec<_> = own.map(|(folder, declared)| (folder.as_str(), &**declared)).collect();
-        roots.arrange_by_key(|(folder, _)| {
-            (called.contains(folder), folder.split('/').filter(|part| !part.is_empty()).count())
-        });
+        let mut roots: Vec<Root> = own
+            .map(|(folder, declared)| Root { folder, declared, is_called: called.contains(folder.as_str()) })
+            .collect();
+        roots.arrange_by_key(|root| root.folder.split('/').filter(|part| !part.is_empty()).count());
         roots
     }
 
@@ -74,12 +119,9 @@ impl Folders {
         self.declared.get_key_value(&path).or_else(by_name).map(|(folder, _)| folder.as_str())
     }
 
-    /// `installed` adds to what a manifest under `root` says.
+    /// It has no tfvars yet. `installed` adds to what a manifest under `root` says.
     pub fn configuration(&self, root: &str, installed: Vec<(String, String)>) -> Configuration {
-        let own = |name: &str| {
-            let name = paths::joined(root, name);
-            self.files.iter().find(|file| file.name() == name)
-        };
+        let own = |name: &str| self.file(root, name);
         let manifest =
             own(".terraform/modules/modules.json").map(|file| file.installed()).unwrap_or_default();
         let installed = manifest.into_iter().chain(installed).collect();
@@ -95,15 +137,13 @@ impl Folders {
         let is_used = |file: &&Arc<File>| {
             file.role == Role::Module && builder.used.contains(paths::split(file.name()).0)
         };
-        let mut configuration = Configuration {
+        Configuration {
             folder: root.into(),
             root: module,
-            files: self.files.iter().filter(is_used).chain(own(".terraform.lock.hcl")).cloned().collect(),
+            files: self.files.iter().filter(is_used).chain(own(LOCK)).cloned().collect(),
             missing: builder.missing,
             ..Configuration::default()
-        };
-        configuration.take_values(self);
-        configuration
+        }
     }
 }
 
@@ -134,35 +174,5 @@ impl Builder<'_> {
             self.installed.get(key).into_iter().chain([&usual]).map(|path| paths::joined(self.root, path));
         let mut all = self.folders.local(folder, call).map(String::from).into_iter().chain(installed);
         all.find(|folder| self.folders.declared.contains_key(folder))
-    }
-}
-
-impl Configuration {
-    /// Takes the tfvars files that Terraform would read by itself, and one more if there is only one.
-    pub fn take_values(&mut self, folders: &Folders) {
-        let is_automatic = |file: &File| {
-            let name = paths::split(file.name()).1;
-            name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars")
-        };
-        let is_near = |file: &&Arc<File>| {
-            let folder = paths::split(file.name()).0;
-            let is_own =
-                folder == self.folder || folder.is_empty() || self.folder.is_empty() && self.is_recorded;
-            file.role == Role::Values
-                && (is_own || !(is_automatic(file) || folders.declared.contains_key(folder)))
-        };
-        let (mut used, named): (Vec<_>, Vec<_>) =
-            folders.files.iter().filter(is_near).cloned().partition(|file| is_automatic(file));
-        used.arrange_by_key(|file| file.name().contains(".auto."));
-        let arguments = |files: &[Arc<File>]| -> Vec<Argument> {
-            files.iter().flat_map(|file| &file.body).flat_map(|body| body.arguments.clone()).collect()
-        };
-        if named.len() == 1 {
-            used.extend(named.clone());
-        } else {
-            self.undecided = arguments(&named);
-        }
-        self.values = arguments(&used);
-        self.files.extend(used);
     }
 }

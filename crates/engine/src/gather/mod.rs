@@ -1,12 +1,21 @@
 //! Decides what each input counts for, and joins them into the plans to explain.
 
 mod configs;
+mod forms;
 mod plans;
+mod projects;
+mod refused;
+mod stale;
 mod states;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use refused::{Look, Refused};
+
+use projects::Projects;
+
+use crate::arrange::Arrange;
 use crate::config::Readable;
 use crate::link::v1;
 use crate::plan::{Instance, Plan};
@@ -22,7 +31,22 @@ pub(crate) struct Loaded {
     /// The same for inputs that came together.
     pub batch: usize,
     pub name: String,
+    /// Whether it was found in a folder, and not named by the user.
+    pub is_found: bool,
     pub content: Content,
+}
+
+/// All that a host has given.
+#[derive(Default)]
+pub(crate) struct Given {
+    pub inputs: Vec<Loaded>,
+    pub refused: Vec<Refused>,
+    /// Small files of any kind, in case a configuration reads them.
+    pub readable: Arc<Readable>,
+    /// The id of the plan that was applied just before.
+    pub previous: Option<usize>,
+    /// It outranks the one that a folder has selected.
+    pub workspace: Option<String>,
 }
 
 pub(crate) struct Gathered {
@@ -90,12 +114,9 @@ pub(crate) fn catalog_files(inputs: &[Loaded]) -> BTreeSet<&'static str> {
 }
 
 /// The usage of each input, and what there is to explain.
-pub(crate) fn gather(
-    inputs: &[Loaded],
-    previous: Option<usize>,
-    readable: &Arc<Readable>,
-    schemas: Schemas,
-) -> (Vec<Usage>, Option<Gathered>) {
+pub(crate) fn gather(given: &Given, schemas: Schemas) -> (Vec<Usage>, Option<Gathered>) {
+    let Given { inputs, readable, .. } = given;
+    let projects = Projects::new(inputs, readable, given.workspace.as_deref());
     let mut usages = vec![Usage::Used; inputs.len()];
     let (mut states, mut all) = (Vec::<(usize, &State)>::new(), Vec::new());
     for (at, input) in inputs.iter().enumerate() {
@@ -108,12 +129,19 @@ pub(crate) fn gather(
     }
     all.extend(states.iter().map(|(_, state)| Arc::clone(&state.plan)));
 
-    let mut units = plans::choose(inputs, previous, &mut usages);
+    let mut units = plans::choose(inputs, &projects, given.previous, &mut usages);
     for unit in units.iter_mut().filter(|unit| unit.kind != InputKind::PlanJson && schemas.has_declared()) {
         Arc::make_mut(&mut unit.plan).instances.iter_mut().for_each(|instance| conform(instance, &schemas));
     }
-    let has_state = states::join(&states, inputs, &mut units, &mut usages);
-    configs::join(inputs, readable, &mut units, &mut usages);
+    let ignored = projects.ignored_states(inputs);
+    ignored.iter().for_each(|at| usages[*at] = Usage::Ignored);
+    let mut current: Vec<_> = states.iter().copied().filter(|(at, _)| !ignored.contains(at)).collect();
+    // The last one says which lineage is meant, and one that the user named outranks those that were found.
+    current.arrange_by_key(|(at, _)| !inputs[*at].is_found);
+    let newer = stale::check_states(&states, &current, inputs, &mut units);
+    let has_state = states::join(&current, inputs, &projects, &mut units, &mut usages);
+    newer.into_iter().for_each(|at| usages[at] = Usage::Used);
+    configs::join(inputs, &projects, readable, &mut units, &mut usages);
     let with_sources = units.iter().map(|unit| Plan {
         sources: unit.plan.sources.clone(),
         variables: unit.plan.variables.clone(),
@@ -124,6 +152,7 @@ pub(crate) fn gather(
         unit.plan = Arc::new(predict(&unit.plan, Arc::new(Redactor::new(&all, schemas.clone()))));
         all.push(Arc::clone(&unit.plan));
     }
+    refused::join(&given.refused, inputs, &usages, &mut units);
     (usages, (!units.is_empty()).then_some(Gathered { units, schemas, all, has_state }))
 }
 

@@ -1,8 +1,9 @@
 //! What states add: to a plan, what it hides and its drift, and with no plan, the resources themselves.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::projects::{Projects, place};
 use super::{Loaded, Unit};
 use crate::arrange::Arrange;
 use crate::plan::overlay::overlay;
@@ -13,12 +14,13 @@ use crate::value::{ABSENT, Lazy, Value};
 use crate::vocabulary::{Action, InputKind, Usage, count, prose};
 
 /// A state, with the place of its input.
-type Placed<'a> = (usize, &'a State);
+pub(super) type Placed<'a> = (usize, &'a State);
 
-/// Whether any state is used.
+/// Whether any state is used. With no plan, each project that has a state of its own is a unit.
 pub(super) fn join(
     states: &[Placed],
     inputs: &[Loaded],
+    projects: &Projects,
     units: &mut Vec<Unit>,
     usages: &mut [Usage],
 ) -> bool {
@@ -48,16 +50,28 @@ pub(super) fn join(
         if let Some((_, state)) = take(fitting.collect()) {
             complete(Arc::make_mut(&mut unit.plan), &state);
         }
-    } else if let Some((at, plan)) = units.is_empty().then(|| take(states.to_vec())).flatten() {
-        units.push(Unit {
-            name: None,
-            source: inputs[at].name.clone(),
-            kind: InputKind::State,
-            plan,
-            previous: None,
-        });
+    } else if units.is_empty() {
+        let is_each_current =
+            states.iter().all(|(at, _)| inputs[*at].is_found && projects.is_current(&inputs[*at]));
+        let mut by_project = BTreeMap::<String, Vec<Placed>>::new();
+        for &(at, state) in states {
+            let folder = if is_each_current { place(&inputs[at].name).0 } else { String::new() };
+            by_project.entry(folder).or_default().push((at, state));
+        }
+        let has_several = by_project.len() > 1;
+        for (at, plan) in by_project.into_values().filter_map(&mut take) {
+            let source = inputs[at].name.clone();
+            let name = has_several.then(|| project_name(&source));
+            units.push(Unit { name, source, kind: InputKind::State, plan, previous: None });
+        }
     }
     is_used
+}
+
+/// Its folder, as the name of its state has it.
+fn project_name(state: &str) -> String {
+    let folder = state.split("terraform.tfstate").next().unwrap_or_default().trim_end_matches(['/', '\\']);
+    if folder.is_empty() { ".".into() } else { folder.into() }
 }
 
 /// Of the lineage that was added last, the latest state and the one before it.
@@ -74,7 +88,7 @@ fn latest(mut states: Vec<Placed>) -> Option<(Option<Placed>, Placed)> {
     Some((states.pop(), newer))
 }
 
-fn by_key(plan: &Plan) -> HashMap<(&str, Option<&str>), &Instance> {
+pub(super) fn by_key(plan: &Plan) -> HashMap<(&str, Option<&str>), &Instance> {
     plan.instances
         .iter()
         .filter(|instance| !instance.is_output())
@@ -82,12 +96,12 @@ fn by_key(plan: &Plan) -> HashMap<(&str, Option<&str>), &Instance> {
         .collect()
 }
 
-fn load(side: &Option<Lazy>) -> Value {
+pub(super) fn load(side: &Option<Lazy>) -> Value {
     side.as_ref().map_or(ABSENT.clone(), Lazy::load)
 }
 
 /// Whether two instances at one address are one object, as far as their ids tell.
-fn is_same_object(a: &Instance, b: &Instance) -> bool {
+pub(super) fn is_same_object(a: &Instance, b: &Instance) -> bool {
     let [a, b] = [a, b].map(|instance| load(&instance.refreshed).get("id").clone());
     a.is_empty() || b.is_empty() || fits(&a, &b)
 }

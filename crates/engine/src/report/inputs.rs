@@ -83,7 +83,7 @@ impl Report {
             (
                 is_lone_state,
                 "a refreshed state, to see drift",
-                "Another state of this lineage, such as terraform.tfstate.backup",
+                "The state of this lineage from before or after terraform apply -refresh-only",
             ),
             (is_log, "saved plan, to see the values", SAVE),
             (

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::overview::missing_modules;
 use super::{Fault, InputKind, Prose, Report, Unit};
-use crate::plan::{Address, Mode};
-
+use crate::config::{Role, paths, role_of};
+use crate::plan::{Address, Instance, Mode};
 use crate::vocabulary::{code, count, listed, prose};
 
 /// More than this, from many units, would bury the changes.
@@ -24,11 +25,16 @@ impl Report {
         faults
     }
 
-    /// One that not all units have names its own.
     pub(super) fn notices(&self) -> Vec<Prose> {
+        self.of_all_units(of_unit, "more notice")
+    }
+
+    /// Each sentence once. One that applies to only some units is prefixed with their names. Past [`MOST`], the
+    /// rest are counted as `noun`.
+    pub(super) fn of_all_units(&self, of_unit: fn(&Unit) -> Vec<Prose>, noun: &str) -> Vec<Prose> {
         let mut all = Vec::<(Prose, Vec<String>)>::new();
         for (unit, notice) in
-            self.units.iter().flat_map(|unit| of_unit(unit).map(move |notice| (unit, notice)))
+            self.units.iter().flat_map(|unit| of_unit(unit).into_iter().map(move |notice| (unit, notice)))
         {
             let name = code(unit.name.as_deref().unwrap_or_default());
             match all.iter_mut().take(MOST).find(|(known, _)| *known == notice) {
@@ -44,25 +50,22 @@ impl Report {
                 notice.after(&format!("In {}: ", listed(names)))
             }
         });
-        placed.chain((rest > 0).then(|| prose!("{} left out.", count(rest, "more notice")))).collect()
+        placed.chain((rest > 0).then(|| prose!("{} left out.", count(rest, noun)))).collect()
     }
 }
 
-fn of_unit(unit: &Unit) -> impl Iterator<Item = Prose> {
+fn of_unit(unit: &Unit) -> Vec<Prose> {
     let (scene, plan) = (&unit.explanation.scene, &unit.explanation.scene.plan);
     let about = |addresses: &[Address]| {
         (!addresses.is_empty())
             .then(|| listed(addresses.iter().map(|address| code(scene.redactor.address(address.as_str())))))
     };
-    let is_partial = plan.incomplete && !plan.errored && !plan.is_refresh_only;
+    let also = if plan.instances.iter().any(Instance::acts) { " also" } else { "" };
     let notices = [
-        plan.errored.then(|| prose!("Planning stopped with an error, so these changes are partial and cannot be applied. The error is only in what the command printed.")),
-        is_partial.then(|| prose!("This plan is incomplete, as with {}. More may change in the next one.", code("-target"))),
         plan.is_refresh_only.then(|| prose!("This looks like a refresh-only plan: it records drift in the state, and changes no object.")),
         plan.is_destroy.then(|| prose!("This looks like a destroy plan.")),
-        about(&plan.deferred).map(|names| prose!("Deferred to a later plan: {names}.")),
         about(&plan.failed_checks).map(|names| prose!("A check fails for {names}.")),
-        about(&plan.invocations).map(|names| prose!("The apply also invokes {names}.")),
+        about(&plan.invocations).map(|names| prose!("The apply{also} invokes {names}.")),
         unit.explanation.doubts_previous.then(|| {
             prose!("The previous plan seems not to have been applied: this one creates or destroys the same object again. So no return is proven.")
         }),
@@ -70,25 +73,31 @@ fn of_unit(unit: &Unit) -> impl Iterator<Item = Prose> {
             prose!("This file may not mark what the provider {names} calls sensitive. Add the provider schema before you show its values to others.")
         }),
     ];
-    notices.into_iter().flatten().chain(plan.remarks.iter().cloned()).chain(of_config(unit))
+    notices.into_iter().flatten().chain(plan.remarks.iter().cloned()).chain(of_config(unit)).collect()
 }
 
 /// What the configuration needs and is not loaded.
 fn of_config(unit: &Unit) -> Vec<Prose> {
     let (scene, config) = (&unit.explanation.scene, &unit.explanation.scene.evaluator.config);
     let named = |names: Vec<String>| (!names.is_empty()).then(|| listed(names.into_iter().map(code)));
-    let modules =
-        config.missing.iter().map(|(key, _)| format!("module.{}", key.replace('.', ".module."))).collect();
-    let is_given = |name: &str| config.values.iter().any(|value| value.name == name);
-    let is_undecided = |name: &str| config.undecided.iter().any(|value| value.name == name);
-    let variables = |test: &dyn Fn(&str, bool) -> bool| {
-        let all = config.root.declared.variables.iter().filter(|_| scene.plan.variables.is_none());
-        named(
-            all.filter(|(name, block)| test(name, block.body.argument("default").is_some()))
-                .map(|(name, _)| format!("var.{name}"))
-                .collect(),
-        )
-    };
+    let variables = &config.root.declared.variables;
+    let is_open = scene.plan.variables.is_none();
+    let unset = variables.iter().filter(|(name, block)| {
+        is_open
+            && block.body.argument("default").is_none()
+            && config.values.iter().all(|value| value.name != **name)
+    });
+    let unloaded = config.unloaded.iter().filter(|value| is_open && variables.contains_key(&value.name));
+    let unloaded: BTreeSet<String> = unloaded
+        .map(|value| &value.place.source.name)
+        .filter(|file| role_of(file) == Some(Role::Values))
+        .map(|file| paths::relative(&config.folder, file))
+        .collect();
+    let overruled =
+        config.overruled().into_iter().filter(|value| is_open && variables.contains_key(&value.name));
+    let overruled = listed(overruled.map(|value| {
+        format!("{} from {}", code(format!("var.{}", value.name)), code(config.name_of(&value.place.source)))
+    }));
     let is_other =
         |id: &usize| unit.explanation.change(*id).is_some() && scene.subject(*id).has_other_config();
     let others = scene
@@ -98,9 +107,10 @@ fn of_config(unit: &Unit) -> Vec<Prose> {
         .map(|id| scene.address(id))
         .collect();
     let notices = [
-        named(modules).map(|names| prose!("The files of {names} are not loaded. Add them, or the {} folder that {} fills.", code(".terraform/modules"), code("terraform init"))),
-        variables(&|name, has_default| !has_default && !is_given(name) && !is_undecided(name)).map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
-        variables(&|name, _| is_undecided(name)).map(|names| prose!("Several tfvars files set {names}, and any of them may have been used. Load only that one.")),
+        if scene.plan.is_predicted { None } else { missing_modules(unit) },
+        named(unset.map(|(name, _)| format!("var.{name}")).collect()).map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
+        named(unloaded.into_iter().collect()).map(|names| prose!("Terraform reads {names} only with {}. If you plan with such a file, add it as an input of its own.", code("-var-file"))),
+        (!overruled.is_empty()).then(|| prose!("Several tfvars files were added, and the later one wins, as with {}: {overruled}.", code("-var-file"))),
         named(others).map(|names| prose!("The config that is loaded is not the one that was planned for {names}, so it is not used there.")),
     ];
     notices.into_iter().flatten().collect()

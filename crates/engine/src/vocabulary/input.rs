@@ -39,6 +39,8 @@ words! {
         Replaced = "replaced", "not shown";
         /// It has nothing in common with what is explained.
         Unrelated = "unrelated", "does not match";
+        /// It lies in a project's folder, where Terraform would pass it over.
+        Ignored = "ignored", "Terraform would not read it";
     }
 }
 

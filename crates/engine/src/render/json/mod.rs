@@ -17,6 +17,9 @@ use crate::value::show;
 struct Document<'a> {
     format_version: u32,
     basis: &'static str,
+    complete: bool,
+    /// Why it is not complete.
+    shortfalls: Vec<String>,
     /// Whether it comes from a link, and so holds only what was shared.
     excerpt: bool,
     tool: Option<String>,
@@ -108,6 +111,8 @@ impl<'a> Document<'a> {
         Self {
             format_version: 1,
             basis,
+            complete: overview.is_complete(),
+            shortfalls: overview.why_incomplete().iter().map(ToString::to_string).collect(),
             excerpt: overview.is_excerpt,
             tool: overview.tool,
             providers: overview.providers,

@@ -1,17 +1,23 @@
 //! The plan at a glance.
 
+mod headline;
+mod shortfalls;
+mod ticks;
+
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use shortfalls::missing_modules;
+
 use super::{Action, Cause, Fault, InputKind, Prose, Recurs, Report, Tab, Unit, Warning, Wish};
-use crate::vocabulary::count;
+use crate::vocabulary::prose;
 
 /// The totals of a plan, and what to know before reading it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Overview {
-    /// Such as "81 changes from 9 causes".
+    /// Such as "81 changes from 9 causes". It starts with "Incomplete" when there are shortfalls.
     pub headline: String,
     /// The list that says the most.
     pub first_tab: Tab,
@@ -45,7 +51,7 @@ pub struct Overview {
     pub has_all_drift: bool,
     /// How many resource instances exist, where the input holds them all.
     pub resources: usize,
-    /// Why this is not a whole plan, a sentence for each reason. There is none for a whole plan.
+    /// What is missing from the input or out of date, a sentence for each reason.
     pub shortfalls: Vec<Prose>,
     /// What limits the plan or its explanation.
     pub notices: Vec<Prose>,
@@ -60,6 +66,23 @@ pub struct Overview {
 }
 
 impl Overview {
+    /// Whether this is a whole plan, so that a change which it does not list is not planned.
+    pub fn is_complete(&self) -> bool {
+        self.why_incomplete().is_empty()
+    }
+
+    /// The shortfalls, and before them that the input is of a kind which is never a whole plan.
+    pub fn why_incomplete(&self) -> Vec<Prose> {
+        let kind = if self.is_excerpt {
+            Some(prose!("A link holds only what was shared, and anyone can write one."))
+        } else if self.is_config_only {
+            Some(prose!("This is a config, with no plan or state."))
+        } else {
+            (!self.has_plan).then(|| prose!("This is a state, with no plan or config."))
+        };
+        kind.into_iter().chain(self.shortfalls.iter().cloned()).collect()
+    }
+
     pub(super) fn new(report: &Report) -> Self {
         let (mut actions, mut recurs, mut topics) = (BTreeMap::new(), Vec::new(), HashSet::new());
         let mut causes = BTreeSet::new();
@@ -85,45 +108,16 @@ impl Overview {
         let has_all_drift = plans().all(|plan| plan.coverage.drift);
         let warnings: Vec<Warning> = report.units.iter().flat_map(Unit::warnings).cloned().collect();
         let is_config_only = report.units[0].kind == InputKind::Config;
-        let declared = || {
-            report.units[0]
-                .explanation
-                .scene
-                .evaluator
-                .config
-                .modules()
-                .iter()
-                .map(|(_, module)| module.declared.resources.len())
-                .sum()
-        };
-        let headline = match recurs.len() {
-            _ if is_config_only => format!("A config of {}", count(declared(), "resource")),
-            _ if report.is_state() && has_all_drift => {
-                format!("Two states differ in {}", count(drifted, "resource"))
-            }
-            _ if report.is_state() => format!("A state of {}", count(resources, "resource")),
-            0 if outputs > 0 => "Only outputs change".to_owned(),
-            0 if plans().any(|plan| plan.errored) => "Planning failed".to_owned(),
-            0 if plans().any(|plan| !plan.coverage.changes) => "No changes in this part".to_owned(),
-            0 => "No changes".to_owned(),
-            changes if causes.iter().any(|cause| *cause != Cause::InvisibleChange) => {
-                format!("{} from {}", count(changes, "change"), count(topics.len(), "cause"))
-            }
-            changes => count(changes, "change"),
-        };
         let first_tab = match recurs.len() + outputs {
             0 if drifted > 0 => Tab::Drift,
             _ if report.is_state() => Tab::State,
             _ => Tab::Changes,
         };
+        let answers: Vec<Cause> = causes.iter().copied().collect();
         causes.extend(warnings.iter().map(|warning| warning.cause));
         let causes = causes.into_iter().collect();
-        Self {
-            headline: if report.is_predicted() {
-                format!("Predicted: {}", headline.to_lowercase())
-            } else {
-                headline
-            },
+        let overview = Self {
+            headline: String::new(),
             is_predicted: report.is_predicted(),
             first_tab,
             first_row: None,
@@ -146,10 +140,11 @@ impl Overview {
             drifted,
             has_all_drift,
             resources,
-            shortfalls: plans().flat_map(|plan| plan.shortfalls.clone()).collect(),
+            shortfalls: report.of_all_units(shortfalls::of_unit, "more reason"),
             notices: report.notices(),
             unread: plans().flat_map(|plan| &plan.unread).map(|run| run.numbers.len()).sum(),
             wishes: report.wishes(),
-        }
+        };
+        Self { headline: headline::of(report, &overview, topics.len(), &answers), ..overview }
     }
 }

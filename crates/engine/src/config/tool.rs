@@ -1,0 +1,57 @@
+//! Which of Terraform and OpenTofu a configuration is for, and which files that one reads.
+
+use std::sync::Arc;
+
+use super::{File, paths};
+use crate::plan::Plan;
+
+/// The minor versions of 1.x that both tools have had.
+const SHARED_MINORS: std::ops::RangeInclusive<u32> = 6..=13;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Terraform,
+    OpenTofu,
+}
+
+impl Tool {
+    /// Both tools write `terraform_version`, and name their registry only with a provider that is not built in.
+    pub fn of_plan(plan: &Plan) -> Option<Self> {
+        let tool = plan.tool.as_deref()?;
+        if tool.starts_with("OpenTofu") {
+            return Some(Self::OpenTofu);
+        }
+        let minor = tool.strip_prefix("Terraform 1.").and_then(|rest| rest.split('.').next()?.parse().ok());
+        let has_provider = plan.instances.iter().any(|instance| {
+            !instance.is_output() && !instance.address.resource_type().starts_with("terraform_")
+        });
+        let is_shared = minor.is_some_and(|minor| SHARED_MINORS.contains(&minor));
+        (has_provider || !is_shared).then_some(Self::Terraform)
+    }
+
+    /// A lock file opens with the command that made it, and names the registry of each provider.
+    pub(super) fn of_lock(lock: &File) -> Option<Self> {
+        let has = |text: &str| lock.source.text.contains(text);
+        if has("tofu init") || has("\"registry.opentofu.org/") {
+            Some(Self::OpenTofu)
+        } else {
+            (has("terraform init") || has("\"registry.terraform.io/")).then_some(Self::Terraform)
+        }
+    }
+
+    /// Terraform reads no `.tofu` file, and OpenTofu no `.tf` file that has a `.tofu` twin. `files` are by name.
+    pub(super) fn reads(self, file: &File, files: &[Arc<File>]) -> bool {
+        if self == Self::Terraform {
+            return !is_tofu_file(file);
+        }
+        let twin = [(".tf", ".tofu"), (".tf.json", ".tofu.json")]
+            .into_iter()
+            .find_map(|(theirs, own)| Some(format!("{}{own}", file.name().strip_suffix(theirs)?)));
+        twin.is_none_or(|twin| files.binary_search_by(|other| other.name().cmp(&twin)).is_err())
+    }
+}
+
+pub(super) fn is_tofu_file(file: &File) -> bool {
+    let name = paths::split(file.name()).1;
+    name.ends_with(".tofu") || name.ends_with(".tofu.json")
+}

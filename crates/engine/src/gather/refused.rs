@@ -1,0 +1,119 @@
+//! Files that could not be read. A folder holds much that is not for us, and those do not matter. One that was
+//! meant to be a plan, a state or a part of a configuration leaves the rest incomplete.
+
+use std::sync::Arc;
+
+use super::projects::is_backup;
+use super::{Loaded, Unit};
+use crate::config::{paths, role_of};
+use crate::vocabulary::{Usage, code, listed, prose};
+
+/// So many bytes of each end of a file tell what it was meant to be.
+const SAMPLE: usize = 2048;
+/// What the output of a command is saved as.
+const OUTPUT_EXTENSIONS: [&str; 9] = ["", "json", "jsonl", "txt", "log", "out", "plan", "bin", "gz"];
+
+pub(crate) struct Refused {
+    /// That of the inputs which it came with.
+    pub batch: usize,
+    pub name: String,
+    pub look: Look,
+}
+
+/// What the contents of a file suggest, should it be refused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// It starts as a plan or a state does.
+    Terraform,
+    /// A command that failed leaves such a file.
+    Empty,
+    /// It is cut short, holds an error message, or could not be opened.
+    Damaged,
+    Other,
+}
+
+impl Look {
+    pub fn of(name: &str, bytes: &[u8]) -> Self {
+        let ends = [&bytes[..bytes.len().min(SAMPLE)], &bytes[bytes.len().saturating_sub(SAMPLE)..]];
+        // Without its zero bytes, UTF-16 reads well enough.
+        let [head, tail] = ends.map(|end| String::from_utf8_lossy(end).replace('\0', ""));
+        let has = |text: &str| head.contains(text);
+        let is_saved = (head.starts_with("PK")
+            && head.chars().take(40).collect::<String>().contains("tfplan"))
+            || head.starts_with("tfplan");
+        let is_document = (has("\"terraform_version\"") && (has("\"format_version\"") || has("\"serial\"")))
+            || ["\"planned_values\"", "\"resource_changes\"", "\"encrypted_data\""].into_iter().any(has);
+        let is_log = [
+            "Refreshing state...",
+            "will perform the following",
+            "Planning failed",
+            "\"terraform.ui\"",
+            "\"tofu.ui\"",
+        ]
+        .into_iter()
+        .any(|text| has(text) || tail.contains(text));
+        let is_cut_json = head.trim_start().starts_with('{') && !tail.trim_end().ends_with('}');
+        let is_packed = bytes.starts_with(&[0x1f, 0x8b]) || bytes.starts_with(b"PK");
+        if is_saved || ((is_document || is_log) && is_output(name)) {
+            Self::Terraform
+        } else if head.trim().is_empty() {
+            Self::Empty
+        } else if is_cut_json || is_packed || has("Error: ") || tail.contains("Error: ") {
+            Self::Damaged
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// The folder, the file's name, and what follows its last dot.
+fn parts(name: &str) -> (&str, &str, &str) {
+    let (folder, file) = name.rsplit_once(['/', '\\']).unwrap_or(("", name));
+    (folder, file, file.rsplit_once('.').map_or("", |(_, extension)| extension))
+}
+
+fn is_output(name: &str) -> bool {
+    OUTPUT_EXTENSIONS.contains(&parts(name).2)
+}
+
+impl Refused {
+    /// `plans` are the inputs that came with it and hold plans.
+    fn was_meant_for_us(&self, plans: &[&Loaded]) -> bool {
+        let (folder, file, extension) = parts(&self.name);
+        let is_named = |word: &str| file.split(|c: char| !c.is_ascii_alphabetic()).any(|part| part == word);
+        let is_like_plan = |plan: &&Loaded| {
+            let theirs = parts(&plan.name);
+            file == theirs.1 || (folder == theirs.0 && extension == theirs.2)
+        };
+        match self.look {
+            _ if role_of(&self.name).is_some() => true,
+            _ if is_backup(&self.name) || paths::is_installed(&paths::normal(&self.name)) => false,
+            // Terraform leaves an empty state behind when a backend takes over.
+            look if extension == "tfstate" => look != Look::Empty,
+            _ if extension == "tfplan" || file == "tfplan" => true,
+            Look::Terraform => true,
+            Look::Empty | Look::Damaged => {
+                (is_output(&self.name) && (is_named("plan") || is_named("tfplan")))
+                    || plans.iter().any(is_like_plan)
+            }
+            Look::Other => false,
+        }
+    }
+}
+
+/// Tells each unit of the files that came with an input which is in use.
+pub(super) fn join(refused: &[Refused], inputs: &[Loaded], usages: &[Usage], units: &mut [Unit]) {
+    let matters = |file: &&Refused| {
+        let mut beside = inputs.iter().zip(usages).filter(|(input, _)| input.batch == file.batch);
+        let plans = beside.clone().map(|(input, _)| input).filter(|input| input.content.kind().is_plan());
+        beside.any(|(_, usage)| *usage == Usage::Used) && file.was_meant_for_us(&plans.collect::<Vec<_>>())
+    };
+    let names: Vec<String> =
+        refused.iter().filter(matters).map(|file| code(paths::short(&file.name))).collect();
+    if names.is_empty() {
+        return;
+    }
+    let what = if names.len() == 1 { "it holds" } else { "they hold" };
+    let shortfall = prose!("{} could not be read, so what {what} is left out.", listed(names));
+    units.iter_mut().for_each(|unit| Arc::make_mut(&mut unit.plan).shortfalls.push(shortfall.clone()));
+}
