@@ -7,6 +7,7 @@
 
 mod alike;
 mod delta;
+mod key;
 mod list;
 mod nature;
 mod pairing;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use alike::{alike, essence};
 pub(crate) use delta::{Delta, deltas};
+pub(crate) use key::key_member;
 pub(crate) use nature::{Hints, Nature, of as nature_of};
 
 use crate::value::{ABSENT, Path, Step, Value, embedded};

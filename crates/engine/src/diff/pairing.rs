@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::{alike, essence};
+use super::{alike, essence, key_member};
 use crate::arrange::Arrange;
 use crate::value::{Member, Value};
 
@@ -29,6 +29,7 @@ impl<'a> Pairing<'a> {
         let mut pairing = Self { old, new, pairs: Vec::new(), removed, added, has_crowd: false };
         pairing.pair_by(Value::clone);
         pairing.pair_by(essence);
+        pairing.pair_by_key();
         pairing.pair_similar();
         pairing
     }
@@ -41,6 +42,25 @@ impl<'a> Pairing<'a> {
         let found =
             self.removed.iter().filter_map(|&at| Some((at, waiting.get_mut(&key(&self.old[at]))?.pop()?)));
         self.accept(found.collect());
+    }
+
+    /// Two that share a key-like member are one element, if no other that is left has it too.
+    fn pair_by_key(&mut self) {
+        let mut holders = HashMap::<&Member, [Vec<usize>; 2]>::new();
+        for (side, (elements, unpaired)) in
+            [(self.old, &self.removed), (self.new, &self.added)].iter().enumerate()
+        {
+            for &at in *unpaired {
+                if let Some(key) = key_member(&elements[at]) {
+                    holders.entry(key).or_default()[side].push(at);
+                }
+            }
+        }
+        let partner = |&at: &usize| match holders.get(key_member(&self.old[at])?)? {
+            [old, new] if old.len() == 1 && new.len() == 1 => Some((at, new[0])),
+            _ => None,
+        };
+        self.accept(self.removed.iter().filter_map(partner).collect());
     }
 
     fn pair_similar(&mut self) {
