@@ -132,3 +132,60 @@ fn cycles_and_explosions_end_as_unevaluated() {
     let calls = "module \"a\" { source = \"./\" }\nmodule \"b\" { source = \"./\" }\noutput \"o\" { value = module.a.o }";
     assert!(files(&[("main.tf", calls)]).survey().unwrap().expressions > 0);
 }
+
+/// The value of `local.a`, in a file that must parse. It is the same with either kind of line end.
+fn local_a(expression: &str) -> String {
+    let [unix, windows] = ["\n", "\r\n"].map(|end| {
+        let config =
+            format!("locals {{\nk = \"k\"\na = {expression}\nb = <<E\nx\nE\n}}\n").replace('\n', end);
+        let analysis = files(&[("main.tf", &config)]);
+        assert_eq!(report(&analysis)["faults"], serde_json::json!([]), "{config}");
+        let line = analysis.evaluate("local.b", "").unwrap().lines[0].place();
+        assert_eq!(line, format!("main.tf:{}", 3 + expression.lines().count()));
+        value_of(&analysis, "local.a").replace("\\r", "")
+    });
+    assert_eq!(unix, windows);
+    unix
+}
+
+#[test]
+fn a_line_break_or_a_comment_may_stand_between_any_two_words_inside_brackets() {
+    for (words, value) in [
+        (
+            "{ for k , v in ! false ? [ 1 ] : [ ] : k + 1 => v == 1 ? - v : 2 ... if v > 0 }",
+            r#"{ "1" = [ -1, ] }"#,
+        ),
+        ("[ for v in true ? [ { a = [ 1 ] } ] : [ ] : v . a [ 0 ] ]", "[ 1, ]"),
+        ("( ! true || max ( [ 1 , 2 ] ... ) > 1 )", "true"),
+        (
+            "\"%{ if 1 > 2 }a%{ else }${ 1 + 1 }%{ endif }%{ for v in true ? [ 3 ] : [ ] }${ v }%{ endfor }\"",
+            "\"23\"",
+        ),
+    ] {
+        for gap in ["\n", " # é \" (\n", " // }\n\n", " /* {\n */ "] {
+            let spread = words.replace(' ', gap).replace(&format!("a{gap}={gap}"), "a = ");
+            assert_eq!(local_a(&spread), value, "{spread}");
+        }
+    }
+}
+
+#[test]
+fn a_line_break_still_ends_an_argument_and_a_member() {
+    let two_members = "{\n x = max(1) > 0 ? 1 : null # c\n\n (local.k) = [2]\n -1 = 3\n}";
+    assert_eq!(local_a(two_members), r#"{ "-1" = 3 "k" = [ 2, ] "x" = 1 }"#);
+    assert_eq!(local_a("[{\n format = 1\n y = 2\n}]"), r#"[ { "format" = 1 "y" = 2 }, ]"#);
+    let named_for = files(&[("main.tf", "locals {\n  for = \"5m\"\n  b = 1\n}")]);
+    assert_eq!(value_of(&named_for, "local.for"), "\"5m\"");
+    for broken in ["a = true ?\n 1 : 2", "a = [{ b = 1 +\n 2 }]", "a = 1 /* open"] {
+        let analysis = files(&[("main.tf", &format!("locals {{\n{broken}\n}}"))]);
+        assert_eq!(report(&analysis)["faults"][0]["line"], 2, "{broken}");
+    }
+}
+
+#[test]
+fn a_heredoc_ends_only_at_a_line_that_holds_its_word_alone() {
+    assert_eq!(local_a("<<E\nE"), r#""""#);
+    assert_eq!(local_a("<<-E\n  E"), r#""""#);
+    assert_eq!(local_a("<<E\nE)\n  E # $${x}\nE ${1}\nE"), r#""E)\n  E # ${x}\nE 1\n""#);
+    assert_eq!(local_a("upper(<<-E\n  a # b\n  ${true ?\n 1 : 2}\n  E\n)"), r#""A # B\n1\n""#);
+}

@@ -3,78 +3,41 @@
 //!
 //! The count errs on the high side: each operator in an expression is taken to nest the next.
 
+use super::scan::{self, Context, Kind, Token};
+
 /// In the parser a bracket takes some ten times the stack of an operator.
 const BRACKET: usize = 10;
 const DEEPEST: usize = 64 * BRACKET;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Open<'a> {
-    /// A body or an object, in which a line break ends an expression.
-    Brace,
-    Bracket,
-    Quote,
-    Heredoc(&'a str),
-}
-
-pub(super) fn is_safe(text: &str) -> bool {
-    // Each open bracket, with the depth just inside it.
-    let mut open = vec![(Open::Brace, 0)];
-    let (mut rest, mut depth) = (text, 0_usize);
-    while let (Some(next), Some(&(inside, base))) = (rest.chars().next(), open.last()) {
-        let mut length = next.len_utf8();
-        let up_to = |end: &str| rest.find(end).unwrap_or(rest.len());
-        let mut opens = None;
-        let mut closes = false;
-        match (inside, next) {
-            (Open::Quote | Open::Heredoc(_), '$' | '%')
-                if rest[1..].starts_with(next) && rest[2..].starts_with('{') =>
-            {
-                length = 3
-            }
-            (Open::Quote | Open::Heredoc(_), '$' | '%') if rest[1..].starts_with('{') => {
+pub(super) fn is_safe(text: &str, outermost: Context) -> bool {
+    // The depth just inside each open bracket.
+    let (mut bases, mut depth) = (Vec::new(), 0_usize);
+    for Token { kind, span, context } in scan::tokens(text, outermost) {
+        let (base, rest) = (bases.last().copied().unwrap_or(0), &text[span.end..]);
+        match kind {
+            Kind::Open => {
                 // A directive nests all that follows it, until its end.
-                let word = rest[2..].trim_start_matches(['~', ' ']);
-                match next {
-                    '%' if word.starts_with("end") => depth = depth.saturating_sub(BRACKET).max(base),
-                    '%' if !word.starts_with("else") => depth += BRACKET,
-                    _ => {}
+                if &text[span] == "%{" {
+                    let word = rest.trim_start_matches(['~', ' ']);
+                    if word.starts_with("end") {
+                        depth = depth.saturating_sub(BRACKET).max(base);
+                    } else if !word.starts_with("else") {
+                        depth += BRACKET;
+                    }
                 }
-                (length, opens) = (2, Some(Open::Bracket));
+                depth += BRACKET;
+                bases.push(depth);
             }
-            (Open::Quote, '\\') => length += rest[1..].chars().next().map_or(0, char::len_utf8),
-            (Open::Quote, _) => closes = next == '"',
-            (Open::Heredoc(end), _) => {
-                closes = next == '\n' && rest[1..].lines().next().is_some_and(|line| line.trim() == end)
-            }
-            (_, '#') => length = up_to("\n"),
-            (_, '/') if rest.starts_with("//") => length = up_to("\n"),
-            (_, '/') if rest.starts_with("/*") => {
-                length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
-            }
-            (_, '<') if rest.starts_with("<<") => {
-                length = up_to("\n");
-                opens = Some(Open::Heredoc(rest[..length].trim_start_matches(['<', '-']).trim()));
-            }
-            (_, '"') => opens = Some(Open::Quote),
-            (_, '{') => opens = Some(Open::Brace),
-            (_, '[' | '(') => opens = Some(Open::Bracket),
-            (_, '}' | ']' | ')') => closes = true,
-            (Open::Brace, '\n') if starts_item(&rest[1..]) => depth = base,
-            (_, ',') => depth = base,
-            (_, '!' | '-' | '+' | '*' | '/' | '%' | '<' | '>' | '=' | '&' | '|' | '?' | '.') => depth += 1,
+            Kind::Close => depth = bases.pop().map_or(depth, |base| base - BRACKET),
+            _ if !matches!(context, Context::Braces | Context::Brackets) => {}
+            Kind::Other('\n') if context == Context::Braces && starts_item(rest) => depth = base,
+            Kind::Other(',') => depth = base,
+            Kind::Other(c) if "!-+*/%<>=&|?.".contains(c) => depth += 1,
             _ => {}
-        }
-        if let Some(kind) = opens {
-            depth += BRACKET;
-            open.push((kind, depth));
-        } else if closes && open.len() > 1 {
-            open.pop();
-            depth = base - BRACKET;
         }
         if depth > DEEPEST {
             return false;
         }
-        rest = &rest[length..];
     }
     true
 }
@@ -92,7 +55,9 @@ fn starts_item(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    fn is_safe(text: &str) -> bool {
+        super::is_safe(text, super::Context::Braces)
+    }
 
     #[test]
     fn every_way_to_nest_is_counted() {

@@ -1,7 +1,7 @@
 //! HCL's own syntax: what the parser gives, as our tree.
 //!
-//! The parser rounds long numbers, and takes the indent off a heredoc otherwise than Terraform does, dropping
-//! each CR. So those are taken from the text.
+//! The parser rounds long numbers, takes the indent off a heredoc otherwise than Terraform does, and leaves the
+//! escapes inside a directive as they are. So numbers and the text of templates are taken from the source.
 
 use std::sync::Arc;
 
@@ -12,8 +12,9 @@ use hcl::edit::template::{Directive, Element, Strip};
 use unicode_normalization::UnicodeNormalization;
 
 use super::repair::{self, Repaired};
+use super::scan::Context;
 use super::syntax::{Access, Argument, Block, Body, For, Loop, Node, Op, Part, Span, Term};
-use super::{ParseError, Source, depth, heredoc};
+use super::{ParseError, Source, heredoc};
 use crate::value::{Kind, Number, Value};
 
 struct Reader<'a> {
@@ -23,29 +24,25 @@ struct Reader<'a> {
     renamed: &'a [Span],
     /// Stands for every span, where the text is the inside of a JSON string.
     only_span: Option<Span>,
-    /// Where the text starts in its file.
-    offset: usize,
 }
 
 pub(super) fn body(source: &Arc<Source>) -> Result<Body, ParseError> {
-    let Repaired { tree, renamed } = repair::parse(&source.text, hcl::edit::parser::parse_body)?;
-    Ok(Reader { text: &source.text, renamed: &renamed, only_span: None, offset: 0 }.body(&tree, source))
+    let Repaired { tree, renamed } =
+        repair::parse(&source.text, Context::Braces, hcl::edit::parser::parse_body)?;
+    Ok(Reader { text: &source.text, renamed: &renamed, only_span: None }.body(&tree, source))
 }
 
 pub(crate) fn expression(text: &str, only_span: Option<Span>) -> Result<Node, ParseError> {
-    let Repaired { tree, renamed } = repair::parse(text, hcl::edit::parser::parse_expr)?;
-    Ok(Reader { text, renamed: &renamed, only_span, offset: 0 }.node(&tree))
+    let Repaired { tree, renamed } = repair::parse(text, Context::Brackets, hcl::edit::parser::parse_expr)?;
+    Ok(Reader { text, renamed: &renamed, only_span }.node(&tree))
 }
 
 /// A template file, or a string of the JSON syntax. All of it is given `span`.
 pub(crate) fn template(text: &str, span: Span) -> Option<Node> {
-    let is_safe = depth::is_safe(&format!("<<\u{1}\n{text}"));
-    let parsed = is_safe.then(|| hcl::edit::parser::parse_template(text).ok())??;
-    let parts = Reader { text, renamed: &[], only_span: Some(span.clone()), offset: 0 }.parts(
-        parsed.iter(),
-        [false; 2],
-        Lines::Kept,
-    );
+    let Repaired { tree, renamed } =
+        repair::parse(text, Context::Template, hcl::edit::parser::parse_template).ok()?;
+    let reader = Reader { text, renamed: &renamed, only_span: Some(span.clone()) };
+    let parts = reader.parts(tree.iter(), [false; 2], Lines::Kept);
     Some(Node { span, term: template_term(parts) })
 }
 
@@ -71,10 +68,7 @@ enum Lines {
 
 impl Reader<'_> {
     fn span(&self, span: Option<Span>) -> Span {
-        self.only_span
-            .clone()
-            .or(span.map(|span| span.start + self.offset..span.end + self.offset))
-            .unwrap_or_default()
+        self.only_span.clone().or(span).unwrap_or_default()
     }
 
     fn slice(&self, span: Option<Span>) -> &str {
@@ -123,9 +117,10 @@ impl Reader<'_> {
                 template_term(self.parts(template.iter(), [false; 2], Lines::Escaped))
             }
             Expression::HeredocTemplate(heredoc) => {
-                let parts = self
-                    .indented(expression)
-                    .unwrap_or_else(|| self.parts(heredoc.template.iter(), [false; 2], Lines::Kept));
+                let mut parts = self.parts(heredoc.template.iter(), [false; 2], Lines::Kept);
+                if self.slice(expression.span()).starts_with("<<-") {
+                    heredoc::dedent(&mut parts);
+                }
                 template_term(parts)
             }
             Expression::Parenthesis(inner) => match self.node(inner.inner()) {
@@ -171,21 +166,14 @@ impl Reader<'_> {
         Node { span: self.span(expression.span()), term }
     }
 
-    /// A `<<-` heredoc is parsed again as a plain one.
-    fn indented(&self, heredoc: &Expression) -> Option<Vec<Part>> {
-        let text = format!("<<{}", self.slice(heredoc.span()).strip_prefix("<<-")?);
-        let Repaired { tree, renamed } = repair::parse(&text, hcl::edit::parser::parse_expr).ok()?;
-        let offset = self.offset + heredoc.span()?.start + 1;
-        let reader = Reader { text: &text, renamed: &renamed, only_span: self.only_span.clone(), offset };
-        let mut parts = reader.parts(tree.as_heredoc_template()?.template.iter(), [false; 2], Lines::Kept);
-        heredoc::dedent(&mut parts);
-        Some(parts)
-    }
-
     fn key(&self, key: &ObjectKey) -> Node {
         let (span, text) = (self.span(key.span()), self.slice(key.span()));
         let is_renamed = key.span().is_some_and(|span| self.renamed.contains(&span));
         match key {
+            // Bare, these words are names like any other.
+            ObjectKey::Expression(Expression::Null(_) | Expression::Bool(_)) => {
+                Node { span, term: string(text) }
+            }
             ObjectKey::Expression(key) => self.node(key),
             _ if is_renamed && text.contains(['"', '(']) => {
                 expression(text, Some(span.clone())).unwrap_or(Node { span, term: string(text) })
@@ -216,10 +204,10 @@ impl Reader<'_> {
     ) -> Vec<Part> {
         let elements: Vec<&Element> = elements.collect();
         let part = |(at, element): (usize, &&Element)| match element {
-            Element::Literal(text) => {
+            Element::Literal(_) => {
                 let start = at.checked_sub(1).map_or(strips[0], |before| outer_strips(elements[before])[1]);
                 let end = elements.get(at + 1).map_or(strips[1], |after| outer_strips(after)[0]);
-                stripped(text, [start, end], lines)
+                stripped(&unescaped(self.slice(element.span()), lines), [start, end], lines)
             }
             Element::Interpolation(insert) => vec![Part::Insert(self.node(&insert.expr))],
             Element::Directive(directive) => vec![self.directive(directive, lines)],
@@ -262,6 +250,16 @@ fn outer_strips(element: &Element) -> [bool; 2] {
         },
     };
     [first.strip_start(), last.strip_end()]
+}
+
+fn unescaped(written: &str, lines: Lines) -> String {
+    if lines == Lines::Escaped
+        && written.contains('\\')
+        && let Ok(Expression::String(text)) = hcl::edit::parser::parse_expr(&format!("\"{written}\""))
+    {
+        return text.value().clone();
+    }
+    written.replace("$${", "${").replace("%%{", "%{")
 }
 
 /// Where line breaks are written out, a `~` reaches no further than one line.

@@ -9,8 +9,9 @@
 //!
 //! Each stand-in is as long as what it replaces, so spans still point into the real text.
 
+use super::scan::Context;
 use super::syntax::Span;
-use super::{ParseError, depth};
+use super::{ParseError, depth, layout};
 
 /// Each costs another pass over the file.
 const MOST_REPAIRS: usize = 200;
@@ -22,18 +23,24 @@ pub(super) struct Repaired<T> {
 }
 
 pub(super) fn parse<T>(
-    text: &str,
+    written: &str,
+    outermost: Context,
     parser: fn(&str) -> Result<T, hcl::edit::parser::Error>,
 ) -> Result<Repaired<T>, ParseError> {
-    if !depth::is_safe(text) {
+    if !depth::is_safe(written, outermost) {
         return Err(ParseError { offset: 0, message: "it nests more than about 60 levels deep".into() });
     }
-    let (mut text, mut renamed, mut last) = (text.to_owned(), Vec::new(), None::<ParseError>);
+    let mut text = layout::for_parser(written, outermost);
+    if outermost == Context::Brackets {
+        // The parser takes no space after an expression, and a comment there has become space.
+        text.truncate(text.trim_end().len());
+    }
+    let (mut renamed, mut last) = (Vec::new(), None::<ParseError>);
     for round in 0..=MOST_REPAIRS.min(MOST_REPARSED / text.len().max(1)) {
         let error = match parser(&text) {
             Ok(tree) => return Ok(Repaired { tree, renamed }),
             Err(error) => ParseError {
-                offset: text.floor_char_boundary(error.location().offset()),
+                offset: text.floor_char_boundary(written.floor_char_boundary(error.location().offset())),
                 message: error.message().into(),
             },
         };
