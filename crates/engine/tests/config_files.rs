@@ -39,21 +39,17 @@ fn the_json_syntax_has_templates_types_and_lines() {
 }
 
 #[test]
-fn tfvars_go_in_terraforms_order_and_two_that_could_be_meant_decide_nothing() {
-    let mut all = vec![
+fn tfvars_go_in_terraforms_order() {
+    let all = [
         (
             "main.tf",
             "variable \"a\" {}\nvariable \"b\" {}\nvariable \"c\" { default = 0 }\nvariable \"d\" {}",
         ),
         ("z.auto.tfvars", "a = 3"),
         ("terraform.tfvars", "a = 1\nb = 1"),
-        ("env/prod.tfvars", "c = 5"),
     ];
-    assert_eq!(value_of(&files(&all), "[var.a, var.b, var.c, var.d]"), "[ 3, 1, 5, (not evaluated), ]");
+    assert_eq!(value_of(&files(&all), "[var.a, var.b, var.c, var.d]"), "[ 3, 1, 0, (not evaluated), ]");
     assert!(notices(&files(&all)).contains("No value is loaded for `var.d`"));
-    all.push(("env/dev.tfvars", "c = 6"));
-    assert_eq!(value_of(&files(&all), "var.c"), "(not evaluated)");
-    assert!(notices(&files(&all)).contains("Several tfvars files set `var.c`"));
 }
 
 #[test]

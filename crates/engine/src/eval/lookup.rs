@@ -103,7 +103,7 @@ impl Lookup {
     }
 
     pub fn value_of(&self, id: usize, instance: &Instance, shape: Option<&Shape>) -> Option<Val> {
-        let sides = self.redactor.sides(instance, &self.plan);
+        let sides = self.redactor.sides_without_secrets(instance, &self.plan);
         let (clear, shown) = match &instance.planned {
             Some(planned) if instance.acts() => (planned.load(), sides.planned),
             _ => (instance.refreshed.as_ref()?.load(), sides.refreshed),
@@ -126,7 +126,7 @@ impl Lookup {
             inner.marked(if is_withheld(clear, shown) { SECRET } else { 0 })
         }
         let clear = val.to_value();
-        marked(val, &clear, &self.redactor.named(name, &clear))
+        marked(val, &clear, &self.redactor.without_secrets(name, &clear))
     }
 }
 

@@ -36,6 +36,11 @@ impl Scope<'_> {
                 Some(Val::string(&paths::relative(&self.evaluator.config.folder, &self.frame.module.folder)))
             }
             ("path", "root") => Some(Val::string(".")),
+            ("terraform" | "tofu", "workspace" | "env")
+                if let Some(workspace) = &self.evaluator.config.workspace =>
+            {
+                Some(Val::string(workspace))
+            }
             ("path" | "terraform" | "tofu" | "self" | "ephemeral", _) => Some(Val::gap(Gap::Surroundings)),
             ("count" | "each", _) => None,
             ("data", _) => {
@@ -90,20 +95,13 @@ impl Scope<'_> {
     /// What the root module is given. A plan's record outranks the tfvars files, which then only give its line.
     fn input(&self, name: &str, block: &Block, marks: u8) -> Option<Val> {
         let (config, full) = (&self.evaluator.config, format!("var.{name}"));
-        let mut files =
-            config.undecided.iter().chain(&config.values).rev().filter(|argument| argument.name == name);
+        let mut files = config.values.iter().rev().filter(|argument| argument.name == name);
         let Some(recorded) = &self.evaluator.lookup.plan.variables else {
-            let is_undecided = config.undecided.iter().any(|argument| argument.name == name);
-            return files.next().map(|argument| {
-                if is_undecided {
-                    Val::gap(Gap::Variable)
-                } else {
-                    self.define_marked(&full, argument, marks)
-                }
-            });
+            return files.next().map(|argument| self.define_marked(&full, argument, marks));
         };
         let recorded = recorded.get(name)?;
-        let mut written = files.chain(block.body.argument("default"));
+        let unloaded = config.unloaded.iter().filter(|argument| argument.name == name);
+        let mut written = files.chain(block.body.argument("default")).chain(unloaded);
         Some(match written.find(|argument| argument.node.constant().as_ref() == Some(recorded)) {
             Some(argument) => self.define_marked(&full, argument, marks),
             None => {

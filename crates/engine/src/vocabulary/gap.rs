@@ -5,6 +5,8 @@ words! {
     Gap {
         /// No plan or state that is loaded holds the object.
         Resource = "resource", "needs a resource or data source that no plan or state here holds";
+        /// It comes from an object whose own change could not be predicted.
+        Undecided = "undecided", "depends on a change that whyplan cannot predict";
         /// The plan's text leaves the attribute out.
         NotShown = "not-shown", "needs a value that the input does not show";
         /// It has no default, and no plan or tfvars file gives it.
