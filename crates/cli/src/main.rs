@@ -14,7 +14,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use whyplan_engine::report::Usage;
+use whyplan_engine::report::{Input, InputKind, Usage};
 use whyplan_engine::{Analysis, Format};
 
 use arguments::{Arguments, Command, Inputs, Output};
@@ -83,8 +83,13 @@ fn open(inputs: &Inputs) -> Result<Analysis, String> {
             fault.source.text
         ));
     }
-    let unused: Vec<_> =
-        inputs.iter().filter(|input| !matches!(input.usage, Usage::Used | Usage::Previous)).collect();
+    let is_unused = |input: &&Input| match input.usage {
+        Usage::Used | Usage::Previous => false,
+        // A saved plan holds every file of the config beside it.
+        Usage::Repeat => input.kind != InputKind::Config,
+        _ => true,
+    };
+    let unused: Vec<_> = inputs.iter().filter(is_unused).collect();
     for input in unused.iter().take(load::MOST_NAMED) {
         anstream::eprintln!("whyplan: {} ({}): {}", input.name, input.kind.label(), input.usage.label());
     }

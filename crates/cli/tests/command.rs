@@ -17,6 +17,7 @@ fn whyplan(arguments: &str) -> Command {
         .args(arguments.split_whitespace())
         .current_dir(cases())
         .env_remove("CLICOLOR_FORCE")
+        .env_remove("TF_WORKSPACE")
         .env_remove("WHYPLAN_URL");
     command
 }
@@ -64,13 +65,12 @@ fn wrong_usage_exits_with_2() {
 
 #[test]
 fn a_folder_gives_its_richest_plan_and_names_what_it_passes_over() {
-    let (status, out, error) = run(&mut whyplan("recorded/cascade-modules"));
-    assert_eq!(
-        (status, out),
-        (0, run(&mut whyplan("recorded/cascade-modules/plan.tfplan recorded/cascade-modules/schema.json recorded/cascade-modules/config")).1)
-    );
+    let (status, out, error) = run(&mut whyplan("recorded/what-forces"));
+    let named =
+        "recorded/what-forces/plan.tfplan recorded/what-forces/schema.json recorded/what-forces/config";
+    assert_eq!((status, out), (0, run(&mut whyplan(named)).1));
     assert!(
-        error.contains("passed over recorded/cascade-modules/expect.json")
+        error.contains("passed over recorded/what-forces/expect.json")
             && error.contains("plan.txt (plan text): adds nothing")
     );
 }
@@ -136,6 +136,45 @@ fn fail_on_exits_with_3_after_the_report() {
             run(&mut whyplan(&format!("recorded/{case}/plan.json --fail-on {conditions}")));
         assert_eq!((status, out.is_empty()), (wanted, wanted == 2), "{case} {conditions}");
     }
+}
+
+#[test]
+fn fail_on_exits_with_4_when_the_plan_is_not_whole() {
+    let link = run(&mut whyplan("link recorded/empty/plan.json")).1;
+    for (inputs, reason) in [
+        ("recorded/errored/plan.json", "error"),
+        ("faults/stale", "stale"),
+        ("recorded/impure/before.tfstate", "no plan"),
+        ("recorded/impure/config", "no plan"),
+        ("stored/scenario-1.json", "lab scenario"),
+        (link.trim(), "A link holds only"),
+    ] {
+        let (status, out, error) = run(&mut whyplan(&format!("{inputs} --fail-on forget")));
+        assert!(status == 4 && !out.is_empty() && error.contains(reason), "{inputs}: {status} {error}");
+        assert_eq!(run(&mut whyplan(inputs)).0, 0, "{inputs}");
+    }
+    assert_eq!(run(&mut whyplan("faults/stale --fail-on update")).0, 3);
+}
+
+#[test]
+fn a_file_counts_once_by_whatever_path() {
+    let changes = |command: &mut Command| {
+        let report: Value = serde_json::from_str(&run(command.args(["--format", "json"])).1).unwrap();
+        report["changes"].clone()
+    };
+    let folder = cases().join("faults/stale");
+    let alone = changes(whyplan("tfplan").current_dir(&folder));
+    assert_eq!(changes(whyplan(". ../stale").arg(folder.join("tfplan")).current_dir(&folder)), alone);
+
+    let plan = "classic/openstack-fixed-ip-set-dhcp/plan.txt";
+    let (_, out, error) = run(&mut whyplan(&format!("{plan} --previous ./{plan}")));
+    assert!(!out.contains("Returned") && error.contains("cannot be its own previous plan"), "{error}");
+}
+
+#[test]
+fn tf_workspace_selects_the_state() {
+    let (_, _, error) = run(whyplan("faults/stale").env("TF_WORKSPACE", "blue"));
+    assert!(error.contains("terraform.tfstate (state): Terraform would not read it"), "{error}");
 }
 
 #[test]

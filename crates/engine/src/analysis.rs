@@ -85,18 +85,18 @@ impl Analysis {
 
     /// Notes a file of a batch that the host could not open, or turned down by its size.
     pub fn add_unreadable(&mut self, batch: usize, name: &str) {
-        self.refuse(batch, name, Look::Damaged);
+        self.refuse(batch, name, false, Look::Damaged);
     }
 
     /// Notes a subfolder of a batch that the host could not list. It may hold anything.
     pub fn add_unreadable_folder(&mut self, batch: usize, name: &str) {
-        self.refuse(batch, name, Look::Terraform);
+        self.refuse(batch, name, false, Look::Terraform);
     }
 
     fn load(&mut self, batch: usize, name: &str, bytes: Vec<u8>, is_found: bool) -> Result<usize, Refusal> {
         self.keep(name, &bytes);
         let look = Look::of(name, &bytes);
-        let content = read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, look))?;
+        let content = read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, is_found, look))?;
         let (id, name) = (self.next_id, show::visible(name));
         self.given.refused.retain(|file| file.name != name);
         self.given.inputs.push(Loaded { id, batch, name, is_found, content });
@@ -105,8 +105,8 @@ impl Analysis {
         Ok(id)
     }
 
-    fn refuse(&mut self, batch: usize, name: &str, look: Look) {
-        self.given.refused.push(Refused { batch, name: show::visible(name), look });
+    fn refuse(&mut self, batch: usize, name: &str, is_found: bool, look: Look) {
+        self.given.refused.push(Refused { batch, name: show::visible(name), is_found, look });
         self.forget();
     }
 

@@ -5,7 +5,8 @@ mod support;
 
 use serde_json::{Value, json};
 use support::{
-    analyse, bytes, cases, change, details, everything, list, name, open, report, text, together, update,
+    analyse, bytes, cases, change, details, everything, files, list, name, open, report, text, together,
+    update,
 };
 use whyplan_engine::report::{InputKind, Tab, Usage};
 use whyplan_engine::{Analysis, Format};
@@ -165,6 +166,45 @@ fn of_the_forms_of_one_plan_the_richest_is_explained_in_any_order() {
         let analysis = together(&format!("recorded/{}", name(&folder)), &["plan.json", "plan.txt"]);
         assert_eq!(usages(&analysis), [Usage::Used, Usage::Repeat], "{folder:?}");
     }
+    for folder in cases("recorded", "plan.tfplan") {
+        let mut analysis = open(&folder.join("plan.json"));
+        if analysis.add_beside(0, "tfplan", std::fs::read(folder.join("plan.tfplan")).unwrap()).is_ok() {
+            assert_eq!(usages(&analysis), [Usage::Repeat, Usage::Used], "{folder:?}");
+        }
+    }
+}
+
+#[test]
+fn plans_of_one_second_are_one_only_if_they_agree() {
+    let plan = |before: &str, more: Value| {
+        let mut plan = update(json!({"before": {"id": before, "n": 1}, "after": {"id": before, "n": 2}}));
+        plan["timestamp"] = "2031-01-02T03:04:05Z".into();
+        plan.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        plan
+    };
+    let first = plan("a", json!({"variables": {"env": {"value": "dev"}}}));
+    for (second, changes) in [
+        (plan("b", json!({})), 2),
+        (plan("a", json!({"variables": {"env": {"value": "prod"}}})), 2),
+        (plan("a", json!({"errored": true})), 2),
+        (first.clone(), 1),
+    ] {
+        let analysis = files(&[("one.json", &first.to_string()), ("./two.json", &format!("{second:#}"))]);
+        assert_eq!(list(&report(&analysis)["changes"]).len(), changes, "{second}");
+    }
+    let log = format!("{first}\n{}\n", plan("b", json!({})));
+    assert_eq!(list(&report(&analyse(log))["changes"]).len(), 2);
+}
+
+#[test]
+fn a_plan_in_another_form_is_not_its_own_previous_plan() {
+    let forms =
+        ["plan.txt", "plan.json", "plan.tfplan"].map(|form| format!("recorded/perpetual-default/{form}"));
+    for (previous, current) in [(0, 1), (1, 0), (0, 2), (2, 0), (1, 2)] {
+        let report = after(bytes(&forms[previous]), bytes(&forms[current]));
+        assert!(list(&report["changes"]).iter().all(|change| change["recurs"] != "yes"));
+        assert!(report["notices"].to_string().contains("so it is not used"), "{previous} {current}");
+    }
 }
 
 #[test]
@@ -285,6 +325,9 @@ fn what_the_next_plan_repeated_is_proven_to_return_and_nothing_else_is() {
                 ["expect.json", first, second].map(|file| std::fs::read(folder.join(file)).unwrap());
             let (expect, report): (Value, Value) =
                 (serde_json::from_slice(&expect).unwrap(), after(first, second));
+            if report["notices"].to_string().contains("this very plan in another form") {
+                continue;
+            }
             for got in list(&report["changes"]) {
                 let label = list(&expect["changes"]).iter().find(|want| want["address"] == got["address"]);
                 let has_returned =

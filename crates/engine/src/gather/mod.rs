@@ -152,7 +152,7 @@ pub(crate) fn gather(given: &Given, schemas: Schemas) -> (Vec<Usage>, Option<Gat
         unit.plan = Arc::new(predict(&unit.plan, Arc::new(Redactor::new(&all, schemas.clone()))));
         all.push(Arc::clone(&unit.plan));
     }
-    refused::join(&given.refused, inputs, &usages, &mut units);
+    refused::join(given, &projects, &usages, &mut units);
     (usages, (!units.is_empty()).then_some(Gathered { units, schemas, all, has_state }))
 }
 

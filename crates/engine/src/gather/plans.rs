@@ -121,7 +121,7 @@ fn drop_strays(current: &mut Vec<Candidate>, earlier: &[Candidate], projects: &P
         let is_stray = if is_document {
             projects.surround(found.input)
         } else {
-            projects.holds(found.input)
+            projects.holds(&found.input.name)
                 && rivals.peek().is_some()
                 && !rivals.any(|named| found.is_form_of(named))
         };

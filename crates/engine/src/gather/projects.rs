@@ -68,9 +68,9 @@ impl<'a> Projects<'a> {
         Self { by_folder, readable, workspace }
     }
 
-    /// Whether the input lies in the folder of a configuration.
-    pub fn holds(&self, input: &Loaded) -> bool {
-        self.by_folder.contains_key(&*place(&input.name).0)
+    /// Whether the file lies in the folder of a configuration.
+    pub fn holds(&self, name: &str) -> bool {
+        self.by_folder.contains_key(&*place(name).0)
     }
 
     /// Whether the files in `folder` were found by reading it, so that none is left out.
@@ -95,17 +95,17 @@ impl<'a> Projects<'a> {
 
     /// What `terraform.workspace` is in `folder`, given the input that holds its state, if there is one.
     pub fn workspace(&self, folder: &str, state: Option<&Loaded>) -> Option<String> {
-        let is_default = match state {
-            Some(state) => self.is_current(state) && state.is_found,
-            None => self.is_whole(folder),
-        };
-        let by_path = state.and_then(|state| place(&state.name).1);
+        let is_default =
+            state.map_or(self.is_whole(folder), |state| state.is_found && self.is_current(state));
+        // The user has named the state of another workspace than the selected one.
+        let other = state.filter(|state| self.is_selected(state) == Some(false));
+        let by_path = state.and_then(|state| place(&state.name).1).or(other.map(|_| DEFAULT.into()));
         by_path.or_else(|| self.selected(folder)).or_else(|| is_default.then(|| DEFAULT.into()))
     }
 
     /// Whether it is the file that Terraform would read as the state of a project.
     pub fn is_current(&self, input: &Loaded) -> bool {
-        self.holds(input) && self.is_selected(input) == Some(true)
+        self.holds(&input.name) && self.is_selected(input) == Some(true)
     }
 
     /// `None` for a file that is no workspace's state, or lies in no project.
@@ -124,7 +124,8 @@ impl<'a> Projects<'a> {
         let states =
             || inputs.iter().enumerate().filter(|(_, input)| matches!(input.content, Content::States(_)));
         let has_current = states().any(|(_, input)| self.is_current(input));
-        let has_own_state = states().any(|(_, input)| self.holds(input) && self.is_selected(input).is_some());
+        let has_own_state =
+            states().any(|(_, input)| self.holds(&input.name) && self.is_selected(input).is_some());
         let is_ignored = |input: &Loaded| {
             if !input.is_found {
                 let project = self.by_folder.get(&*place(&input.name).0);

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::projects::is_backup;
-use super::{Loaded, Unit};
+use super::projects::{Projects, is_backup};
+use super::{Given, Loaded, Unit};
 use crate::config::{paths, role_of};
 use crate::vocabulary::{Usage, code, listed, prose};
 
@@ -17,6 +17,8 @@ pub(crate) struct Refused {
     /// That of the inputs which it came with.
     pub batch: usize,
     pub name: String,
+    /// Whether it was found in a folder, and not named by the user.
+    pub is_found: bool,
     pub look: Look,
 }
 
@@ -78,7 +80,7 @@ fn is_output(name: &str) -> bool {
 
 impl Refused {
     /// `plans` are the inputs that came with it and hold plans.
-    fn was_meant_for_us(&self, plans: &[&Loaded]) -> bool {
+    fn was_meant_for_us(&self, plans: &[&Loaded], projects: &Projects) -> bool {
         let (folder, file, extension) = parts(&self.name);
         let is_named = |word: &str| file.split(|c: char| !c.is_ascii_alphabetic()).any(|part| part == word);
         let is_like_plan = |plan: &&Loaded| {
@@ -90,6 +92,10 @@ impl Refused {
             _ if is_backup(&self.name) || paths::is_installed(&paths::normal(&self.name)) => false,
             // Terraform leaves an empty state behind when a backend takes over.
             look if extension == "tfstate" => look != Look::Empty,
+            // The user has said which plan of this project is meant.
+            _ if self.is_found && projects.holds(&self.name) && plans.iter().any(|plan| !plan.is_found) => {
+                false
+            }
             _ if extension == "tfplan" || file == "tfplan" => true,
             Look::Terraform => true,
             Look::Empty | Look::Damaged => {
@@ -102,11 +108,15 @@ impl Refused {
 }
 
 /// Tells each unit of the files that came with an input which is in use.
-pub(super) fn join(refused: &[Refused], inputs: &[Loaded], usages: &[Usage], units: &mut [Unit]) {
+pub(super) fn join(given: &Given, projects: &Projects, usages: &[Usage], units: &mut [Unit]) {
+    let Given { inputs, refused, .. } = given;
     let matters = |file: &&Refused| {
         let mut beside = inputs.iter().zip(usages).filter(|(input, _)| input.batch == file.batch);
-        let plans = beside.clone().map(|(input, _)| input).filter(|input| input.content.kind().is_plan());
-        beside.any(|(_, usage)| *usage == Usage::Used) && file.was_meant_for_us(&plans.collect::<Vec<_>>())
+        let is_plan =
+            |(input, usage): &(&Loaded, &Usage)| input.content.kind().is_plan() && **usage != Usage::Previous;
+        let plans = beside.clone().filter(is_plan).map(|(input, _)| input);
+        beside.any(|(_, usage)| *usage == Usage::Used)
+            && file.was_meant_for_us(&plans.collect::<Vec<_>>(), projects)
     };
     let names: Vec<String> =
         refused.iter().filter(matters).map(|file| code(paths::short(&file.name))).collect();

@@ -29,8 +29,7 @@ pub(super) fn check_states(
         let beside = current.iter().filter(is_beside).copied();
         let (at, reason) = match unit.kind {
             InputKind::SavedPlan => by_serial(&unit.plan, all, beside)?,
-            InputKind::PlanJson => by_contents(&unit.plan, beside)?,
-            _ => return None,
+            _ => by_contents(&unit.plan, beside)?,
         };
         let name = code(paths::short(&inputs[at].name));
         Arc::make_mut(&mut unit.plan).shortfalls.push(prose!("This plan is stale: {name} {reason}. {AGAIN}"));
@@ -62,24 +61,29 @@ fn by_serial<'a>(
     Some((at, reason.into()))
 }
 
-/// Plan JSON has no serial, so this sees only a state that holds what the plan is still to do.
-fn by_contents<'a>(plan: &Plan, beside: impl Iterator<Item = Placed<'a>>) -> Option<(usize, String)> {
+/// The other forms have no serial, so this sees only a state that holds what the plan is still to do.
+fn by_contents<'a>(plan: &Plan, mut beside: impl Iterator<Item = Placed<'a>>) -> Option<(usize, String)> {
     let managed = || plan.instances.iter().filter(|instance| instance.address.mode() == Mode::Managed);
-    let mut beside = beside.filter(|_| plan.coverage.drift);
     let (at, _) = beside.find(|(_, state)| {
         let known = by_key(&state.plan);
         managed().any(|instance| known.contains_key(&instance.key()))
-            && managed().any(|instance| is_applied(instance, &known))
+            && managed().any(|instance| is_applied(instance, plan, &known))
     })?;
     Some((at, "already holds changes that the plan is still to make".into()))
 }
 
-fn is_applied(instance: &Instance, state: &HashMap<(&str, Option<&str>), &Instance>) -> bool {
-    let is_plain = instance.previous_address.is_none() && !instance.importing && instance.stored.is_none();
+fn is_applied(instance: &Instance, plan: &Plan, state: &HashMap<(&str, Option<&str>), &Instance>) -> bool {
+    let is_plain = instance.previous_address.is_none()
+        && instance.deposed.is_none()
+        && instance.stored.is_none()
+        && !instance.importing;
     match (instance.action, state.get(&instance.key())) {
         _ if !is_plain => false,
-        (Action::Create, Some(_)) | (Action::Delete | Action::Forget, None) => true,
+        (Action::Delete | Action::Forget, None) => true,
         (Action::Replace, Some(theirs)) if !is_same_object(instance, theirs) => true,
+        // Where drift is not recorded, a state that has what is planned may be from before an outside change.
+        _ if !plan.coverage.drift => false,
+        (Action::Create, Some(_)) => true,
         (Action::Replace | Action::Update, Some(theirs)) => {
             let [before, after, now] = [&instance.refreshed, &instance.planned, &theirs.refreshed].map(load);
             let changed = after

@@ -3,6 +3,7 @@
 //! Readers, the prediction and `gather` put their reasons in the plan. This adds those that follow from the rest
 //! of the model, so that a flag which nobody has worded still counts.
 
+use crate::config::Role;
 use crate::plan::Plan;
 use crate::report::{Action, InputKind, Prose, Unit};
 use crate::vocabulary::{code, count, listed, prose};
@@ -58,7 +59,10 @@ fn undecided(unit: &Unit) -> Option<Prose> {
 /// The files inside a saved plan do not count: Terraform has read them, and the plan does not rest on our reading.
 fn broken_files(unit: &Unit) -> Option<Prose> {
     let config = &unit.explanation.scene.evaluator.config;
-    let broken = config.files.iter().filter(|file| file.body.is_err() && !config.is_recorded);
+    let broken = config
+        .files
+        .iter()
+        .filter(|file| file.body.is_err() && (!config.is_recorded || file.role == Role::Values));
     let names: Vec<String> = broken.map(|file| code(config.name_of(&file.source))).collect();
     let (verb, pronoun) = if names.len() == 1 { ("does", "it") } else { ("do", "them") };
     (!names.is_empty()).then(|| prose!("{} {verb} not parse, so nothing in {pronoun} counts.", listed(names)))
