@@ -172,9 +172,9 @@ fn a_file_counts_once_by_whatever_path() {
 }
 
 #[test]
-fn tf_workspace_selects_the_state() {
-    let (_, _, error) = run(whyplan("faults/stale").env("TF_WORKSPACE", "blue"));
-    assert!(error.contains("terraform.tfstate (state): Terraform would not read it"), "{error}");
+fn tf_workspace_selects_the_workspace() {
+    let mut command = whyplan("eval terraform.workspace recorded/impure/config");
+    assert_eq!(run(command.env("TF_WORKSPACE", "blue")).1, "\"blue\"\n");
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn project(found: &[(&str, &str)], named: &[(&str, &str)]) -> Analysis {
     let mut analysis = Analysis::new();
     let batch = analysis.begin_batch();
     for (name, contents) in found {
-        assert!(Analysis::is_wanted(name, false), "{name}");
+        assert!(Analysis::is_wanted(name.trim_start_matches("./"), false), "{name}");
         _ = analysis.add_found(batch, name, contents.as_bytes().into());
     }
     for (name, contents) in named {

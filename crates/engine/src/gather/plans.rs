@@ -105,7 +105,8 @@ pub(super) fn choose(
     };
     let units: Vec<Unit> = chosen.iter().enumerate().map(unit).collect();
     if !earlier.is_empty() && units.iter().all(|unit| unit.previous.is_none()) && !units.is_empty() {
-        usages[earlier[0].at] = Usage::Unrelated;
+        let is_repeat = chosen.iter().any(|candidate| earlier[0].is_form_of(candidate));
+        usages[earlier[0].at] = if is_repeat { Usage::Repeat } else { Usage::Unrelated };
     }
     units
 }

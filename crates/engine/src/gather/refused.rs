@@ -1,6 +1,7 @@
 //! Files that could not be read. A folder holds much that is not for us, and those do not matter. One that was
 //! meant to be a plan, a state or a part of a configuration leaves the rest incomplete.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::projects::{Projects, is_backup};
@@ -110,14 +111,15 @@ impl Refused {
 /// Tells each unit of the files that came with an input which is in use.
 pub(super) fn join(given: &Given, projects: &Projects, usages: &[Usage], units: &mut [Unit]) {
     let Given { inputs, refused, .. } = given;
-    let matters = |file: &&Refused| {
-        let mut beside = inputs.iter().zip(usages).filter(|(input, _)| input.batch == file.batch);
-        let is_plan =
-            |(input, usage): &(&Loaded, &Usage)| input.content.kind().is_plan() && **usage != Usage::Previous;
-        let plans = beside.clone().filter(is_plan).map(|(input, _)| input);
-        beside.any(|(_, usage)| *usage == Usage::Used)
-            && file.was_meant_for_us(&plans.collect::<Vec<_>>(), projects)
-    };
+    let used = inputs.iter().zip(usages).filter(|(_, usage)| **usage == Usage::Used);
+    let mut plans: HashMap<usize, Vec<&Loaded>> = used.map(|(input, _)| (input.batch, Vec::new())).collect();
+    for (input, usage) in inputs.iter().zip(usages) {
+        if input.content.kind().is_plan() && *usage != Usage::Previous {
+            plans.entry(input.batch).and_modify(|plans| plans.push(input));
+        }
+    }
+    let matters =
+        |file: &&Refused| plans.get(&file.batch).is_some_and(|plans| file.was_meant_for_us(plans, projects));
     let names: Vec<String> =
         refused.iter().filter(matters).map(|file| code(paths::short(&file.name))).collect();
     if names.is_empty() {
