@@ -140,6 +140,10 @@ fn each_project_of_a_repository_is_predicted() {
         ("envs/prod/terraform.tfstate", &*prod),
     ];
     assert_eq!(changes(&project(&found, &[])), ["envs/dev update terraform_data.a"]);
+    assert!(project(&found, &[]).overview().unwrap().is_complete());
+
+    let remote = [&found[..], &[("envs/stage/main.tf", "terraform {\n backend \"s3\" {}\n}")]].concat();
+    assert!(report(&project(&remote, &[]))["shortfalls"].to_string().contains("for `envs/stage`"));
 }
 
 #[test]
@@ -190,6 +194,7 @@ fn only_opentofu_reads_tofu_files() {
     assert_eq!(with(&stored, &lock("registry.opentofu.org")), of_tofu);
     assert_eq!(with(&stored.replace("1.9.0", "1.5.7"), ""), NONE);
     assert_eq!(with(&stored.replace("1.9.0", "1.5.7"), &lock("registry.opentofu.org")), of_tofu);
+    assert_eq!(with(&stored.replace("1.9.0", "1.14.0"), ""), NONE);
     // Both tools have had this version, so the files are the only sign.
     assert_eq!(with(&stored, ""), of_tofu);
 }

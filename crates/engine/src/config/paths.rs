@@ -29,7 +29,7 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 pub(crate) fn short(path: &str) -> String {
     let path = normal(path);
     let (folder, name) = split(&path);
-    joined(split(folder).1, name)
+    if name.is_empty() { ".".into() } else { joined(split(folder).1, name) }
 }
 
 /// `path` as seen from `folder`. Both are normal.

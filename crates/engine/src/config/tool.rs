@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::{File, paths};
 use crate::plan::Plan;
 
-/// The minor versions of 1.x that both tools have had.
-const SHARED_MINORS: std::ops::RangeInclusive<u32> = 6..=13;
+/// The minor versions of 1.x that both tools have had, each with Terraform's last patch. OpenTofu keeps patching for
+/// longer.
+const SHARED_MINORS: [(u32, u32); 8] = [(6, 6), (7, 5), (8, 5), (9, 8), (10, 5), (11, 4), (12, 2), (13, 5)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -21,12 +22,17 @@ impl Tool {
         if tool.starts_with("OpenTofu") {
             return Some(Self::OpenTofu);
         }
-        let minor = tool.strip_prefix("Terraform 1.").and_then(|rest| rest.split('.').next()?.parse().ok());
+        let version = tool.strip_prefix("Terraform 1.").unwrap_or_default();
+        let mut numbers = version.split(['.', '-']).map_while(|part| part.parse::<u32>().ok());
+        let (minor, patch) = (numbers.next(), numbers.next());
         let has_provider = plan.instances.iter().any(|instance| {
             !instance.is_output() && !instance.address.resource_type().starts_with("terraform_")
         });
-        let is_shared = minor.is_some_and(|minor| SHARED_MINORS.contains(&minor));
-        (has_provider || !is_shared).then_some(Self::Terraform)
+        match SHARED_MINORS.into_iter().find(|(shared, _)| Some(*shared) == minor) {
+            Some((_, last)) if patch > Some(last) => Some(Self::OpenTofu),
+            Some(_) if !has_provider => None,
+            _ => Some(Self::Terraform),
+        }
     }
 
     /// A lock file opens with the command that made it, and names the registry of each provider.

@@ -7,7 +7,7 @@
 //! *.backup                                      a state from before the last write, which nothing reads
 //! ```
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::Loaded;
 use crate::config::{Readable, Role, paths, role_of};
@@ -20,7 +20,7 @@ const WORKSPACES: &str = "terraform.tfstate.d";
 
 /// The folders that hold a configuration.
 pub(super) struct Projects<'a> {
-    by_folder: HashMap<&'a str, Project>,
+    by_folder: BTreeMap<&'a str, Project>,
     readable: &'a Readable,
     /// As `TF_WORKSPACE` names it.
     workspace: Option<&'a str>,
@@ -51,7 +51,7 @@ pub(super) fn is_backup(name: &str) -> bool {
 
 impl<'a> Projects<'a> {
     pub fn new(inputs: &'a [Loaded], readable: &'a Readable, workspace: Option<&'a str>) -> Self {
-        let mut by_folder = HashMap::<&str, Project>::new();
+        let mut by_folder = BTreeMap::<&str, Project>::new();
         for input in inputs {
             let Content::Source(file) = &input.content else { continue };
             if role_of(file.name()) != Some(Role::Module) {
@@ -117,6 +117,22 @@ impl<'a> Projects<'a> {
         }
         let is_pulled = workspace.is_none() && project.is_some_and(|project| project.has_backend);
         Some(is_pulled || workspace.as_deref().unwrap_or(DEFAULT) == selected.as_deref().unwrap_or(DEFAULT))
+    }
+
+    /// The folders that are surely root modules, as a backend or a selected workspace shows, and have no state here.
+    pub fn without_state(&self, inputs: &[Loaded]) -> Vec<&str> {
+        let states = inputs
+            .iter()
+            .filter(|input| matches!(input.content, Content::States(_)) && self.is_current(input));
+        let with_state: HashSet<String> = states.map(|state| place(&state.name).0).collect();
+        let is_root = |folder: &str, project: &Project| {
+            project.has_backend || self.readable.contains_key(&paths::joined(folder, paths::ENVIRONMENT))
+        };
+        let roots = self
+            .by_folder
+            .iter()
+            .filter(|(folder, project)| is_root(folder, project) && !paths::is_installed(folder));
+        roots.map(|(folder, _)| *folder).filter(|folder| !with_state.contains(*folder)).collect()
     }
 
     /// The places of the inputs whose states Terraform would not read. One that the user named counts.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::projects::{Projects, place};
 use super::{Loaded, Unit};
 use crate::arrange::Arrange;
+use crate::config::paths;
 use crate::plan::overlay::overlay;
 use crate::plan::{Instance, Mode, Plan};
 use crate::read::State;
 use crate::value::fit::fits;
 use crate::value::{ABSENT, Lazy, Value};
-use crate::vocabulary::{Action, InputKind, Usage, count, prose};
+use crate::vocabulary::{Action, InputKind, Usage, code, count, listed, prose};
 
 /// A state, with the place of its input.
 pub(super) type Placed<'a> = (usize, &'a State);
@@ -59,7 +60,14 @@ pub(super) fn join(
             by_project.entry(folder).or_default().push((at, state));
         }
         let has_several = by_project.len() > 1;
-        for (at, plan) in by_project.into_values().filter_map(&mut take) {
+        // With a state that the user has named, only its project is asked about.
+        let left_out = if is_each_current { projects.without_state(inputs) } else { Vec::new() };
+        let names = listed(left_out.iter().map(|folder| code(paths::short(folder))));
+        for (at, mut plan) in by_project.into_values().filter_map(&mut take) {
+            if !left_out.is_empty() {
+                let shortfall = prose!("No state is loaded for {names}, so nothing is predicted there.");
+                Arc::make_mut(&mut plan).shortfalls.push(shortfall);
+            }
             let source = inputs[at].name.clone();
             let name = has_several.then(|| project_name(&source));
             units.push(Unit { name, source, kind: InputKind::State, plan, previous: None });
