@@ -7,9 +7,6 @@ use crate::arguments::{Arguments, Lab, Output};
 use crate::link;
 
 pub fn run(scenario: &Scenario, arguments: &Arguments) -> Result<String, String> {
-    if !arguments.fail_on.is_empty() {
-        return Err("--fail-on is for plans. For a scenario, read its verdicts from --format json.".into());
-    }
     let (run, sharing) = (scenario.run(), link::sharing(&arguments.link));
     // With no round at all, nothing was run.
     if let Some(first) = run.outcomes.first().filter(|_| {

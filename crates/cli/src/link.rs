@@ -31,6 +31,9 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
         .scenario()
         .map_or_else(|| analysis.share(&sharing), |scenario| scenario.share(&sharing))
         .map_err(|refusal| refusal.to_string())?;
+    for text in &shared.unmatched {
+        anstream::eprintln!("whyplan: --hide {text:?} matches nothing in the link");
+    }
     if shared.is_long {
         anstream::eprintln!(
             "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt file and attach that, or share less with --address.",

@@ -1,8 +1,10 @@
 //! Secrets of any spelling, planted in each place where an input can hold one, reach no output and no link.
+//! Those that nothing marks and no rule can find do not leave the machine unless the explanation needs them.
 #![allow(clippy::unwrap_used)]
 
 mod support;
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Write};
 
 use base64::Engine;
@@ -10,6 +12,8 @@ use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use support::*;
+use whyplan_engine::report::Tab;
+use whyplan_engine::{Analysis, Format};
 
 /// Each secret holds this, and no escape or encoding but base64 changes it.
 const TELLTALE: &str = "Qz9";
@@ -172,22 +176,188 @@ fn saved_plan(seed: &str) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+/// Plain words, which no name, form or measure of randomness gives away.
+fn innocent_secrets() -> impl Strategy<Value = String> {
+    "[a-z]{3,6} Qz9 [a-z]{3,6}"
+}
+
+/// Pairs of values in which `old` becomes `new`, and `secret` stands beside it.
+fn edits_beside(secret: &str) -> Vec<[Value; 2]> {
+    let shapes = |edit: &str| {
+        let script = format!("#!/bin/sh\necho {secret}\nrun {edit}\necho {secret} again\n");
+        let document = json!({"Statement": [{"Sid": "a", "Note": secret, "Action": edit}, {"Sid": "b", "Note": secret}]});
+        let is_old = edit == "old";
+        let in_order = |mut elements: Vec<Value>| {
+            elements.rotate_left(usize::from(is_old));
+            json!(elements)
+        };
+        vec![
+            json!({"level": edit, "note": secret}),
+            json!([secret, edit, secret]),
+            json!([{"name": "a", "level": edit, "note": secret}, {"name": "b", "note": secret}]),
+            json!([{"port": 1, "notes": [secret, edit], "script": script}, {"port": 2, "notes": [secret]}]),
+            json!([{"a": edit, "b": edit, "c": edit, "note": secret}, {"a": "x", "b": "y", "c": "z", "note": "plain"}]),
+            in_order(vec![json!({"name": "a", "note": secret}), json!({"name": "b", "note": secret})]),
+            in_order(vec![json!({"size": 1, "note": secret}), json!({"size": 2, "note": secret})]),
+            json!(script),
+            json!([script, format!("{script}\n# second")]),
+            json!(STANDARD.encode(&script)),
+            json!(document.to_string()),
+            json!(STANDARD.encode(document.to_string())),
+            json!(json!({"inner": document.to_string(), "note": secret}).to_string()),
+            json!(format!("image:\n  tag: {edit}\n  note: {secret}\n")),
+            // Only the spelling of these changes.
+            json!(format!("one {secret}\ntwo {secret}\n").replace('\n', if is_old { "\r\n" } else { "\n" })),
+            json!(if is_old {
+                format!("{:#}", json!({"note": secret}))
+            } else {
+                json!({"note": secret}).to_string()
+            }),
+            json!(if is_old {
+                format!("first\n{secret}\nlast\n")
+            } else {
+                format!("{secret}\nfirst\nlast\n")
+            }),
+            json!(if is_old { STANDARD.encode(format!("a\n{secret}\n")) } else { format!("a\n{secret}\n") }),
+        ]
+    };
+    shapes("old").into_iter().zip(shapes("new")).map(|(old, new)| [old, new]).collect()
+}
+
+fn plan_with_needless(secret: &str) -> Value {
+    let whole = json!({"id": secret, "note": secret, "tags": {"a": secret}, "rule": [{"note": secret}]});
+    let rule = |to: u16| json!([{"from_port": 1, "to_port": to, "protocol": "tcp", "description": secret}]);
+    let mut changes = vec![
+        change("example_thing.created", &["create"], json!({"after": whole})),
+        change("example_thing.destroyed", &["delete"], json!({"before": {"id": secret, "other": secret}})),
+        change(
+            "example_thing.imported",
+            &["no-op"],
+            json!({"before": whole, "after": whole, "importing": {"id": "a"}}),
+        ),
+        change("example_old.renamed", &["delete"], json!({"before": whole})),
+        change("example_old.new_name", &["create"], json!({"after": whole})),
+        change(
+            "example_list.shifted[0]",
+            &["update"],
+            json!({"before": {"n": "a", "note": secret}, "after": {"n": "b", "note": secret}}),
+        ),
+        change("example_list.shifted[1]", &["delete"], json!({"before": {"n": "b", "note": secret}})),
+        change(
+            "example_random.replaced",
+            &["delete", "create"],
+            json!({
+                "before": {"id": secret, "result": secret, "length": 1}, "after": {"length": 2},
+                "after_unknown": {"id": true, "result": true}, "replace_paths": [["length"]],
+            }),
+        ),
+        change(
+            "example_thing.follower",
+            &["update"],
+            json!({"before": {"input": secret, "map": {"a": secret}}, "after": {}, "after_unknown": {"input": true, "map": true}}),
+        ),
+        change(
+            "aws_security_group.hashed",
+            &["update"],
+            json!({"before": {"ingress": rule(1)}, "after": {"ingress": rule(2)}}),
+        ),
+    ];
+    let mut drift = Vec::new();
+    for (at, [old, new]) in edits_beside(secret).into_iter().enumerate() {
+        let sides = json!({"before": {"id": secret, "item": old}, "after": {"id": secret, "item": new}});
+        changes.push(change(&format!("example_thing.edit{at}"), &["update"], sides.clone()));
+        drift.push(change(&format!("example_thing.drift{at}"), &["update"], sides.clone()));
+        let undone = json!({"before": sides["after"], "after": sides["before"]});
+        changes.push(change(&format!("example_thing.drift{at}"), &["update"], undone));
+    }
+    json!({
+        "format_version": "1.2", "resource_changes": changes, "resource_drift": drift,
+        "output_changes": {
+            "created": {"actions": ["create"], "before": null, "after": whole},
+            "destroyed": {"actions": ["delete"], "before": secret, "after": null},
+            "edited": {"actions": ["update"], "before": {"a": 1, "b": secret}, "after": {"a": 2, "b": secret}},
+        },
+    })
+}
+
+fn config_with_needless(secret: &str) -> Analysis {
+    let config = format!(
+        r#"
+        locals {{
+          settings = {{ level = "new", note = "{secret}", more = "${{upper("{secret}")}} {secret}" }}
+        }}
+        resource "terraform_data" "map" {{ input = local.settings }}
+        resource "terraform_data" "list" {{ input = concat(["{secret}"], ["new"]) }}
+        resource "terraform_data" "script" {{
+          input = <<-TEXT
+            echo {secret}
+            run ${{local.settings.level}}
+          TEXT
+        }}
+        resource "terraform_data" "created" {{
+          for_each = {{ a = "{secret}" }}
+          input    = each.value
+        }}
+        output "splat" {{ value = [{{ a = [{{ b = "{secret}" }}] }}].*.a[0].b }}
+        "#
+    );
+    let inputs = [
+        (
+            "map",
+            json!({"level": "old", "note": secret, "more": format!("{} {secret}", secret.to_uppercase())}),
+        ),
+        ("list", json!([secret, "old"])),
+        ("script", json!(format!("echo {secret}\nrun old\n"))),
+    ];
+    let resources = inputs.map(|(name, input)| {
+        json!({"mode": "managed", "type": "terraform_data", "name": name, "instances": [{"attributes": {"id": "a", "input": input}}]})
+    });
+    let state = json!({"version": 4, "serial": 1, "lineage": "a", "resources": resources});
+    files(&[("main.tf", &config), ("terraform.tfstate", &state.to_string())])
+}
+
+/// What a default command prints, each link with its comment, and each scenario for the lab.
+fn all_that_leaves(analysis: &Analysis) -> String {
+    let mut all = analysis.render(Format::Text) + &analysis.render(Format::Markdown);
+    for detail in details(analysis) {
+        let mut sharing = sharing(&[detail.row.id]);
+        sharing.tab = match (detail.findings.is_empty(), detail.drift.is_empty()) {
+            (_, false) => Tab::Drift,
+            (false, true) => Tab::Changes,
+            (true, true) => Tab::State,
+        };
+        let shared = analysis.share(&sharing).unwrap();
+        all += &format!("\n{}\n{}", shared.contents, shared.comment);
+        all.extend(analysis.to_lab(detail.row.id).map(|scenario| scenario.save()));
+    }
+    all
+}
+
+fn assert_stays_private(analysis: &Analysis) {
+    // The owner's page has it, so no redaction is what keeps it back.
+    assert!(json!(details(analysis)).to_string().contains(TELLTALE));
+    assert_lacks_secrets(&all_that_leaves(analysis));
+}
+
 fn assert_keeps(input: impl Into<Vec<u8>>, shown: &str) {
     let analysis = analyse(input);
     let all = everything(&analysis) + &everything_shared(&analysis);
     assert!(all.contains(shown));
+    assert_lacks_secrets(&all);
+}
+
+fn assert_lacks_secrets(all: &str) {
     // The letters of a link or of base64 may spell anything, so those are searched once decoded.
-    let words = all.split(|c: char| !c.is_ascii_alphanumeric() && !"+/_-".contains(c));
-    for word in words.filter(|word| word.len() < 300) {
+    let is_leak = |word: &str| {
         let decoded = STANDARD.decode(&word[..word.len() / 4 * 4]).unwrap_or_default();
-        let is_leak = word.contains(TELLTALE)
-            || (word.len() > 16 && String::from_utf8_lossy(&decoded).contains(TELLTALE));
-        assert!(
-            !is_leak,
-            "{word} in {:?}",
-            all.lines().find(|line| line.contains(word)).map(|line| &line[..line.floor_char_boundary(600)])
-        );
-    }
+        word.contains(TELLTALE) || (word.len() > 16 && String::from_utf8_lossy(&decoded).contains(TELLTALE))
+    };
+    let leaks = all.lines().filter(|line| {
+        line.split(|c: char| !c.is_ascii_alphanumeric() && !"+/_-".contains(c))
+            .any(|word| word.len() < 300 && is_leak(word))
+    });
+    let leaks: BTreeSet<&str> = leaks.map(|line| &line[..line.floor_char_boundary(400)]).collect();
+    assert!(leaks.is_empty(), "{leaks:#?}");
 }
 
 proptest! {
@@ -213,5 +383,34 @@ proptest! {
     fn other_secrets_give_the_same_link(ours in secrets(), theirs in secrets()) {
         let link = |secrets: &[String]| payload(&share(&analyse(plan_json(secrets).to_string()), &[]).link);
         prop_assert_eq!(link(&ours), link(&theirs));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1, max_shrink_iters: 0, rng_seed: prop::test_runner::RngSeed::Fixed(5), ..Default::default() })]
+
+    #[test]
+    fn beside_what_a_plan_changes(secret in innocent_secrets()) {
+        assert_stays_private(&with_catalogs(analyse(plan_with_needless(&secret).to_string())));
+    }
+
+    #[test]
+    fn beside_what_a_config_changes(secret in innocent_secrets()) {
+        assert_stays_private(&config_with_needless(&secret));
+    }
+
+    #[test]
+    fn under_innocent_names_in_a_state(secret in innocent_secrets()) {
+        let attributes = json!({"id": secret, "note": secret, "rule": [{"note": secret}, {"note": "plain"}]});
+        let resource = json!({"mode": "managed", "type": "example_thing", "name": "a", "instances": [{"attributes": attributes}]});
+        assert_stays_private(&analyse(json!({"version": 4, "resources": [resource]}).to_string()));
+    }
+
+    /// So nothing that leaves holds a length, a hash or a set code of one.
+    #[test]
+    fn other_needless_values_give_the_same_outputs(ours in innocent_secrets(), theirs in innocent_secrets()) {
+        let leaving = |secret: &str| all_that_leaves(&with_catalogs(analyse(plan_with_needless(secret).to_string())));
+        let (ours, theirs) = (leaving(&ours), leaving(&theirs));
+        prop_assert_eq!(ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs), None);
     }
 }

@@ -10,6 +10,7 @@ mod remote;
 mod run;
 mod scenario;
 mod start;
+mod unchanged;
 mod values;
 mod withhold;
 

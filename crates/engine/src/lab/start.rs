@@ -1,7 +1,9 @@
-//! A scenario that starts from one resource of a report. It is made of redacted values.
+//! A scenario that starts from one resource of a report. It is made of redacted values, and of those only what changes.
 
+use super::unchanged::Unchanged;
 use super::{Act, Attribute, Habit, Holds, Nesting, Rules, Scenario, Variant, hcl, provider, remote};
 use crate::arrange::Arrange;
+use crate::diff::Delta;
 use crate::eval::Val;
 use crate::explain::{Change, Subject};
 use crate::plan::Mode;
@@ -49,15 +51,21 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
         Rules::Sdk
     };
 
+    let mut unchanged = Unchanged::around(differences(subject, change).map(|delta| &delta.diff));
     for name in names(subject, change, &model.shape, &asked) {
         model
             .shape
             .field(name)
             .inspect(|field| source.describe(field, &Path::default().key(name), &mut variant.schema));
     }
+    let [asked, existing] = [&asked, subject.refreshed()].map(|whole| {
+        let is_described = |name: &str| variant.schema.iter().any(|attribute| attribute.path == name);
+        let described = whole.members().iter().filter(|(name, _)| is_described(name));
+        unchanged.replaced(&model.shape, &Value::mapping(described.cloned().collect()))
+    });
     change
         .filter(|change| change.recurs.is_expected())
-        .inspect(|change| add_habits(subject, change, &mut variant));
+        .inspect(|change| add_habits(subject, change, &mut unchanged, &mut variant));
 
     let (shape, resource_type) = (provider::shape(&variant), subject.instance.address.resource_type());
     let resource_type = if show::is_identifier(resource_type) { resource_type } else { "example_thing" };
@@ -65,26 +73,24 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
         format!("resource \"{resource_type}\" \"this\" {{\n{}}}\n", hcl::body(&shape, &asked, 1));
     let held = shape.fields().filter(|(name, _)| *name != "id" && subject.refreshed().is_mapping());
     variant.existing =
-        held.map(|(name, _)| format!("{name} = {}\n", hcl::literal(subject.refreshed().get(name)))).collect();
+        held.map(|(name, _)| format!("{name} = {}\n", hcl::literal(existing.get(name)))).collect();
     let rules = model
         .listed
         .map_or("taken from the values".into(), |listed| format!("as {}", listed.catalog.credit()));
     let about = format!(
-        "Only the attributes that matter are here. Their flags are {rules}, and the remote's habits are a guess. Check both."
+        "Only the attributes that matter are here, with stand-ins for text that does not change. Their flags are {rules}, and the remote's habits are a guess. Check both."
     );
     Some(Scenario { title: scene.address(id), about, variants: vec![variant] })
 }
 
+fn differences<'a>(subject: Subject<'a>, change: Option<&Change>) -> impl Iterator<Item = &'a Delta> {
+    let roles = change.into_iter().flat_map(|change| &change.roles);
+    subject.deltas().iter().zip(roles).filter(|(_, role)| role.needs_explaining()).map(|(delta, _)| delta)
+}
+
 /// Those that differ, or else the first that are set.
 fn names<'a>(subject: Subject<'a>, change: Option<&Change>, shape: &Shape, asked: &'a Value) -> Vec<&'a str> {
-    let roles = change.into_iter().flat_map(|change| &change.roles);
-    let mut names: Vec<&str> = subject
-        .deltas()
-        .iter()
-        .zip(roles)
-        .filter(|(_, role)| role.needs_explaining())
-        .map(|(delta, _)| delta.path.attribute())
-        .collect();
+    let mut names: Vec<&str> = differences(subject, change).map(|delta| delta.path.attribute()).collect();
     names.retain(|name| {
         show::is_identifier(name)
             && shape.field(name).is_some_and(|field| field.setter != Some(Setter::Provider))
@@ -184,7 +190,8 @@ fn without_indices(path: &str) -> String {
 }
 
 /// What the remote would have to do for the change to return, as its findings have it.
-fn add_habits(subject: Subject, change: &Change, variant: &mut Variant) {
+fn add_habits(subject: Subject, change: &Change, unchanged: &mut Unchanged, variant: &mut Variant) {
+    let mut literal = |value: &Value| hcl::literal(&unchanged.replaced(&Shape::Other, value));
     for finding in change.findings.iter().filter(|finding| !finding.is_alternative) {
         let Some(path) = &finding.path else { continue };
         let (held, name) = (subject.refreshed().at(path), path.without_indices().to_string());
@@ -192,9 +199,9 @@ fn add_habits(subject: Subject, change: &Change, variant: &mut Variant) {
         let habits = match finding.cause {
             Cause::ListReordered => vec![habit(Act::Sorts, &name, String::new())],
             Cause::NullVsEmpty => vec![habit(Act::Nulls, &name, String::new())],
-            Cause::RemoteDefault => vec![habit(Act::Fills, &name, hcl::literal(held))],
+            Cause::RemoteDefault => vec![habit(Act::Fills, &name, literal(held))],
             Cause::EquivalentValue | Cause::WriteIgnored => {
-                vec![habit(Act::Ignores, &name, hcl::literal(held))]
+                vec![habit(Act::Ignores, &name, literal(held))]
             }
             Cause::SetComputedMember => {
                 let edits = subject
@@ -204,7 +211,7 @@ fn add_habits(subject: Subject, change: &Change, variant: &mut Variant) {
                 let members = edits.take(1).flat_map(|item| item.diff.real_members());
                 members
                     .map(|(member, diff)| {
-                        habit(Act::Fills, &format!("{name}.{member}"), hcl::literal(&diff.before))
+                        habit(Act::Fills, &format!("{name}.{member}"), literal(&diff.before))
                     })
                     .collect()
             }

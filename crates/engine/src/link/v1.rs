@@ -11,7 +11,7 @@ use crate::vocabulary::{Action, Cause, Certainty, CodeBasis, Container, Effect, 
 /// Opens and closes a stretch of [`Marked`] text. Shown text has its tabs written out, so it holds none.
 pub(crate) const MARK: char = '\t';
 /// The keys whose strings are our codes, and never the user's text.
-pub(crate) const CODE_KEYS: [&str; 11] = [
+pub(crate) const CODE_KEYS: [&str; 12] = [
     "action",
     "basis",
     "cause",
@@ -20,9 +20,32 @@ pub(crate) const CODE_KEYS: [&str; 11] = [
     "effect",
     "fate",
     "form",
+    "function",
     "later",
     "recurs",
     "side",
+];
+
+/// The keys whose strings are our sentences. Only their code spans are the user's text.
+pub(crate) const SENTENCE_KEYS: [&str; 18] = [
+    "caption",
+    "evidence",
+    "forcing",
+    "headline",
+    "left_out",
+    "note",
+    "notes",
+    "notices",
+    "order",
+    "reason",
+    "remarks",
+    "rows",
+    "rules",
+    "shortfalls",
+    "summary",
+    "title",
+    "tool",
+    "topic",
 ];
 
 /// A string in which only `KEPT` may be a control character.
@@ -67,6 +90,8 @@ records! {
         headline: Text, items: Vec<Item>;
         tool: Option<Text>,
         providers: Vec<Text>,
+        /// Why its plan was not whole.
+        shortfalls: Vec<Marked>,
         notices: Vec<Marked>,
         /// Whether it was cut from states, with no plan.
         no_plan: bool,

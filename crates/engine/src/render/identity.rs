@@ -1,23 +1,25 @@
 //! A set or a list, as the lines of a diff.
 
-use crate::report::{Container, Detail, DiffLine, Element, Fate, Identity, Mark, Piece, Side};
+use crate::report::{Container, Detail, DiffLine, Element, Fate, Identity, Mark, Pair, Piece, Side};
 use crate::vocabulary::count;
 
 /// A document prints so many of the elements that stay.
 const MOST_KEPT: usize = 3;
 
-/// The identities that say more than the attribute's own diff: sets with codes that change or collide,
-/// and in a state, those with recorded codes.
+/// The identities that say more than the attribute's own diff: hashed sets that change or collide, and in a state,
+/// all that are hashed.
 pub(super) fn told(detail: &Detail, is_state: bool) -> impl Iterator<Item = &Identity> {
     detail.identities.iter().filter(move |identity| {
-        let has_codes =
-            identity.pairs.iter().flat_map(|pair| pair.elements()).any(|element| element.code.is_some());
         let is_cause = detail.attributes.iter().any(|attribute| attribute.path == identity.path)
             && identity.sides.1 == Some(Side::Planned);
         identity.container == Container::Set
-            && has_codes
+            && (has_codes(identity) || identity.hashing.function.is_some())
             && (is_state || is_cause || identity.sides.0 == Side::Configured)
     })
+}
+
+fn has_codes(identity: &Identity) -> bool {
+    identity.pairs.iter().flat_map(Pair::elements).any(|element| element.code.is_some())
 }
 
 pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
@@ -25,7 +27,9 @@ pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
     let mut lines = vec![line(Mark::Context, 0, format!("{} is {}:", identity.path, identity.title))];
     let is_all_wanted = is_state || !identity.is_changed();
     let (mut kept, mut omitted) = (0, identity.omitted);
-    for pair in &identity.pairs {
+    // With no code, an element would only repeat the attribute's diff.
+    let is_repeat = identity.is_changed() && !has_codes(identity);
+    for pair in identity.pairs.iter().filter(|_| !is_repeat) {
         kept += usize::from(pair.fate == Fate::Kept);
         match pair.elements().next() {
             Some(_) if pair.fate == Fate::Kept && kept > MOST_KEPT && !is_all_wanted => omitted += 1,
@@ -42,13 +46,16 @@ pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
                 .then(|| line(Mark::Remark, 1, format!("they differ in {}", pair.differing.join(", ")))),
         );
     }
-    lines.extend((omitted > 0).then(|| line(Mark::Remark, 1, count(omitted, "more element"))));
+    let noun = if identity.pairs.is_empty() { "element" } else { "more element" };
+    lines.extend((omitted > 0 && !is_repeat).then(|| line(Mark::Remark, 1, count(omitted, noun))));
+    // The first says how we know that it is a set, and the second where its codes come from.
+    let notes = identity.notes.get(if is_repeat { 2 } else { 1 }..).unwrap_or_default();
     let others = identity.unhashed();
     lines.extend(
         (!others.is_empty())
             .then(|| line(Mark::Remark, 1, format!("not in the hash: {}", others.join(", ")))),
     );
-    lines.extend(identity.notes.iter().skip(1).map(|note| line(Mark::Remark, 1, note.to_string())));
+    lines.extend(notes.iter().map(|note| line(Mark::Remark, 1, note.to_string())));
     lines
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Format;
-use super::markdown::{self, escape};
+use super::markdown::escape;
 use crate::lab::{Held, Outcome, Round, Run};
 use crate::report::Action;
 use crate::value::show;
@@ -13,7 +13,7 @@ impl Run {
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text | Format::Ansi => self.text(),
-            Format::Markdown => comment(self, ""),
+            Format::Markdown => comment(self),
             Format::Json => format!(
                 "{:#}\n",
                 json!({"format_version": 1, "basis": "lab", "title": self.title, "variants": Vec::from_iter(self.outcomes.iter().map(variant))})
@@ -93,7 +93,7 @@ fn variant(outcome: &Outcome) -> Value {
     })
 }
 
-pub(crate) fn comment(run: &Run, link: &str) -> String {
+pub(crate) fn comment(run: &Run) -> String {
     const LONGEST: usize = 500;
     const MOST_ROWS: usize = 40;
     let words = |text: &str| escape::words(&show::cut(text, LONGEST));
@@ -109,9 +109,8 @@ pub(crate) fn comment(run: &Run, link: &str) -> String {
     };
     let rows: String = run.outcomes.iter().take(MOST_ROWS).map(row).collect();
     format!(
-        "### whyplan lab: {}\n\nA simulation, with a made-up provider and remote. {}\n\n| Variant | Verdict | Plans | Why |\n|---|---|---|---|\n{rows}\n{}\n",
+        "### whyplan lab: {}\n\nA simulation, with a made-up provider and remote. {}\n\n| Variant | Verdict | Plans | Why |\n|---|---|---|---|\n{rows}",
         words(&run.title),
         words(&run.about),
-        markdown::footer(link)
     )
 }

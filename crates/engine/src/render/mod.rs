@@ -10,8 +10,8 @@ mod text;
 use std::collections::HashSet;
 
 use crate::report::{
-    Attribute, Cause, Certainty, Detail, DiffLine, Excerpt, Finding, Fix, Mark, Overview, Piece, Report,
-    Source, SourceLine, Tab, Warning,
+    Attribute, Audience, Cause, Certainty, Detail, DiffLine, Excerpt, Finding, Fix, Mark, Overview, Piece,
+    Public, Report, Source, SourceLine, Tab, Warning,
 };
 
 const WIDEST_PLACE: usize = 80;
@@ -31,20 +31,36 @@ pub enum Format {
 }
 
 pub(crate) use lab::comment as lab_comment;
-pub(crate) use markdown::comment;
+pub(crate) use markdown::{document, with_link};
 
 pub(crate) fn report(report: &Report, format: Format) -> String {
+    report_for(report, format, Audience::Public)
+}
+
+pub(crate) fn comment(source: &dyn Source, link: &str) -> String {
+    match source.report() {
+        Some(report) => crate::share::comment(&Public(report), link),
+        None => crate::share::comment(source, link),
+    }
+}
+
+/// JSON is for the owner's own programs, and is the same for any audience.
+pub(crate) fn report_for(report: &Report, format: Format, audience: Audience) -> String {
+    let source: &dyn Source = match audience {
+        Audience::Public => &Public(report),
+        Audience::Private => report,
+    };
     match format {
-        Format::Text | Format::Ansi => text::render(report, Some(report), format == Format::Ansi),
-        Format::Markdown => comment(report, ""),
+        Format::Text | Format::Ansi => text::render(source, audience, format == Format::Ansi),
+        Format::Markdown => document(source, 0),
         Format::Json => json::of_report(report),
     }
 }
 
 pub(crate) fn excerpt(excerpt: &Excerpt, format: Format) -> String {
     match format {
-        Format::Text | Format::Ansi => text::render(excerpt, None, format == Format::Ansi),
-        Format::Markdown => comment(excerpt, ""),
+        Format::Text | Format::Ansi => text::render(excerpt, Audience::Private, format == Format::Ansi),
+        Format::Markdown => document(excerpt, 0),
         Format::Json => json::of_excerpt(excerpt),
     }
 }
@@ -97,6 +113,16 @@ fn drift_lines(attribute: &Attribute) -> Vec<DiffLine> {
         planned: Some(attribute.refreshed.clone()),
         ..attribute.clone()
     })
+}
+
+/// An object of a state: its attributes where they are shown, and how its sets are hashed.
+fn object_lines(detail: &Detail) -> Vec<DiffLine> {
+    let attributes = detail.existing.iter().map(|(name, value)| DiffLine {
+        mark: Mark::Context,
+        indent: 0,
+        pieces: vec![Piece { text: format!("{name} = {}", value.text()), differs: false }],
+    });
+    attributes.chain(identity::told(detail, true).flat_map(|set| identity::lines(set, true))).collect()
 }
 
 /// Each under its place, with the texts in one column.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{
-    diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, source_lines, told, versions,
-    warning_lines,
+    diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, object_lines, source_lines,
+    told, versions, warning_lines,
 };
-use crate::report::{Action, Detail, DiffLine, Effect, Fix, Mark, Overview, Report, Source, Tab};
+use crate::report::{Action, Audience, Detail, DiffLine, Effect, Fix, Mark, Overview, Report, Source, Tab};
 use crate::vocabulary::count;
 
 /// A terminal's codes for a style.
@@ -25,8 +25,8 @@ struct Page {
     printed_fixes: HashSet<String>,
 }
 
-/// `report` is the same as `source`, unless that is an excerpt.
-pub(super) fn render(source: &dyn Source, report: Option<&Report>, has_colour: bool) -> String {
+/// `source` is already cut for the `audience`.
+pub(super) fn render(source: &dyn Source, audience: Audience, has_colour: bool) -> String {
     let mut page = Page { text: String::new(), has_colour, printed_fixes: HashSet::new() };
     let overview = source.overview();
     let tool = Some(versions(&overview).join(", "))
@@ -42,6 +42,7 @@ pub(super) fn render(source: &dyn Source, report: Option<&Report>, has_colour: b
     if overview.is_excerpt {
         page.line(0, DIM, "An excerpt, shown as it was shared. Anyone can write one.");
     }
+    overview.shortfalls.iter().for_each(|reason| page.line(0, RED, &format!("Incomplete: {reason}")));
     overview.notices.iter().for_each(|notice| page.line(0, YELLOW, &format!("Note: {notice}")));
     page.config(&overview);
     let tab = main_tab(&overview);
@@ -55,7 +56,16 @@ pub(super) fn render(source: &dyn Source, report: Option<&Report>, has_colour: b
         }
     }
     page.drift(source, &overview);
-    report.inspect(|report| page.unread(report, overview.unread));
+    source.report().inspect(|report| page.unread(report, overview.unread, audience));
+    let has_edits = overview.actions.iter().any(|(action, _)| *action != Action::NoOp);
+    if audience == Audience::Public && (has_edits || tab == Tab::State) {
+        page.line(0, PLAIN, "");
+        page.line(
+            0,
+            DIM,
+            "Values that do not change are left out, as they may be secrets. --unchanged prints them.",
+        );
+    }
     page.text
 }
 
@@ -140,6 +150,7 @@ impl Page {
         if !detail.effects.is_empty() {
             self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
         }
+        detail.left_out.iter().for_each(|what| self.line(6, DIM, &format!("# {what}")));
         self.diff(identity::told(detail, false).flat_map(|set| identity::lines(set, false)));
         detail.remarks.iter().for_each(|remark| self.line(6, DIM, &format!("# {remark}")));
         if let Some(fix) = main_fix(detail) {
@@ -150,22 +161,19 @@ impl Page {
     fn object(&mut self, detail: &Detail) {
         self.line(0, PLAIN, "");
         self.line(0, BOLD, &detail.row.title());
-        detail
-            .existing
-            .iter()
-            .for_each(|(name, value)| self.line(4, PLAIN, &format!("{name} = {}", value.text())));
-        self.diff(identity::told(detail, true).flat_map(|set| identity::lines(set, true)));
+        self.diff(object_lines(detail).into_iter());
     }
 
-    /// Of a line around the plan only the number is printed: a log may hold secrets that nothing marks.
-    fn unread(&mut self, report: &Report, total: usize) {
+    /// A log may hold secrets that nothing marks. So only a line inside a change is quoted, and only in private.
+    fn unread(&mut self, report: &Report, total: usize, audience: Audience) {
         const MOST: usize = 20;
         if total == 0 {
             return;
         }
         self.heading(&format!("{} not understood", count(total, "line")));
         for line in report.unread().take_while(|line| line.is_inside).take(MOST) {
-            self.line(0, YELLOW, &format!("{}:{}: {}", line.input, line.number, line.text.trim()));
+            let text = if audience == Audience::Private { line.text.trim() } else { "inside a change" };
+            self.line(0, YELLOW, &format!("{}:{}: {text}", line.input, line.number));
         }
         for unit in &report.units {
             let around = unit.explanation.scene.plan.unread.iter().filter(|run| !run.is_inside);

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breakdown, Cause, Effect, Piece, Prose, layout};
+use super::{Audience, Breakdown, Cause, Effect, Piece, Prose, layout, needed};
 use crate::arrange::Arrange;
 use crate::diff::{Delta, Diff};
 use crate::explain::{Change, Role, Subject, drift};
-use crate::value::{Kind, Path, Value, show};
+use crate::value::{Kind, Path, Value, embedded, show};
 use crate::vocabulary::count;
 
 /// The most characters of a value in a cell.
@@ -60,6 +60,16 @@ pub struct DriftEntry {
     pub reason: Prose,
 }
 
+impl Attribute {
+    /// Its path, and each of its values and lines.
+    pub(super) fn texts(&self) -> impl Iterator<Item = String> {
+        let cells = self.stored.iter().chain([&self.refreshed]).chain(&self.planned).map(Cell::text);
+        let lines = self.breakdown.iter().flat_map(|breakdown| &breakdown.lines);
+        let lines = lines.map(|line| line.pieces.iter().map(|piece| piece.text.as_str()).collect());
+        [self.path.clone()].into_iter().chain(cells).chain(lines)
+    }
+}
+
 impl Cell {
     /// The pieces, joined.
     pub fn text(&self) -> String {
@@ -73,9 +83,20 @@ impl Cell {
     }
 
     fn beside_breakdown(value: &Value) -> Self {
+        let is_printed = value.partial && value.as_str().is_some();
+        let is_long = show::line(value, LONGEST_BESIDE_BREAKDOWN).ends_with('…');
+        if is_printed || is_long { Self::description(value) } else { Self::new(value) }
+    }
+
+    /// A value with parts is only described, as some of them may not have changed.
+    fn without_parts(value: &Value) -> Self {
+        let has_parts = value.is_collection() || value.as_str().is_some_and(needed::has_parts);
+        if has_parts && !value.is_blank() { Self::description(value) } else { Self::new(value) }
+    }
+
+    fn description(value: &Value) -> Self {
         let description = match &value.kind {
             Kind::String(_) if value.partial => "a string, as printed below".to_owned(),
-            _ if !show::line(value, LONGEST_BESIDE_BREAKDOWN).ends_with('…') => return Self::new(value),
             Kind::String(text) if text.contains('\n') => count(text.lines().count(), "line"),
             Kind::String(_) => "a long string".to_owned(),
             _ => count(value.children().count(), "element"),
@@ -87,21 +108,26 @@ impl Cell {
 type MakeCell = fn(&Value) -> Cell;
 
 /// The cells of a diff's two sides, its breakdown, and how to show a third value beside them.
-fn cells(diff: &Diff) -> ([Cell; 2], Option<Breakdown>, MakeCell) {
-    if let Some(breakdown) = layout::breakdown(diff) {
-        return (
-            [&diff.before, &diff.after].map(Cell::beside_breakdown),
-            Some(breakdown),
-            Cell::beside_breakdown,
-        );
+fn cells(whole: &Diff, audience: Audience) -> ([Cell; 2], Option<Breakdown>, MakeCell) {
+    let is_public = audience == Audience::Public;
+    let diff = if is_public { &needed::cut(whole) } else { whole };
+    if let Some(breakdown) = layout::breakdown(diff, audience) {
+        let cell: MakeCell = if is_public { Cell::without_parts } else { Cell::beside_breakdown };
+        return ([&whole.before, &whole.after].map(cell), Some(breakdown), cell);
     }
     let marked =
         layout::marked_words(diff).map(|sides| sides.map(|pieces| Cell { pieces, is_description: false }));
-    (marked.unwrap_or_else(|| [&diff.before, &diff.after].map(Cell::new)), None, Cell::new)
+    let sides = if is_public { needed::sides(diff) } else { [diff.before.clone(), diff.after.clone()] };
+    let cell: MakeCell = if is_public { Cell::without_parts } else { Cell::new };
+    (marked.unwrap_or_else(|| sides.each_ref().map(Cell::new)), None, cell)
 }
 
 /// The differences that matter, and those that are effects.
-pub(super) fn changed(subject: Subject, change: &Change) -> (Vec<Attribute>, Vec<Attribute>) {
+pub(super) fn changed(
+    subject: Subject,
+    change: &Change,
+    audience: Audience,
+) -> (Vec<Attribute>, Vec<Attribute>) {
     let mut causes = BTreeMap::<Path, Vec<Cause>>::new();
     for finding in change.findings.iter().filter(|finding| !finding.is_alternative) {
         finding.path.iter().for_each(|path| causes.entry(path.clone()).or_default().push(finding.cause));
@@ -114,14 +140,27 @@ pub(super) fn changed(subject: Subject, change: &Change) -> (Vec<Attribute>, Vec
             && causes == [Cause::ComputedUnknown]
             && change.verdict().cause != Cause::ComputedUnknown;
         let table = if role.needs_explaining() && !is_recomputed { &mut attributes } else { &mut effects };
-        table.push(Attribute { forces: *role == Role::Forces, causes, ..planned(subject, delta) });
+        let mut attribute =
+            Attribute { forces: *role == Role::Forces, causes, ..planned(subject, delta, audience) };
+        if audience == Audience::Public && is_respelled_text(&delta.diff, &attribute.causes) {
+            attribute.breakdown = attribute.breakdown.map(Breakdown::without_values);
+        }
+        table.push(attribute);
     }
     attributes.arrange_by_key(|attribute| !attribute.forces);
     (attributes, effects)
 }
 
-fn planned(subject: Subject, delta: &Delta) -> Attribute {
-    let ([refreshed, planned], breakdown, cell) = cells(&delta.diff);
+/// Whether one side is a whole script or document, and the other only its digest or its encoding.
+fn is_respelled_text(diff: &Diff, causes: &[Cause]) -> bool {
+    let has_lines = |side: &Value| side.as_str().is_some_and(|text| text.trim_end().contains('\n'));
+    let is_document = |side: &Value| side.as_str().and_then(embedded::document).is_some();
+    let is_text = |side: &Value| has_lines(side) || is_document(side);
+    causes.contains(&Cause::EquivalentValue) && is_text(&diff.before) != is_text(&diff.after)
+}
+
+fn planned(subject: Subject, delta: &Delta, audience: Audience) -> Attribute {
+    let ([refreshed, planned], breakdown, cell) = cells(&delta.diff, audience);
     let has_drifted = subject.drift_at(&delta.old_path).next().is_some();
     let stored = Some(subject.stored().at(&delta.old_path))
         .filter(|stored| has_drifted && **stored != delta.diff.before);
@@ -149,10 +188,10 @@ pub(super) fn cells_of(object: &Value, test: impl Fn(&str) -> bool) -> Vec<(Stri
 }
 
 impl DriftEntry {
-    pub(super) fn new(subject: Subject, entry: &drift::Entry) -> Self {
+    pub(super) fn new(subject: Subject, entry: &drift::Entry, audience: Audience) -> Self {
         let attribute = entry.delta.map(|at| {
             let drift = &subject.drift()[at];
-            let ([stored, refreshed], breakdown, cell) = cells(&drift.diff);
+            let ([stored, refreshed], breakdown, cell) = cells(&drift.diff, audience);
             let planned =
                 if subject.instance.acts() { subject.planned().at(&drift.path) } else { &drift.diff.after };
             let planned = (*planned != drift.diff.after).then(|| cell(planned));

@@ -77,6 +77,13 @@ pub struct Piece {
     pub differs: bool,
 }
 
+impl Breakdown {
+    pub(super) fn without_values(self) -> Self {
+        let remark = Piece::plain("The contents are the same, and are not shown".into());
+        Self { lines: vec![DiffLine { mark: Mark::Remark, indent: 0, pieces: vec![remark] }], ..self }
+    }
+}
+
 impl Piece {
     pub(super) fn plain(text: String) -> Self {
         Self { text, differs: false }

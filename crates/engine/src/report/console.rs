@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::quote::Literals;
 use super::{Gap, Prose, SourceLine, Unit, quote, warning};
 use crate::config::{Source, native};
 use crate::eval::{self, Data, End, Evaluator, Keys, Order, Steps, Val};
@@ -91,7 +92,7 @@ impl Evaluation {
         let Some((result, steps)) = scene.evaluator.ask(module, &node) else {
             return Self { note: prose!("{} is not loaded.", code(module)), ..Self::default() };
         };
-        let mut steps = self::steps(&scene.redactor, &source, &steps, false);
+        let mut steps = self::steps(&scene.redactor, &source, &steps, Literals::All);
         match result {
             Ok(value) => {
                 steps.pop_if(|last| last.expression == source.text);
@@ -103,10 +104,19 @@ impl Evaluation {
                 let is_secret = value.all_marks() != 0;
                 let lines = trail
                     .iter()
-                    .map(|hop| SourceLine::new(scene, &hop.place, is_secret || hop.is_secret, ""))
+                    .map(|hop| {
+                        SourceLine::new(
+                            scene,
+                            &hop.place,
+                            Literals::All.unless_secret(is_secret || hop.is_secret),
+                            "",
+                        )
+                    })
                     .collect();
                 Self {
-                    value: Some(printed(&scene.redactor, &value)),
+                    value: Some(printed(&scene.redactor, &value, &|leaf| {
+                        scene.redactor.without_secrets("", leaf)
+                    })),
                     note: described(scene, &value),
                     steps,
                     lines,
@@ -116,7 +126,7 @@ impl Evaluation {
             Err(fault) => {
                 let edits = fault.cure.filter(|edits| !edits.is_empty());
                 let cure = edits.map(|edits| {
-                    quote::quoted(&scene.redactor, &source.place(node.span.clone()), false, &edits)
+                    quote::quoted(&scene.redactor, &source.place(node.span.clone()), Literals::All, &edits)
                 });
                 Self { note: fault.message, cure, steps, ..Self::default() }
             }
@@ -143,21 +153,35 @@ fn described(scene: &Scene, value: &Val) -> Prose {
     prose!("This is {}.{waits}{gap}", eval::type_name(value))
 }
 
-pub(super) fn steps(redactor: &Redactor, source: &Arc<Source>, steps: &Steps, is_secret: bool) -> Vec<Step> {
+pub(super) fn steps(
+    redactor: &Redactor,
+    source: &Arc<Source>,
+    steps: &Steps,
+    literals: Literals,
+) -> Vec<Step> {
     let one_line =
         |text: String| show::cut(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "), LONGEST_STEP);
+    let leaf = |leaf: &Value| {
+        let leaf = redactor.named("", leaf);
+        match (literals, leaf.as_str()) {
+            (Literals::All, _) | (_, None) => leaf,
+            (Literals::ShownIn(shown), Some(text)) if shown.contains(text) => leaf,
+            _ => Value::string("…"),
+        }
+    };
     let step = |(span, value): &(_, Result<Val, _>)| Step {
-        expression: one_line(quote::quoted(redactor, &source.place(Clone::clone(span)), is_secret, &[])),
-        value: value.as_ref().ok().map(|value| one_line(printed(redactor, value))),
+        expression: one_line(quote::quoted(redactor, &source.place(Clone::clone(span)), literals, &[])),
+        value: value.as_ref().ok().map(|value| one_line(printed(redactor, value, &leaf))),
     };
     let mut steps: Vec<Step> = steps.iter().map(step).collect();
     steps.dedup_by(|a, b| a.expression == b.expression);
     steps
 }
 
-fn printed(redactor: &Redactor, value: &Val) -> String {
+/// `leaf` redacts a string or a bool.
+fn printed(redactor: &Redactor, value: &Val, leaf: &dyn Fn(&Value) -> Value) -> String {
     let mut lines = Vec::new();
-    print(redactor, value, ["", ""], 0, &mut lines);
+    print(redactor, value, leaf, ["", ""], 0, &mut lines);
     if lines.len() > MOST_LINES {
         lines.truncate(MOST_LINES);
         lines.push("…".into());
@@ -165,7 +189,14 @@ fn printed(redactor: &Redactor, value: &Val) -> String {
     lines.join("\n")
 }
 
-fn print(redactor: &Redactor, value: &Val, [lead, tail]: [&str; 2], depth: usize, lines: &mut Vec<String>) {
+fn print(
+    redactor: &Redactor,
+    value: &Val,
+    leaf: &dyn Fn(&Value) -> Value,
+    [lead, tail]: [&str; 2],
+    depth: usize,
+    lines: &mut Vec<String>,
+) {
     let (open, close) = match &value.data {
         Data::Sequence(Order::Set, _) => ("toset([", "])"),
         Data::Sequence(Order::List, _) => ("tolist([", "])"),
@@ -186,11 +217,15 @@ fn print(redactor: &Redactor, value: &Val, [lead, tail]: [&str; 2], depth: usize
         Data::Sequence(..) | Data::Mapping(..) => {
             let margin = "  ".repeat(depth);
             lines.push(format!("{margin}{lead}{open}"));
-            value.elements().iter().for_each(|element| print(redactor, element, ["", ","], depth + 1, lines));
+            value
+                .elements()
+                .iter()
+                .for_each(|element| print(redactor, element, leaf, ["", ","], depth + 1, lines));
             for (key, entry) in value.entries() {
                 print(
                     redactor,
                     entry,
+                    leaf,
                     [&format!("{} = ", show::quoted(&redactor.text(key))), ""],
                     depth + 1,
                     lines,
@@ -199,7 +234,7 @@ fn print(redactor: &Redactor, value: &Val, [lead, tail]: [&str; 2], depth: usize
             lines.extend(is_open.then(|| format!("{margin}  …")));
             return lines.push(format!("{margin}{close}{tail}"));
         }
-        _ => show::line(&redactor.named("", &Value { marked: false, ..value.to_value() }), LONGEST_LINE),
+        _ => show::line(&leaf(&Value { marked: false, ..value.to_value() }), LONGEST_LINE),
     };
     lines.push(format!("{}{lead}{text}{tail}", "  ".repeat(depth)));
 }

@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::attribute::{self, Attribute, Cell, DriftEntry};
 use super::identity::Extent;
-use super::{Action, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, SourceLine, Tab, Unit};
+use super::quote::Literals;
+use super::{
+    Action, Audience, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, Side, SourceLine, Tab, Unit,
+};
 use crate::explain::{self, Change, Subject, force_new, lines, replacement};
 use crate::value::show;
-use crate::vocabulary::prose;
+use crate::vocabulary::{count, prose};
 
 /// A longer chain is cut at its far end.
 const LONGEST_CHAIN: usize = 32;
@@ -48,7 +51,7 @@ pub struct Detail {
     pub knows_stored: bool,
     /// What the input leaves out of it.
     pub remarks: Vec<Prose>,
-    /// In an excerpt, what was not shared of it.
+    /// What is left out of it for others, beside its unchanged values.
     pub left_out: Option<Prose>,
     /// What the refresh changed.
     pub drift: Vec<DriftEntry>,
@@ -104,7 +107,7 @@ pub struct Replacement {
 }
 
 impl Unit {
-    pub(super) fn detail(&self, id: usize) -> Option<Detail> {
+    pub(super) fn detail(&self, id: usize, audience: Audience) -> Option<Detail> {
         let scene = &self.explanation.scene;
         let subject = scene.ids().contains(&id).then(|| scene.subject(id))?;
         let change = self.explanation.change(id);
@@ -112,21 +115,34 @@ impl Unit {
         let (roots, followers) =
             change.map_or((&[][..], &[][..]), |change| (&change.chain.roots, &change.chain.children));
         let (attributes, effects) =
-            change.map(|change| attribute::changed(subject, change)).unwrap_or_default();
-        let findings: Vec<Finding> =
-            (0..answers.len()).map(|at| Finding::new(subject, &answers[at], answers[..at].last())).collect();
-        let chain = self.chain(id);
+            change.map(|change| attribute::changed(subject, change, audience)).unwrap_or_default();
+        let drift: Vec<DriftEntry> =
+            self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry, audience)).collect();
+        let (row, chain) = (self.row(id, Tab::Changes), self.chain(id));
+        let shown;
+        let literals = match audience {
+            Audience::Private => Literals::All,
+            Audience::Public => {
+                let rows = chain.iter().chain([&row]).map(|row| format!("{} {}", row.address, row.reason));
+                shown =
+                    rows.chain(attributes.iter().flat_map(Attribute::texts)).collect::<Vec<_>>().join("\n");
+                Literals::ShownIn(&shown)
+            }
+        };
+        let findings: Vec<Finding> = (0..answers.len())
+            .map(|at| Finding::quoting(literals, subject, &answers[at], answers[..at].last()))
+            .collect();
         let lines = |row: &Row| {
             let id = row.id - self.first;
-            self.explanation
-                .change(id)
-                .map_or(Vec::new(), |change| Finding::new(scene.subject(id), change.verdict(), None).lines)
+            self.explanation.change(id).map_or(Vec::new(), |change| {
+                Finding::quoting(literals, scene.subject(id), change.verdict(), None).lines
+            })
         };
         let other_config = subject.has_other_config().then(|| {
             prose!("The config that is loaded differs from the one that was planned here, so it is not used.")
         });
-        Some(Detail {
-            row: self.row(id, Tab::Changes),
+        let mut detail = Detail {
+            row,
             fixes: fixes(answers, &findings),
             findings,
             chain_lines: chain.iter().map(lines).collect(),
@@ -145,16 +161,28 @@ impl Unit {
             follower_count: followers.len(),
             attributes,
             effects,
-            others: attribute::others(subject),
-            existing: attribute::cells_of(subject.refreshed(), |_| true),
+            others: Vec::new(),
+            existing: Vec::new(),
             knows_stored: scene.plan.coverage.drift
                 || scene.plan.is_drift_inferred
                 || subject.instance.stored.is_some(),
             left_out: None,
             remarks: subject.instance.remarks.iter().cloned().chain(other_config).collect(),
-            drift: self.drift_of(id).iter().map(|entry| DriftEntry::new(subject, entry)).collect(),
-            identities: self.identities(id, Extent::Page),
-        })
+            drift,
+            identities: Vec::new(),
+        };
+        match audience {
+            Audience::Public => {
+                detail.identities = self.public_identities(id, &detail);
+                detail.leave_out_effects();
+            }
+            Audience::Private => {
+                detail.identities = self.identities(id, Extent::Page);
+                detail.others = attribute::others(subject);
+                detail.existing = attribute::cells_of(subject.refreshed(), |_| true);
+            }
+        }
+        Some(detail)
     }
 
     fn chain(&self, id: usize) -> Vec<Row> {
@@ -171,10 +199,40 @@ impl Detail {
     pub fn has_real_drift(&self) -> bool {
         self.drift.iter().any(|entry| !entry.is_noise)
     }
+
+    /// Whether the array at `path`, with these sides, explains what the list `tab` says of it.
+    pub(crate) fn is_explained_by(&self, path: &str, sides: (Side, Option<Side>), tab: Tab) -> bool {
+        let is_at_path = |attribute: &Attribute| attribute.path == path;
+        match sides {
+            (Side::Configured, _) => true,
+            (_, Some(Side::Refreshed)) => {
+                let real = self.drift.iter().filter(|entry| !entry.is_noise);
+                tab == Tab::Drift && real.flat_map(|entry| &entry.attribute).any(is_at_path)
+            }
+            (_, later) => later.is_some() && self.attributes.iter().any(is_at_path),
+        }
+    }
+
+    /// Their old values explain nothing, and may be what a resource generated: a password, a key or a digest.
+    pub(crate) fn leave_out_effects(&mut self) {
+        if !self.effects.is_empty() {
+            self.left_out = Some(prose!("{} not shown", count(self.effects.len(), "side effect")));
+            self.effects.clear();
+        }
+    }
 }
 
 impl Finding {
     pub(crate) fn new(
+        subject: Subject,
+        finding: &explain::Finding,
+        previous: Option<&explain::Finding>,
+    ) -> Self {
+        Self::quoting(Literals::All, subject, finding, previous)
+    }
+
+    fn quoting(
+        literals: Literals,
         subject: Subject,
         finding: &explain::Finding,
         previous: Option<&explain::Finding>,
@@ -199,7 +257,7 @@ impl Finding {
             is_alternative: finding.is_alternative,
             form: finding.form.map(String::from),
             fixes: finding.fixes.iter().map(|fix| placed(fix)).collect(),
-            lines: SourceLine::along(scene, &hops, end),
+            lines: SourceLine::along(scene, &hops, literals, end),
             is_minor,
         }
     }

@@ -9,6 +9,7 @@ mod breakdown;
 mod console;
 mod detail;
 mod draft;
+mod elide;
 mod excerpt;
 mod graph;
 mod identity;
@@ -16,8 +17,10 @@ mod inputs;
 mod layout;
 mod listing;
 mod lookup;
+pub(crate) mod needed;
 mod notices;
 mod overview;
+mod public;
 mod quote;
 mod source;
 mod unit;
@@ -37,6 +40,8 @@ pub use listing::{Heading, Line, Listing, Query, Row, Tab};
 pub(crate) use listing::{Section, list};
 pub use lookup::{Lookup, Sheet, SheetEntry};
 pub use overview::Overview;
+pub use public::Audience;
+pub(crate) use public::Public;
 pub use quote::SourceLine;
 pub(crate) use source::Source;
 pub(crate) use unit::Unit;
@@ -77,6 +82,10 @@ impl Report {
 }
 
 impl Source for Report {
+    fn report(&self) -> Option<&Report> {
+        Some(self)
+    }
+
     fn overview(&self) -> Overview {
         Overview::new(self)
     }
@@ -92,7 +101,7 @@ impl Source for Report {
 
     fn detail(&self, row: usize) -> Option<Detail> {
         let (unit, id) = self.locate(row);
-        unit.detail(id)
+        unit.detail(id, Audience::Private)
     }
 
     fn action(&self, row: usize) -> Option<Action> {

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::elide;
 use crate::config::syntax::Span;
 use crate::config::{Literal, Place};
 use crate::eval::Hop;
@@ -27,6 +28,22 @@ pub struct SourceLine {
     pub text: String,
 }
 
+/// Which strings and numbers of a line are quoted, of those that are no secrets.
+#[derive(Clone, Copy)]
+pub(super) enum Literals<'a> {
+    All,
+    /// Those that this text holds. It is what the reader is shown beside the line.
+    ShownIn(&'a str),
+    /// The value is a secret there.
+    None,
+}
+
+impl Literals<'_> {
+    pub fn unless_secret(self, is_secret: bool) -> Self {
+        if is_secret { Literals::None } else { self }
+    }
+}
+
 impl SourceLine {
     /// Such as `main.tf:12`.
     pub fn place(&self) -> String {
@@ -34,17 +51,17 @@ impl SourceLine {
     }
 
     /// Of a long text, the line that has `focus` is kept.
-    pub(super) fn new(scene: &Scene, place: &Place, is_secret: bool, focus: &str) -> Self {
-        let text = shortened(&quoted(&scene.redactor, place, is_secret, &[]), focus);
+    pub(super) fn new(scene: &Scene, place: &Place, literals: Literals, focus: &str) -> Self {
+        let text = shortened(&quoted(&scene.redactor, place, literals, &[]), focus);
         Self { file: show::visible(&scene.evaluator.config.name_of(&place.source)), line: place.line(), text }
     }
 
     /// `end` is what the last of them refers to.
-    pub(super) fn along(scene: &Scene, hops: &[Hop], end: &str) -> Vec<Self> {
+    pub(super) fn along(scene: &Scene, hops: &[Hop], literals: Literals, end: &str) -> Vec<Self> {
         let focus = |at: usize| hops.get(at + 1).map_or(end, |next| &next.name);
         hops.iter()
             .enumerate()
-            .map(|(at, hop)| Self::new(scene, &hop.place, hop.is_secret, focus(at)))
+            .map(|(at, hop)| Self::new(scene, &hop.place, literals.unless_secret(hop.is_secret), focus(at)))
             .collect()
     }
 }
@@ -53,18 +70,21 @@ impl SourceLine {
 pub(super) fn quoted(
     redactor: &Redactor,
     place: &Place,
-    is_secret: bool,
+    literals: Literals,
     edits: &[(Span, String)],
 ) -> String {
     let (text, span) = (&place.source.text, &place.span);
-    let is_withheld =
-        |literal: &&Literal| (is_secret && !literal.names.is_empty()) || redactor.withholds(literal);
-    let withheld = place
-        .source
-        .literals_in(span)
-        .iter()
-        .filter(is_withheld)
-        .map(|literal| (literal.span.clone(), show::SENSITIVE.into()));
+    let withhold = |literal: &Literal| {
+        let is_secret = matches!(literals, Literals::None) && !literal.names.is_empty();
+        match literals {
+            _ if is_secret || redactor.withholds(literal) => {
+                vec![(literal.span.clone(), show::SENSITIVE.into())]
+            }
+            Literals::ShownIn(shown) => elide::edits(place, literal, shown),
+            _ => Vec::new(),
+        }
+    };
+    let withheld = place.source.literals_in(span).iter().flat_map(withhold);
     let out = place.source.edited(span, edits.iter().cloned().chain(withheld).collect());
     let margin =
         text[place.source.line_at(span.start).1..].bytes().take_while(|byte| b" \t".contains(byte)).count();

@@ -1,10 +1,12 @@
 //! What lists, documents and links are made from.
 
 use super::listing::Section;
-use super::{Action, Detail, Overview, Recurs, Row, Tab};
+use super::{Action, Detail, Overview, Recurs, Report, Row, Tab};
 
 /// An explanation that was worked out, or an excerpt that was shared. A `row` comes from its sections.
 pub(crate) trait Source {
+    /// What it is made from, unless it is an excerpt.
+    fn report(&self) -> Option<&Report>;
     fn overview(&self) -> Overview;
     /// None of them is empty.
     fn sections(&self, tab: Tab) -> Vec<Section>;

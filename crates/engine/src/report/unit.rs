@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::listing::Section;
-use super::{Effect, InputKind, Prose, Recurs, Row, Tab, Warning};
+use super::{Audience, Effect, InputKind, Prose, Recurs, Row, Tab, Warning};
 use crate::explain::drift::{self, Drifted};
 use crate::explain::{Explanation, Scene, warnings};
 use crate::gather;
 use crate::plan::Mode;
-
+use crate::share::personal::{self, Sort};
 use crate::value::show;
 use crate::vocabulary::{code, listed, prose};
 
@@ -27,6 +27,8 @@ pub(crate) struct Unit {
     /// From an instance to its place in the explanation's drift.
     drifted: HashMap<usize, usize>,
     warnings: OnceLock<Vec<Warning>>,
+    /// The account ids and the like in its plan. Found when it is first shared.
+    personal_values: OnceLock<Vec<(String, Sort)>>,
     /// By instance, the text that a search looks through. Made at the first search.
     searchable: OnceLock<Vec<String>>,
 }
@@ -44,6 +46,7 @@ impl Unit {
             drifted: explanation.drift.iter().enumerate().map(|(at, drifted)| (drifted.id, at)).collect(),
             explanation,
             warnings: OnceLock::new(),
+            personal_values: OnceLock::new(),
             searchable: OnceLock::new(),
         }
     }
@@ -53,13 +56,17 @@ impl Unit {
     }
 
     pub(super) fn warnings(&self) -> &[Warning] {
+        self.warnings.get_or_init(|| self.warnings_for(Audience::Private))
+    }
+
+    pub(super) fn warnings_for(&self, audience: Audience) -> Vec<Warning> {
         let scene = &self.explanation.scene;
-        self.warnings.get_or_init(|| {
-            warnings::all(scene)
-                .into_iter()
-                .map(|warning| Warning::new(scene, self.name.clone(), warning))
-                .collect()
-        })
+        let all = warnings::all(scene).into_iter();
+        all.map(|warning| Warning::new(scene, self.name.clone(), warning, audience)).collect()
+    }
+
+    pub fn personal_values(&self) -> &[(String, Sort)] {
+        self.personal_values.get_or_init(|| personal::of_plan(&self.explanation.scene.plan))
     }
 
     pub(super) fn drift_of(&self, id: usize) -> &[drift::Entry] {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::console::{self, Step};
-use super::{Cause, Certainty, Fix, Prose, SourceLine, quote};
+use super::quote::Literals;
+use super::{Audience, Cause, Certainty, Fix, Prose, SourceLine, quote};
 use crate::config::Place;
 use crate::explain::{Scene, warnings};
 use crate::redact::Redactor;
@@ -44,13 +45,24 @@ pub struct Fault {
 }
 
 impl Warning {
-    pub(super) fn new(scene: &Scene, unit: Option<String>, warning: warnings::Warning) -> Self {
+    pub(super) fn new(
+        scene: &Scene,
+        unit: Option<String>,
+        warning: warnings::Warning,
+        audience: Audience,
+    ) -> Self {
         let place = &warning.place;
         let is_secret =
             warning.steps.iter().any(|(_, step)| step.as_ref().is_ok_and(|value| value.marks != 0));
+        let summary = warning.summary.to_string();
+        let literals = match audience {
+            Audience::Public => Literals::ShownIn(&summary),
+            Audience::Private => Literals::All,
+        };
+        let literals = literals.unless_secret(is_secret);
         // The edits of a string of the JSON syntax have no place of their own.
         let is_cured = !warning.cure.is_empty() && !place.source.name.ends_with(".json");
-        let cured = is_cured.then(|| quote::quoted(&scene.redactor, place, is_secret, &warning.cure));
+        let cured = is_cured.then(|| quote::quoted(&scene.redactor, place, literals, &warning.cure));
         let fix = warning.fix.filter(|_| is_cured || warning.cure.is_empty());
         Self {
             unit,
@@ -59,8 +71,8 @@ impl Warning {
             cause: warning.cause,
             certainty: warning.certainty,
             summary: warning.summary,
-            source: SourceLine::new(scene, place, is_secret, ""),
-            steps: console::steps(&scene.redactor, &place.source, &warning.steps, is_secret),
+            source: SourceLine::new(scene, place, literals, ""),
+            steps: console::steps(&scene.redactor, &place.source, &warning.steps, literals),
             fix: fix.map(|fix| Fix {
                 place: Some(scene.place(place)),
                 code: cured.or(fix.code.clone()),

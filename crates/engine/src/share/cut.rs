@@ -64,6 +64,7 @@ impl<'a> Cut<'a> {
             headline: pack::text(&self.headline()),
             tool: overview.tool.as_deref().map(pack::text),
             providers: pack::texts(&overview.providers),
+            shortfalls: pack::sentences(&overview.shortfalls),
             notices: overview.notices.iter().chain(&unread).map(pack::prose).collect(),
             no_plan: !overview.has_plan,
             predicted: overview.is_predicted,
@@ -81,14 +82,17 @@ impl<'a> Cut<'a> {
 
     fn headline(&self) -> String {
         let resources = self.details.iter().filter(|detail| !detail.row.is_output).count();
-        match self.tab {
-            _ if self.is_whole => self.overview.headline.clone(),
+        if self.is_whole {
+            return self.overview.headline.clone();
+        }
+        let part = match self.tab {
             _ if resources == 0 => count(self.details.len(), "output"),
             Tab::Changes if resources >= self.total => count(resources, "change"),
             Tab::Changes => format!("{resources} of {}", count(self.total, "change")),
             Tab::Drift => format!("Drift in {}", count(resources, "resource")),
             Tab::State => format!("{} of a state", count(resources, "resource")),
-        }
+        };
+        if self.overview.shortfalls.is_empty() { part } else { format!("Incomplete: {part}") }
     }
 
     /// `places` go from rows to items.

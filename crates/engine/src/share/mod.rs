@@ -1,21 +1,25 @@
 //! Cuts an excerpt, and makes a link and a comment of it.
 //!
-//! It starts from details, which hold no secret, so neither can a link.
+//! It starts from the public details of a report, which hold only what their explanation needs, and no secret.
 
 mod cut;
+mod folded;
 mod outline;
+mod own_words;
 mod pack;
-mod personal;
+pub(crate) mod personal;
 mod scenario;
 mod stand_ins;
+mod texts;
 mod trim;
+mod unseen;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::link::{self, Payload, v1};
 use crate::render;
-use crate::report::{CodeBasis, Excerpt, Source, Tab};
+use crate::report::{CodeBasis, Excerpt, Public, Report, Source, Tab};
 use crate::vocabulary::prose;
 use cut::Cut;
 use stand_ins::StandIns;
@@ -38,6 +42,8 @@ pub struct Sharing {
     pub base_url: String,
     /// Whether account and subscription ids, public IPs and e-mail addresses stay as they are.
     pub keeps_identifiers: bool,
+    /// Whether the unchanged values around a change go with it, and the hash codes that cover them.
+    pub with_unchanged: bool,
     /// Further text to replace, wherever it occurs.
     pub hidden: Vec<String>,
 }
@@ -56,19 +62,31 @@ pub struct Shared {
     pub contents: String,
     /// Each value that was replaced, with its stand-in. The values are in none of the above.
     pub stand_ins: Vec<(String, String)>,
+    /// Those of [`Sharing::hidden`] that the link does not hold.
+    pub unmatched: Vec<String>,
 }
 
 struct Draft {
     payload: Value,
     link: String,
-    stand_ins: Vec<(String, String)>,
+    stand_ins: StandIns,
 }
 
 /// `None` when even the leanest excerpt would be too large to open.
 pub(crate) fn share(source: &dyn Source, sharing: &Sharing) -> Option<Shared> {
-    let cut = Cut::new(source, sharing);
+    let public = source.report().map(Public);
+    let cut = match &public {
+        Some(public) if !sharing.with_unchanged => Cut::new(public, sharing),
+        _ => Cut::new(source, sharing),
+    };
+    let known: Vec<_> = match source.report() {
+        Some(Report { units, .. }) if !sharing.keeps_identifiers => {
+            units.iter().flat_map(|unit| unit.personal_values()).cloned().collect()
+        }
+        _ => Vec::new(),
+    };
     let [fullest, usual, .., leanest] = EXTENTS;
-    let make = |extent: Extent| draft(cut.excerpt(extent), sharing);
+    let make = |extent: Extent| draft(cut.excerpt(extent), sharing, &known);
     let lean = make(leanest)?;
     let aims = if cut.is_single() { &[SHORT, link::LONGEST][..] } else { &[link::LONGEST] };
     let draft = match aims.iter().find(|aim| lean.link.len() <= **aim) {
@@ -77,32 +95,45 @@ pub(crate) fn share(source: &dyn Source, sharing: &Sharing) -> Option<Shared> {
     };
     let Draft { payload, link, stand_ins } = draft.unwrap_or(lean);
     let Payload::Excerpt(opened) = link::read(&link[link.find('#')?..])?.ok()? else { return None };
-    let excerpt = Excerpt::new(&opened);
-    Some(Shared {
-        is_long: link.len() > link::LONGEST,
-        comment: render::comment(&excerpt, &link),
-        contents: outline::outline(&payload),
-        link,
-        stand_ins,
-    })
+    let comment = comment(&Excerpt::new(&opened), &link);
+    Some(Shared::new(link, comment, &payload, stand_ins, sharing))
 }
 
-fn draft(mut excerpt: v1::Excerpt, sharing: &Sharing) -> Option<Draft> {
+/// The Markdown of `source`, then whatever else the link holds, and the link.
+pub(crate) fn comment(source: &dyn Source, link: &str) -> String {
+    let unseen = |comment: &str| match link.find('#').and_then(|at| link::read(&link[at..])) {
+        Some(Ok(Payload::Excerpt(excerpt))) => unseen::lines(&serde_json::json!(excerpt), comment),
+        _ => Vec::new(),
+    };
+    render::with_link(render::document(source, link.len()), link, unseen)
+}
+
+impl Shared {
+    fn new(link: String, comment: String, payload: &Value, stand_ins: StandIns, sharing: &Sharing) -> Self {
+        Self {
+            is_long: link.len() > link::LONGEST,
+            link,
+            comment,
+            contents: outline::outline(payload),
+            unmatched: stand_ins.unmatched(sharing),
+            stand_ins: stand_ins.used,
+        }
+    }
+}
+
+fn draft(mut excerpt: v1::Excerpt, sharing: &Sharing, known: &[(String, personal::Sort)]) -> Option<Draft> {
     let mut payload = serde_json::to_value(&excerpt).ok()?;
-    let stand_ins = StandIns::new(&mut payload, !sharing.keeps_identifiers, &sharing.hidden)?;
+    let mut stand_ins = StandIns::new(&mut payload, sharing, known)?;
     let sets = excerpt.items.iter_mut().flat_map(|item| &mut item.sets);
     sets.for_each(|set| withhold_codes(set, &stand_ins));
-    if !stand_ins.all.is_empty() {
-        let notice = prose!("Words in angle brackets stand in for values that were not shared.");
-        excerpt.notices.extend(Some(pack::prose(&notice)).filter(|notice| !excerpt.notices.contains(notice)));
-    }
     payload = serde_json::to_value(&excerpt).ok()?;
     stand_ins.apply(&mut payload);
-    Some(Draft {
-        link: link::write(&sharing.base_url, "excerpt", &payload.to_string())?,
-        payload,
-        stand_ins: stand_ins.all,
-    })
+    let notice = pack::prose(&prose!("Words in angle brackets stand in for values that were not shared."));
+    if !stand_ins.used.is_empty() && !excerpt.notices.contains(&notice) {
+        let notices = payload["notices"].as_array().into_iter().flatten().cloned();
+        payload["notices"] = notices.chain([notice.0.into()]).collect();
+    }
+    Some(Draft { link: link::write(&sharing.base_url, "excerpt", &payload.to_string())?, payload, stand_ins })
 }
 
 /// A code is 32 bits of its bytes, which is enough to work an address or an account id back out.
@@ -111,7 +142,7 @@ fn withhold_codes(set: &mut v1::Set, stand_ins: &StandIns) {
     for element in set.pairs.iter_mut().flat_map(|pair| pair.before.iter_mut().chain(&mut pair.after)) {
         let covered = element.bytes.as_ref().map_or(&element.value.0, |bytes| &bytes.0);
         // With no bytes, we do not know what else a recorded code covers.
-        let is_unseen = stand_ins.may_miss(covered) || (element.bytes.is_none() && !stand_ins.all.is_empty());
+        let is_unseen = stand_ins.may_miss(covered) || (element.bytes.is_none() && stand_ins.has_values());
         if element.code.is_some()
             && (is_unseen || stand_ins.touches(covered) || stand_ins.touches(&element.value.0))
         {

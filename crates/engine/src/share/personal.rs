@@ -1,18 +1,28 @@
 //! Values that are no secrets, but say whose infrastructure it is. They are known by their form.
 
+use std::collections::HashSet;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use super::folded;
+use crate::plan::Plan;
+use crate::value::{Lazy, json};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sort {
+pub(crate) enum Sort {
     Account,
     Subscription,
     Ip,
     Email,
     /// Named by the user.
     Hidden,
+    /// Base64 that holds any of the others.
+    Encoded,
 }
 
 impl Sort {
+    const ALL: [Sort; 6] =
+        [Sort::Account, Sort::Subscription, Sort::Ip, Sort::Email, Sort::Hidden, Sort::Encoded];
+
     pub fn word(self) -> &'static str {
         match self {
             Sort::Account => "account",
@@ -20,10 +30,40 @@ impl Sort {
             Sort::Ip => "ip",
             Sort::Email => "email",
             Sort::Hidden => "hidden",
+            Sort::Encoded => "encoded",
         }
     }
 }
 
+/// The length, sort and number of the stand-in that `text` starts with, such as `<ip-2>`.
+pub(super) fn stand_in_at(text: &str) -> Option<(usize, Sort, usize)> {
+    let rest = text.strip_prefix('<')?;
+    let sort = Sort::ALL.into_iter().find(|sort| rest.starts_with(sort.word()))?;
+    let digits = rest[sort.word().len()..].strip_prefix('-')?;
+    let after = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number: u32 = digits[..digits.len() - after.len()].parse().ok()?;
+    Some((text.len() - after.strip_prefix('>')?.len(), sort, number as usize))
+}
+
+/// Each such value of a plan, once. Its place there may say what it is, where an excerpt shows it bare.
+pub(crate) fn of_plan(plan: &Plan) -> Vec<(String, Sort)> {
+    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    let mut scan = |text: &str| found.extend(find(text).into_iter().filter(|one| seen.insert(one.clone())));
+    for instance in &plan.instances {
+        scan(instance.address.as_str());
+        let mut sides: Vec<_> = instance.sides().map(Lazy::text).collect();
+        sides.dedup();
+        sides.iter().for_each(|side| scan(side));
+    }
+    let variables = plan.variables.iter().flatten();
+    for (name, value) in plan.inputs.iter().map(|(name, value)| (name, value)).chain(variables) {
+        scan(&format!("{name} = {}", json::write(value)));
+    }
+    plan.sources.iter().flat_map(|sources| &sources.files).for_each(|file| scan(&file.source.text));
+    found
+}
+
+const ACCOUNT_LENGTH: usize = 12;
 const UUID: [usize; 5] = [8, 4, 4, 4, 12];
 const UUID_LENGTH: usize = 36;
 /// How far before a UUID its name may stand.
@@ -33,7 +73,7 @@ const NAME_REACH: usize = 24;
 pub(super) fn find(text: &str) -> Vec<(String, Sort)> {
     let mut found = Vec::new();
     // An escape's letter is no part of the word after it.
-    let text = &text.replace("\\n", " ").replace("\\t", " ").replace("\\r", " ");
+    let text = &folded::unescaped(text).replace("\\n", " ").replace("\\t", " ").replace("\\r", " ");
     let words = |others: &'static str| {
         text.split(move |c: char| !c.is_ascii_alphanumeric() && !others.contains(c))
             .filter(|word| word.len() > 5)
@@ -44,7 +84,8 @@ pub(super) fn find(text: &str) -> Vec<(String, Sort)> {
         found.extend(ipv4s(word).into_iter().map(|ip| (ip, Sort::Ip)));
     }
     let mut rest = text.clone();
-    for at in (0..text.len()).filter(|&at| text.get(at..at + UUID_LENGTH).is_some_and(is_uuid)) {
+    let starts = text.match_indices('-').filter_map(|(dash, _)| dash.checked_sub(UUID[0]));
+    for at in starts.filter(|&at| text.get(at..at + UUID_LENGTH).is_some_and(is_uuid)) {
         let name =
             String::from_utf8_lossy(&text.as_bytes()[at.saturating_sub(NAME_REACH)..at]).to_lowercase();
         if ["subscription", "tenant"].iter().any(|word| name.contains(word)) {
@@ -52,14 +93,26 @@ pub(super) fn find(text: &str) -> Vec<(String, Sort)> {
         }
         rest.replace_range(at..at + UUID_LENGTH, &" ".repeat(UUID_LENGTH));
     }
-    let accounts = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| is_account(word));
-    found.extend(accounts.map(|account| (account.to_owned(), Sort::Account)));
+    found.extend(accounts(&rest).into_iter().map(|account| (account, Sort::Account)));
     found
+}
+
+/// Also between letters, as in `logs123456789012eu`, and in the groups of four that AWS prints. Digits in a longer
+/// word that is all hexadecimal are part of an id or a digest.
+fn accounts(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= ACCOUNT_LENGTH);
+    let words = words
+        .filter(|word| word.len() == ACCOUNT_LENGTH || !word.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let plain = words.flat_map(|word| word.split(|c: char| !c.is_ascii_digit())).map(String::from);
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '-').map(|run| run.trim_matches('-'));
+    let grouped =
+        runs.filter(|run| run.split('-').map(str::len).eq([4, 4, 4])).map(|run| run.replace('-', ""));
+    plain.chain(grouped).filter(|digits| is_account(digits)).collect()
 }
 
 /// Twelve digits, as an AWS account or a Google project number has. A size in whole mebibytes is none.
 fn is_account(word: &str) -> bool {
-    word.len() == 12 && word.parse::<u64>().is_ok_and(|number| number % (1 << 20) != 0)
+    word.len() == ACCOUNT_LENGTH && word.parse::<u64>().is_ok_and(|number| number % (1 << 20) != 0)
 }
 
 fn is_uuid(text: &str) -> bool {
@@ -80,6 +133,7 @@ fn email(word: &str) -> Option<&str> {
 fn ipv4s(word: &str) -> Vec<String> {
     let dashed = word
         .split_once("ec2-")
+        .or_else(|| word.split_once("ip-"))
         .and_then(|(_, rest)| rest.split('.').next())
         .map(|rest| rest.replace('-', "."));
     let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
@@ -117,6 +171,10 @@ mod tests {
         for (text, value, sort) in [
             ("arn:aws:iam::123456789012:role/a", "123456789012", Sort::Account),
             ("logs-123456789012-eu", "123456789012", Sort::Account),
+            ("logs123456789012eu", "123456789012", Sort::Account),
+            ("iam%3A%3A123456789012%3Arole", "123456789012", Sort::Account),
+            ("Account 1234-5678-9012", "123456789012", Sort::Account),
+            ("to=ann%40example.com", "ann@example.com", Sort::Email),
             (&format!("/subscriptions/{uuid}/resourceGroups/a"), uuid, Sort::Subscription),
             (&format!("tenant_id = \"{uuid}\""), uuid, Sort::Subscription),
             ("443-tcp-54.1.2.3/32-", "54.1.2.3", Sort::Ip),
@@ -134,7 +192,7 @@ mod tests {
         for text in [
             "10.0.0.0/16 172.16.4.2 192.168.1.1 100.64.0.1 169.254.169.254 0.0.0.0/0 128.0.0.0/1 255.255.255.0",
             "1.3.6.1.5.5.7 v1.2.3 ::/0 fd00:1::1 12:30:45 2024:01:02",
-            "107374182400 1700000000000 sha256-a123456789012",
+            "107374182400 1700000000000 sha256-a123456789012 sg-0a123456789012bcd 4111-1111-1111-1111",
             "id = 3f2b8c1e-aaaa-4bbb-8ccc-123456789012",
             "git@example.com:org/repo left-pad@1.3.0 image@sha256",
         ] {

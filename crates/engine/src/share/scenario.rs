@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::stand_ins::StandIns;
-use super::{Shared, Sharing, outline};
+use super::{Shared, Sharing, unseen};
 use crate::lab::Scenario;
 use crate::read::Refusal;
 use crate::{link, render};
@@ -25,20 +25,15 @@ impl Scenario {
         // Each is an array of its own, so that none is taken for the name of the next.
         let mut texts: Value =
             scenario.texts().into_iter().map(|text| Value::from(vec![text.replace('\t', "  ")])).collect();
-        let stand_ins =
-            StandIns::new(&mut texts, !sharing.keeps_identifiers, &sharing.hidden).ok_or_else(too_large)?;
+        let mut stand_ins = StandIns::new(&mut texts, sharing, &[]).ok_or_else(too_large)?;
         stand_ins.apply(&mut texts);
         for (text, new) in scenario.texts().into_iter().zip(texts.as_array().into_iter().flatten()) {
             *text = new[0].as_str().unwrap_or_default().into();
         }
         let payload: Value = serde_json::from_str(&scenario.save()).map_err(|_| too_large())?;
         let link = link::write(&sharing.base_url, "lab", &payload.to_string()).ok_or_else(too_large)?;
-        Ok(Shared {
-            is_long: link.len() > link::LONGEST,
-            comment: render::lab_comment(&scenario.run(), &link),
-            contents: outline::outline(&payload),
-            link,
-            stand_ins: stand_ins.all,
-        })
+        let comment = render::lab_comment(&scenario.run());
+        let comment = render::with_link(comment, &link, |comment| unseen::lines(&texts, comment));
+        Ok(Shared::new(link, comment, &payload, stand_ins, sharing))
     }
 }

@@ -4,8 +4,9 @@
 //! "arn:aws:iam::123456789012:user/ann@example.com"  ─►  "arn:aws:iam::<account-1>:user/<email-1>"
 //! ```
 //!
-//! One value has one stand-in throughout, so what was equal stays equal. It works on shown text, where a
-//! value may be cut by an ellipsis, split by the marks of a diff, or encoded in base64.
+//! One value has one stand-in throughout and no other value has it, so what was equal stays equal and what differed
+//! still differs. It works on shown text, where a value may be cut by an ellipsis, split by the marks of a diff,
+//! escaped in a URL, or encoded in base64.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -13,9 +14,11 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use serde_json::Value;
 
+use super::folded::{self, Folded};
 use super::personal::{self, Sort};
+use super::{Sharing, own_words, texts};
 use crate::arrange::Arrange;
-use crate::link::v1::{CODE_KEYS, MARK};
+use crate::link::v1::MARK;
 use crate::value::{embedded, show};
 
 const CUT: char = '…';
@@ -23,66 +26,116 @@ const CUT: char = '…';
 const SHORTEST_STUMP: usize = 3;
 const LONGEST_STUMP: usize = 64;
 const SHORTEST_BASE64: usize = 16;
-const ENCODED: &str = "<encoded>";
 
-#[derive(Default)]
 pub(super) struct StandIns {
-    /// Each value with its stand-in, in the order that they were found.
-    pub all: Vec<(String, String)>,
-    /// In step with the searcher's patterns: a place in `all`, and the sort.
-    spellings: Vec<(usize, Sort)>,
-    searcher: Option<AhoCorasick>,
-    hidden: Vec<String>,
+    /// Each value that was replaced with its stand-in, in the order that they were met.
+    pub used: Vec<(String, String)>,
+    /// From a value to its place in `used`.
+    places: HashMap<String, usize>,
+    /// The highest number of each sort so far. A link that is shared again has some already.
+    numbers: HashMap<Sort, usize>,
+    /// What is searched for. The hidden texts come first, in the order that they were given.
+    values: Vec<(String, Sort)>,
+    /// For each of the searcher's patterns, a place in `values`.
+    patterns: Vec<usize>,
+    searcher: AhoCorasick,
+    /// The places in `values` of those that were found.
+    matched: HashSet<usize>,
     is_by_form: bool,
 }
 
+/// A stretch of text to replace.
+struct Found {
+    span: Range<usize>,
+    /// `None` for what a cut leaves of a value, which just goes.
+    sort: Option<Sort>,
+    /// The places in [`StandIns::values`] of what it holds.
+    values: Vec<usize>,
+}
+
 impl StandIns {
-    /// `None` when there are too many values to search for.
-    pub fn new(payload: &mut Value, is_by_form: bool, hidden: &[String]) -> Option<Self> {
-        let hidden: Vec<String> = hidden
-            .iter()
-            .map(|value| show::visible(value.trim()))
-            .filter(|value| !value.is_empty())
-            .collect();
-        let mut found: Vec<(String, Sort)> =
-            hidden.iter().map(|value| (value.clone(), Sort::Hidden)).collect();
-        if is_by_form {
-            each_text(payload, "", &mut |name, text| {
-                let text = text.replace(MARK, "");
-                found.extend(personal::find(&format!("{name} = {text}")));
-            });
-        }
-        let mut stand_ins = Self { is_by_form, hidden, ..Self::default() };
-        let (mut seen, mut counts, mut patterns) = (HashSet::new(), HashMap::new(), Vec::new());
-        for (value, sort) in found.into_iter().filter(|(value, _)| seen.insert(value.to_ascii_lowercase())) {
-            for spelling in spellings(&value, sort) {
-                patterns.push(spelling);
-                stand_ins.spellings.push((stand_ins.all.len(), sort));
+    /// `known` are the values that the whole plan has. `None` when there are too many to search for.
+    pub fn new(payload: &mut Value, sharing: &Sharing, known: &[(String, Sort)]) -> Option<Self> {
+        let is_by_form = !sharing.keeps_identifiers;
+        let hidden = sharing.hidden.iter().map(|text| (show::visible(text.trim()), Sort::Hidden));
+        let (mut values, mut numbers) = (hidden.collect::<Vec<_>>(), HashMap::new());
+        let mut personal = known.to_vec();
+        texts::each(payload, &mut |place, text| {
+            let text = text.replace(MARK, "");
+            personal.extend(personal::find(&format!("{} = {text}", place.name)));
+            for (_, sort, number) in
+                text.match_indices('<').filter_map(|(at, _)| personal::stand_in_at(&text[at..]))
+            {
+                let highest = numbers.entry(sort).or_insert(0);
+                *highest = number.max(*highest);
             }
-            let number = counts.entry(sort).and_modify(|number| *number += 1).or_insert(1);
-            stand_ins.all.push((value, format!("<{}-{number}>", sort.word())));
-        }
-        stand_ins.searcher = Some(AhoCorasick::builder().ascii_case_insensitive(true).build(patterns).ok()?);
-        Some(stand_ins)
+        });
+        let mut seen = HashSet::new();
+        values.extend(
+            personal.into_iter().filter(|(value, _)| is_by_form && seen.insert(value.to_lowercase())),
+        );
+        let spelled = values.iter().enumerate().filter(|(_, (value, _))| !value.is_empty()).flat_map(
+            |(at, (value, sort))| {
+                spellings(value, *sort).into_iter().map(move |spelling| (at, Folded::new(&spelling).text))
+            },
+        );
+        let (patterns, spellings): (Vec<usize>, Vec<String>) =
+            spelled.filter(|(_, text)| !text.is_empty()).unzip();
+        let searcher = AhoCorasick::new(spellings).ok()?;
+        let (used, places, matched) = Default::default();
+        Some(Self { used, places, numbers, values, patterns, searcher, matched, is_by_form })
     }
 
-    pub fn apply(&self, payload: &mut Value) {
-        each_text(payload, "", &mut |_, text| *text = self.replaced(text));
+    pub fn apply(&mut self, payload: &mut Value) {
+        texts::each(payload, &mut |place, text| *text = self.replaced(text, place.is_sentence));
+    }
+
+    /// Those of the hidden texts that were not found.
+    pub fn unmatched(&self, sharing: &Sharing) -> Vec<String> {
+        let hidden = sharing.hidden.iter().enumerate();
+        hidden.filter(|(at, _)| !self.matched.contains(at)).map(|(_, text)| text.clone()).collect()
     }
 
     pub fn touches(&self, marked: &str) -> bool {
-        !self.spans(&marked.replace(MARK, "")).is_empty()
+        !self.find(marked, false).is_empty()
     }
 
     /// Whether a part of `text` is cut off, so that it may hide what would be replaced.
     pub fn may_miss(&self, text: &str) -> bool {
-        (self.is_by_form || !self.hidden.is_empty()) && text.contains(CUT)
+        (self.is_by_form || !self.values.is_empty()) && text.contains(CUT)
+    }
+
+    pub fn has_values(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    /// Escapes and dashes leave a value the same. Another case makes another, as that may be the very difference.
+    fn stand_in(&mut self, written: &str, found: &Found) -> String {
+        self.matched.extend(&found.values);
+        let Some(sort) = found.sort else { return String::new() };
+        let bare = |text: &str| text.replace(['.', '-', '_'], "");
+        let mut value = folded::unescaped(written);
+        if let Some((known, _)) = found.values.first().map(|&at| &self.values[at])
+            && sort != Sort::Hidden
+            && bare(known) == bare(&value)
+        {
+            value = known.clone();
+        }
+        let at = *self.places.entry(value.clone()).or_insert(self.used.len());
+        if at == self.used.len() {
+            let number = self.numbers.entry(sort).or_insert(0);
+            *number += 1;
+            self.used.push((value, format!("<{}-{number}>", sort.word())));
+        }
+        self.used[at].1.clone()
     }
 
     /// A stand-in is marked if any part of its value was.
-    fn replaced(&self, marked: &str) -> String {
-        let plain = marked.replace(MARK, "");
-        let mut spans = self.spans(&plain).into_iter().peekable();
+    fn replaced(&mut self, marked: &str, is_sentence: bool) -> String {
+        let (plain, found) = (marked.replace(MARK, ""), self.find(marked, is_sentence));
+        let spans =
+            found.iter().map(|found| (found.span.clone(), self.stand_in(&plain[found.span.clone()], found)));
+        let mut spans = spans.peekable();
         let (mut out, mut at, mut is_open, mut postponed) = (String::new(), 0, false, false);
         let mut start = 0;
         for c in marked.chars() {
@@ -118,27 +171,39 @@ impl StandIns {
         out
     }
 
-    /// In order and apart. Of two that overlap, the first takes in the second.
-    fn spans(&self, text: &str) -> Vec<(Range<usize>, &str)> {
-        let mut spans = self.values(text);
-        spans.extend(self.stumps(text).into_iter().map(|span| (span, "")));
-        spans.extend(self.encoded(text).into_iter().map(|span| (span, ENCODED)));
-        spans.arrange_by_key(|(span, _)| (span.start, usize::MAX - span.end));
-        spans.dedup_by(|(next, _), (kept, _)| {
-            let overlaps = next.start < kept.end;
-            kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+    /// In order and apart, as places in the text without its marks. Of two that overlap, the first takes in the second.
+    fn find(&self, marked: &str, is_sentence: bool) -> Vec<Found> {
+        let (text, from_user) = (&marked.replace(MARK, ""), texts::from_user(marked, is_sentence));
+        let mut all = self.search(text);
+        all.extend(self.stumps(text).into_iter().map(|span| Found { span, sort: None, values: Vec::new() }));
+        all.extend(self.encoded(text));
+        all.retain(|Found { span, sort, .. }| {
+            let is_from_user = from_user.iter().any(|own| own.start <= span.start && span.end <= own.end);
+            *sort != Some(Sort::Hidden) || (is_from_user && !own_words::covers(text, span))
+        });
+        all.arrange_by_key(|found| (found.span.start, usize::MAX - found.span.end));
+        all.dedup_by(|next, kept| {
+            let overlaps = next.span.start < kept.span.end;
+            if overlaps {
+                kept.span.end = kept.span.end.max(next.span.end);
+                kept.values.append(&mut next.values);
+            }
             overlaps
         });
-        spans
+        all
     }
 
-    fn values(&self, text: &str) -> Vec<(Range<usize>, &str)> {
-        let hits = self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text));
-        let found = hits.filter_map(|hit| {
-            let (at, sort) = self.spellings[hit.pattern()];
-            let is_digit = |c: char| c.is_ascii_digit();
-            let is_part = text[..hit.start()].ends_with(is_digit) || text[hit.end()..].starts_with(is_digit);
-            (sort != Sort::Ip || !is_part).then_some((hit.range(), &*self.all[at].1))
+    fn search(&self, text: &str) -> Vec<Found> {
+        let folded = Folded::new(text);
+        let found = self.searcher.find_overlapping_iter(&folded.text).filter_map(|hit| {
+            let at = self.patterns[hit.pattern()];
+            let (sort, is_digit) = (self.values[at].1, |c: char| c.is_ascii_digit());
+            let is_part = folded.text[..hit.start()].ends_with(is_digit)
+                || folded.text[hit.end()..].starts_with(is_digit);
+            if sort == Sort::Ip && is_part {
+                return None;
+            }
+            Some(Found { span: folded.origin(hit.range()), sort: Some(sort), values: vec![at] })
         });
         found.collect()
     }
@@ -157,7 +222,7 @@ impl StandIns {
             let left = end - before.bytes().rev().take(LONGEST_STUMP).take_while(is_word).count()..end;
             let right = start..start + after.bytes().take(LONGEST_STUMP).take_while(is_word).count();
             stumps.extend([left, right].into_iter().filter(|word| is_telling(&text[word.clone()])));
-            for value in &self.hidden {
+            for (value, _) in self.values.iter().take_while(|(_, sort)| *sort == Sort::Hidden) {
                 let parts = || value.char_indices().map(|(split, _)| value.split_at(split));
                 let head =
                     parts().map(|(head, _)| head).filter(|head| before.ends_with(head)).map(str::len).max();
@@ -174,7 +239,7 @@ impl StandIns {
     }
 
     /// The runs of base64 that hold something to replace.
-    fn encoded(&self, text: &str) -> Vec<Range<usize>> {
+    fn encoded(&self, text: &str) -> Vec<Found> {
         let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
         let (mut runs, mut start) = (Vec::new(), 0);
         for length in text.as_bytes().split(|byte| !is_digit(byte)).map(<[u8]>::len) {
@@ -183,10 +248,13 @@ impl StandIns {
                     format!("{}{}", &text[start..start + length], "=".repeat(length.wrapping_neg() % 4));
                 embedded::base64_text(&padded).or_else(|| embedded::base64_text(&padded[..length / 4 * 4]))
             });
-            let is_telling = |decoded: String| {
-                !self.values(&decoded).is_empty() || (self.is_by_form && !personal::find(&decoded).is_empty())
-            };
-            runs.extend(decoded.flatten().is_some_and(is_telling).then_some(start..start + length));
+            if let Some(decoded) = decoded.flatten() {
+                let values: Vec<usize> =
+                    self.search(&decoded).into_iter().flat_map(|found| found.values).collect();
+                if !values.is_empty() || (self.is_by_form && !personal::find(&decoded).is_empty()) {
+                    runs.push(Found { span: start..start + length, sort: Some(Sort::Encoded), values });
+                }
+            }
             start += length + 1;
         }
         runs
@@ -194,37 +262,14 @@ impl StandIns {
 }
 
 fn spellings(value: &str, sort: Sort) -> Vec<String> {
-    let quoted = show::quoted(value);
-    let other = match sort {
-        Sort::Ip => value.replace('.', "-"),
-        Sort::Email => value.replace('@', "%40"),
-        _ => quoted[1..quoted.len() - 1].to_owned(),
+    let others = match sort {
+        Sort::Account => vec![[&value[..4], &value[4..8], &value[8..]].join("-")],
+        Sort::Subscription => vec![value.replace('-', ""), value.replace('-', "_")],
+        Sort::Ip => vec![value.replace('.', "-"), value.replace('.', "_")],
+        Sort::Hidden => vec![value.replace('\\', "\\\\").replace('"', "\\\"")],
+        Sort::Email | Sort::Encoded => Vec::new(),
     };
-    vec![value.to_owned(), other]
-}
-
-/// Visits each string that may hold the user's text, with the path or name that it is the value of.
-fn each_text(value: &mut Value, name: &str, visit: &mut dyn FnMut(&str, &mut String)) {
-    let own =
-        value.get("path").or(value.get(0)).and_then(Value::as_str).map(|own| show::head(own, 200).to_owned());
-    let name = own.as_deref().unwrap_or(name);
-    match value {
-        Value::String(text) => visit(name, text),
-        Value::Array(elements) => {
-            // A diff line starts with its sign.
-            let is_line = elements.get(1).is_some_and(Value::is_number)
-                && elements[0].as_str().is_some_and(|sign| sign.len() == 1);
-            elements
-                .iter_mut()
-                .skip(usize::from(is_line))
-                .for_each(|element| each_text(element, name, visit));
-        }
-        Value::Object(members) => {
-            let texts = members.iter_mut().filter(|(key, _)| !CODE_KEYS.contains(&key.as_str()));
-            texts.for_each(|(_, member)| each_text(member, name, visit));
-        }
-        _ => {}
-    }
+    [value.to_owned()].into_iter().chain(others.into_iter().filter(|other| other != value)).collect()
 }
 
 #[cfg(test)]
@@ -233,9 +278,9 @@ mod tests {
     use serde_json::json;
 
     fn replaced(texts: &[&str], hidden: &[&str]) -> Vec<String> {
-        let (mut payload, hidden) =
-            (json!(texts), hidden.iter().map(|value| value.to_string()).collect::<Vec<_>>());
-        StandIns::new(&mut payload, true, &hidden).unwrap().apply(&mut payload);
+        let hidden = hidden.iter().map(|text| text.to_string()).collect();
+        let (mut payload, sharing) = (json!(texts), Sharing { hidden, ..Sharing::default() });
+        StandIns::new(&mut payload, &sharing, &[]).unwrap().apply(&mut payload);
         serde_json::from_value(payload).unwrap()
     }
 
@@ -263,7 +308,7 @@ mod tests {
     #[test]
     fn base64_that_holds_a_value_goes() {
         let texts = ["\"c2VydmVyIDU0LjEuMi4zCg==\"", "\"c2VydmVyIDEwLjEuMi4zCg==\""];
-        assert_eq!(replaced(&texts, &[]), ["\"<encoded>==\"", texts[1]]);
+        assert_eq!(replaced(&texts, &[]), ["\"<encoded-1>==\"", texts[1]]);
     }
 
     #[test]

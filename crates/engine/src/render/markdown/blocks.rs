@@ -2,7 +2,7 @@
 
 use super::escape::{fenced, sentence, span};
 use crate::render::{
-    diff_lines, drift_lines, identity, line_text, main_fix, source_lines, told, warning_lines,
+    diff_lines, drift_lines, identity, line_text, main_fix, object_lines, source_lines, told, warning_lines,
 };
 use crate::report::{Detail, DiffLine, Fix, Row, Tab, Warning};
 use crate::value::show;
@@ -13,7 +13,9 @@ const CLIPPED: (usize, usize) = (40, 240);
 
 pub(super) fn brief(row: &Row, tab: Tab) -> String {
     let action = if tab == Tab::Changes { format!("{} ", row.action.label()) } else { String::new() };
-    format!("- {action}{}: {}", span(&row.title()), sentence(&row.reason))
+    let reason = sentence(&row.reason);
+    let colon = if reason.is_empty() { "" } else { ": " };
+    format!("- {action}{}{colon}{reason}", span(&row.title()))
 }
 
 pub(super) fn full(detail: &Detail, tab: Tab, is_clipped: bool) -> String {
@@ -34,10 +36,7 @@ pub(super) fn full(detail: &Detail, tab: Tab, is_clipped: bool) -> String {
                 entries().flat_map(|entry| &entry.attribute).flat_map(drift_lines).collect(),
             )
         }
-        Tab::State => {
-            let lines = identity::told(detail, true).flat_map(|set| identity::lines(set, true));
-            (title, vec![sentence(&detail.row.reason)], lines.collect())
-        }
+        Tab::State => (title, Vec::new(), object_lines(detail)),
     };
     let mut points: Vec<String> = points.iter().map(|point| format!("- {point}")).collect();
     let mut lines: Vec<String> = lines.iter().map(line_text).collect();

@@ -18,6 +18,7 @@ use escape::{sentence, span, words};
 
 /// GitHub takes 65,536 characters. We count bytes, and keep some for our last lines and the user's own.
 const ROOM: usize = 64_000;
+const LAST_LINES: usize = 500;
 /// The notices, the warnings and the list of causes each take no more of the room than this.
 const HEAD_ROOM: usize = 5000;
 /// With fewer, the headings are summary enough.
@@ -47,33 +48,44 @@ struct Writer<'a> {
     fixes: HashSet<String>,
 }
 
-/// A comment's last line, by which it is opened again.
-pub(super) fn footer(url: &str) -> String {
-    match url.len() {
-        0 => String::new(),
-        1..=link::LONGEST => format!("{}{url})", link::LABEL),
-        _ => "This is too much for a link. whyplan can save it as a file to attach.".into(),
+/// Ends a comment in `url`, by which it is opened again. `unseen` gives what the link holds and a text does not show.
+/// That stands in a fold above the link, so nobody posts what they have not seen.
+pub(crate) fn with_link(comment: String, url: &str, unseen: impl Fn(&str) -> Vec<String>) -> String {
+    const NO_LINK: &str = "This is too much for a link. whyplan can save it as a file to attach.";
+    let mut end = NO_LINK.to_owned();
+    if url.len() <= link::LONGEST {
+        let lines = unseen(&comment);
+        let fold = if lines.is_empty() {
+            String::new()
+        } else {
+            let fence = escape::fenced("", &lines.join("\n"));
+            format!("<details><summary>The link also holds</summary>\n\n{fence}\n\n</details>\n\n")
+        };
+        if comment.len() + fold.len() + url.len() <= ROOM + LAST_LINES {
+            end = format!("{fold}{}{url})", link::LABEL);
+        }
     }
+    format!("{comment}\n{end}\n")
 }
 
-/// `url` may be empty.
-pub(crate) fn comment(source: &dyn Source, url: &str) -> String {
+/// It leaves room for a link of `link_length` characters.
+pub(crate) fn document(source: &dyn Source, link_length: usize) -> String {
     let overview = source.overview();
     let (drifted, noisy) = drifted(source, &overview);
     let noise = (noisy > 0)
         .then(|| format!("In {} the refresh only swaps null and an empty value.", count(noisy, "resource")));
-    let last = footer(url);
+    let spared = if link_length <= link::LONGEST { link_length } else { 0 };
     let head = head(source, &overview);
     let writer = |is_clipped: bool| Writer {
         source,
         parts: parts(source, &overview, &drifted),
-        room: ROOM - head.len() - last.len(),
+        room: ROOM - head.len() - spared,
         is_clipped,
         fixes: HashSet::new(),
     };
     let (body, left_out) =
         writer(false).whole().map_or_else(|| writer(true).summarised(), |body| (body, String::new()));
-    joined([head.clone(), body, noise.unwrap_or_default(), left_out, last]) + "\n"
+    joined([head.clone(), body, noise.unwrap_or_default(), left_out]) + "\n"
 }
 
 fn head(source: &dyn Source, overview: &Overview) -> String {
@@ -81,7 +93,10 @@ fn head(source: &dyn Source, overview: &Overview) -> String {
     let totals = totals.chain(versions(overview).into_iter().map(span)).collect::<Vec<_>>().join(" · ");
     let unread = (overview.unread > 0)
         .then(|| format!("Not understood: {} of the text.", count(overview.unread, "line")));
+    let shortfalls =
+        overview.shortfalls.iter().map(|reason| format!("> **Incomplete:** {}", sentence(reason)));
     let notices = overview.notices.iter().map(sentence).chain(unread).map(|notice| format!("> {notice}"));
+    let notices = shortfalls.chain(notices);
     let faults = overview
         .faults
         .iter()

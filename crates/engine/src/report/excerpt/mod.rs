@@ -5,7 +5,7 @@ mod unpack;
 use std::collections::HashMap;
 
 use super::listing::Section;
-use super::{Action, Detail, Overview, Prose, Recurs, Row, Source, Tab};
+use super::{Action, Detail, Overview, Prose, Recurs, Report, Row, Source, Tab};
 use crate::arrange::Arrange;
 use crate::link::v1;
 
@@ -90,7 +90,7 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         drifted: listed(&shared.drift).iter().filter(|detail| detail.has_real_drift()).count(),
         has_all_drift: shared.all_drift,
         resources: listed(&shared.state).iter().filter(|detail| !detail.row.is_output).count(),
-        shortfalls: Vec::new(),
+        shortfalls: unpack::sentences(&shared.shortfalls),
         notices: unpack::sentences(&shared.notices),
         unread: 0,
         wishes: Vec::new(),
@@ -108,6 +108,10 @@ fn searchable(detail: &Detail) -> String {
 }
 
 impl Source for Excerpt {
+    fn report(&self) -> Option<&Report> {
+        None
+    }
+
     fn overview(&self) -> Overview {
         self.overview.clone()
     }

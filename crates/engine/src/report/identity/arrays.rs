@@ -1,7 +1,7 @@
 //! Finds an instance's arrays, at any depth, and lines up their sides.
 
 use crate::arrange::Arrange;
-use crate::diff::{self, Hints, Item, Nature};
+use crate::diff::{self, Diff, Hints, Item, Nature};
 use crate::explain::Subject;
 use crate::value::{ABSENT, Path, Step, Value};
 use crate::vocabulary::{Fate, Side};
@@ -17,6 +17,8 @@ pub(super) struct Array<'a> {
     pub fate: Fate,
     /// Each element's place on the two sides, and whether it moved.
     pub slots: Vec<(Option<usize>, Option<usize>, bool)>,
+    /// With two sides, their difference. Its items, if it has any, are in step with the slots.
+    pub diff: Option<Diff>,
 }
 
 struct Walk<'a> {
@@ -76,6 +78,7 @@ fn configured<'a>(array: &Array<'a>) -> Option<Array<'a>> {
         nature: Nature::Set,
         fate: Fate::Kept,
         slots,
+        diff: None,
     })
 }
 
@@ -149,6 +152,7 @@ impl Walk<'_> {
             nature,
             fate: if is_new { Fate::Added } else { Fate::Kept },
             slots,
+            diff: sides.1.map(|_| diff),
         });
     }
 }

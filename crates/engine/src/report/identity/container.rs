@@ -32,7 +32,9 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
         _ if array.sides.0 == Side::Configured => {
             (Container::Set, prose!("The plan has fewer elements than the config, as only a set can."))
         }
-        (_, _, Some(proof)) => (Container::List, prose!("The values prove a list: {proof}.")),
+        (_, _, Some(proof)) if array.nature != Nature::Set => {
+            (Container::List, prose!("The values prove a list: {proof}."))
+        }
         (_, Some(Collection::List), _) => (
             Container::List,
             prose!(

@@ -5,10 +5,12 @@ mod codes;
 mod container;
 mod notes;
 mod pairs;
+mod public;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CodeBasis, Container, Fate, Piece, Prose, Side, Unit};
+use super::{Action, CodeBasis, Container, Detail, Fate, Piece, Prose, Side, Tab, Unit};
+use crate::arrange::Arrange;
 use arrays::Array;
 
 /// What a person can look through, of one instance's arrays and of one array's elements.
@@ -85,6 +87,8 @@ pub struct Element {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
+    /// Only what an explanation needs.
+    Public,
     Page,
     All,
 }
@@ -97,6 +101,24 @@ impl Unit {
             .take(most)
             .map(|array| Identity::new(array, &Hashing::default(), extent))
             .collect()
+    }
+
+    /// Those that explain `detail`. Of a state, also how each of its sets is hashed.
+    pub(super) fn public_identities(&self, id: usize, detail: &Detail) -> Vec<Identity> {
+        let has_nothing_to_explain = detail.attributes.is_empty() && detail.drift.is_empty();
+        if has_nothing_to_explain && !self.is_state() && detail.row.action != Action::Create {
+            return Vec::new();
+        }
+        let explains = |array: &&Array| {
+            let path = array.path.to_string();
+            (self.is_state() && array.sides.1.is_none())
+                || [Tab::Changes, Tab::Drift]
+                    .into_iter()
+                    .any(|tab| detail.is_explained_by(&path, array.sides, tab))
+        };
+        let arrays = self.arrays(id);
+        let needed = arrays.iter().filter(explains).take(MOST_ARRAYS);
+        needed.map(|array| Identity::new(array, &Hashing::default(), Extent::Public)).collect()
     }
 
     pub(super) fn rehash(&self, id: usize, at: usize, hashing: &Hashing) -> Option<Identity> {
@@ -113,9 +135,18 @@ impl Identity {
         let (container, evidence) = container::of(array);
         let hasher = codes::Hasher::new(array, container, wanted);
         let mut pairs = pairs::of(array, container, &hasher);
-        let notes = [evidence].into_iter().chain(notes::of(array, container, &hasher, &pairs)).collect();
-        let omitted = if extent == Extent::Page { pairs::cut(&mut pairs, MOST_PAIRS) } else { 0 };
+        let mut notes: Vec<Prose> =
+            [evidence].into_iter().chain(notes::of(array, container, &hasher, &pairs)).collect();
         let has_codes = pairs.iter().flat_map(Pair::elements).any(|element| element.basis.is_some());
+        if extent == Extent::Public {
+            notes.extend(public::cut(array, container, &hasher.hashing(), &mut pairs));
+        }
+        if container == Container::Set {
+            pairs.arrange_by_key(|pair| (pair.fate, pair.elements().next().map(|element| element.position)));
+        }
+        if extent != Extent::All {
+            pairs::cut(&mut pairs, MOST_PAIRS);
+        }
         let title = match container {
             Container::List => "a list, compared by position",
             Container::Set if array.sides.0 == Side::Configured => "a set, here as it is configured",
@@ -129,8 +160,8 @@ impl Identity {
             container,
             title: title.into(),
             sides: array.sides,
+            omitted: array.slots.len() - pairs.len(),
             pairs,
-            omitted,
             hashing: hasher.hashing(),
             functions: hasher.functions(),
             members: hasher.members(),

@@ -13,7 +13,7 @@ use crate::report::Piece;
 use crate::value::{Value, show};
 use crate::vocabulary::{Container, Fate, Side};
 
-const LONGEST_TEXT: usize = 300;
+pub(super) const LONGEST_TEXT: usize = 300;
 /// Of one member's bytes.
 const LONGEST_PART: usize = 2000;
 
@@ -25,6 +25,7 @@ struct Column<'a> {
     collides: Vec<bool>,
 }
 
+/// One for each of the array's slots.
 pub(super) fn of(array: &Array, container: Container, hasher: &Hasher) -> Vec<Pair> {
     let [old, new] = [0, 1].map(|side| Column::new(array, side, container, hasher));
     let pair = |&(before, after, is_moved): &(Option<usize>, Option<usize>, bool)| {
@@ -52,21 +53,19 @@ pub(super) fn of(array: &Array, container: Container, hasher: &Hasher) -> Vec<Pa
             differing,
         }
     };
-    let mut pairs: Vec<Pair> = array.slots.iter().map(pair).collect();
-    if container == Container::Set {
-        pairs.arrange_by_key(|pair| (pair.fate, pair.elements().next().map(|element| element.position)));
-    }
-    pairs
+    array.slots.iter().map(pair).collect()
 }
 
-/// Keeps at most `most`, those that change or collide before others, and tells how many went.
-pub(super) fn cut(pairs: &mut Vec<Pair>, most: usize) -> usize {
-    let is_notable = |pair: &Pair| pair.fate != Fate::Kept || pair.elements().any(|element| element.collides);
-    let (all, mut spare) =
-        (pairs.len(), most.saturating_sub(pairs.iter().filter(|pair| is_notable(pair)).count()));
+/// Whether it changes or collides.
+pub(super) fn is_notable(pair: &Pair) -> bool {
+    pair.fate != Fate::Kept || pair.elements().any(|element| element.collides)
+}
+
+/// Keeps at most `most`, those that change or collide before others.
+pub(super) fn cut(pairs: &mut Vec<Pair>, most: usize) {
+    let mut spare = most.saturating_sub(pairs.iter().filter(|pair| is_notable(pair)).count());
     pairs.retain(|pair| is_notable(pair) || spare.checked_sub(1).inspect(|rest| spare = *rest).is_some());
     pairs.truncate(most);
-    all - pairs.len()
 }
 
 impl<'a> Column<'a> {
