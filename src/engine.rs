@@ -116,7 +116,7 @@ impl Engine {
         self.stage.set(Stage::Starting);
         let Some(bridge) = Bridge::start(tell) else { return tell(News::FailedToStart) };
         if let Some((_, name, link)) = self.preview.write_value().take() {
-            let add = Request::Add { names: vec![name], is_previous: false, replaces: None };
+            let add = Request::Add { names: vec![name], is_previous: false, is_found: false, replaces: None };
             bridge.ask(&add, &[link], Box::new(|_| {}));
         }
         self.bridge.set_value(Some(bridge));

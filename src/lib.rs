@@ -37,6 +37,8 @@ pub enum Request {
     Add {
         names: Vec<String>,
         is_previous: bool,
+        /// Whether they were found in a folder, where Terraform's rules say which of them count.
+        is_found: bool,
         replaces: Option<usize>,
     },
     Remove {

@@ -34,7 +34,11 @@ pub struct Batch {
 }
 
 /// What is loaded, with its ids, kept so that it can be given to a new worker.
-type Kept = Vec<(usize, String, Blob)>;
+#[derive(Clone, Default)]
+struct Kept {
+    files: Vec<(usize, String, Blob)>,
+    is_found: bool,
+}
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -46,6 +50,8 @@ pub struct Page {
     pub filter: RwSignal<Filter>,
     /// The top row of the list, which is shown until one is chosen.
     pub first_row: RwSignal<Option<usize>>,
+    /// The texts to hide in whatever is shared of this plan.
+    pub hidden: RwSignal<Vec<String>>,
     pub bench: Bench,
     pub engine: Engine,
     /// By their files.
@@ -65,6 +71,7 @@ impl Page {
             route: RwSignal::new(Route::current()),
             filter: RwSignal::default(),
             first_row: RwSignal::default(),
+            hidden: RwSignal::default(),
             bench: Bench::default(),
             catalogs: RwSignal::default(),
             link: StoredValue::default(),
@@ -105,12 +112,17 @@ impl Page {
         self.reading.update(|labels| labels.push(label));
         self.forget(batch.replaces.as_slice());
         self.ask(
-            &Request::Add { names, is_previous: batch.is_previous, replaces: batch.replaces },
+            &Request::Add {
+                names,
+                is_previous: batch.is_previous,
+                is_found: batch.is_found,
+                replaces: batch.replaces,
+            },
             &blobs,
             move |response| {
                 self.reading.update(|labels| drop(labels.drain(..labels.len().min(1))));
                 let Response::Loaded(loaded, outcomes) = response else { return };
-                let (mut kept, mut failed) = (Kept::new(), Vec::new());
+                let (mut kept, mut failed) = (Vec::new(), Vec::new());
                 for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
                     match outcome {
                         Ok(id) => kept.push((id, name, blob)),
@@ -126,7 +138,7 @@ impl Page {
                     let older =
                         batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
                     older.inspect(|(older, _)| self.remove(vec![*older]));
-                    self.kept.update_value(|all| all.push(kept));
+                    self.kept.update_value(|all| all.push(Kept { files: kept, is_found: batch.is_found }));
                     self.show(*loaded);
                 }
             },
@@ -139,15 +151,16 @@ impl Page {
     }
 
     fn forget(self, ids: &[usize]) {
-        self.kept
-            .update_value(|all| all.iter_mut().for_each(|kept| kept.retain(|input| !ids.contains(&input.0))));
+        self.kept.update_value(|all| {
+            all.iter_mut().for_each(|kept| kept.files.retain(|input| !ids.contains(&input.0)))
+        });
     }
 
     /// The name that an input was added under, and its contents.
     pub fn file(self, id: usize) -> Option<(String, Blob)> {
         self.kept.with_value(|all| {
             all.iter()
-                .flatten()
+                .flat_map(|kept| &kept.files)
                 .find(|input| input.0 == id)
                 .map(|(_, name, blob)| (name.clone(), blob.clone()))
         })
@@ -196,6 +209,10 @@ impl Page {
             route::keep_payload(payload);
             self.jump(if is_named { Route::current() } else { first.unwrap_or_default() });
         }
+        // Another form of the plan, or its config, may take the place of what is shown. The same texts are in those.
+        if loaded.overview.is_none() {
+            self.hidden.set(Vec::new());
+        }
         self.loaded.set(loaded);
     }
 
@@ -242,10 +259,10 @@ impl Page {
         self.catalogs.set(BTreeMap::new());
         self.engine.start(self);
         for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
-            let wanted = kept.iter().filter(|input| (Some(input.0) == previous) == is_previous);
+            let wanted = kept.files.iter().filter(|input| (Some(input.0) == previous) == is_previous);
             let files: Vec<_> = wanted.map(|(_, name, blob)| (name.clone(), blob.clone())).collect();
             if !files.is_empty() {
-                self.send(Batch { files, is_previous, ..Batch::default() });
+                self.send(Batch { files, is_previous, is_found: kept.is_found, ..Batch::default() });
             }
         }
     }

@@ -58,6 +58,7 @@ fn problems(overview: &Overview) -> AnyView {
         {overview.is_excerpt.then(|| pane::excerpt(overview))}
         <div class="title"><h2>{headline}</h2>{(!overview.warnings.is_empty()).then(|| share::button(share::Scope::Plan(Tab::Changes, None)))}</div>
         {wish}
+        {(!overview.is_excerpt).then(|| parts::shortfalls(overview))}
         {notices.collect_view()}
         {overview.faults.iter().map(fault).collect_view()}
         {overview.warnings.iter().map(warning).collect_view()}

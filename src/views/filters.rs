@@ -85,6 +85,7 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
         <div class="headline"><h2>{headline}</h2><span>{overview.tool.clone()}</span></div>
         {(!overview.providers.is_empty()).then(|| view! { <p class="providers">{overview.providers.join(" · ")}</p> })}
         <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
+        {parts::shortfalls(overview)}
         {notices(overview)}
         {problems(overview)}
         {(overview.unread > 0).then(|| unread::view(page, overview.unread))}

@@ -119,7 +119,12 @@ fn back(page: Page) -> impl Fn() -> String {
 /// A phone shows no sidebar, so the versions and notices stand here too.
 pub fn excerpt(overview: &Overview) -> AnyView {
     let versions: Vec<&str> = overview.tool.iter().chain(&overview.providers).map(String::as_str).collect();
-    let notices = overview.notices.iter().map(|notice| (" ", parts::prose(notice))).collect_view();
+    let notices = overview
+        .shortfalls
+        .iter()
+        .chain(&overview.notices)
+        .map(|notice| (" ", parts::prose(notice)))
+        .collect_view();
     view! {
         <p class="excerpt">
             <strong>"Shared excerpt."</strong>

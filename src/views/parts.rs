@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use whyplan_engine::report::{Action, Piece, Prose, Row};
+use whyplan_engine::report::{Action, Overview, Piece, Prose, Row};
 
 /// How long a copy button shows its outcome, in milliseconds.
 const OUTCOME_SHOWN: u32 = 1500;
@@ -14,6 +14,12 @@ pub fn prose(sentence: &Prose) -> AnyView {
         if is_code { view! { <code>{text}</code> }.into_any() } else { text.into_any() }
     };
     sentence.spans().map(span).collect_view().into_any()
+}
+
+/// Why the plan is not whole. It is never folded away.
+pub fn shortfalls(overview: &Overview) -> AnyView {
+    let reason = |reason: &Prose| view! { <p class="notice shortfall">{prose(reason)}</p> };
+    overview.shortfalls.iter().map(reason).collect_view().into_any()
 }
 
 pub fn pieces(pieces: &[Piece]) -> AnyView {

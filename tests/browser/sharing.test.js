@@ -40,8 +40,10 @@ pageTest("a shared change opens on a phone with the same verdict", async (page) 
 pageTest("the dialog shows what the link holds, and hides what is asked", async (page) => {
   const plan = fixture("recorded/set-rehash/plan.json").buffer.toString().replaceAll("10.2.0.0/16", "54.1.2.3/32");
   const dialog = await share(page, file("plan.json", plan), "aws_security_group.web");
+  await shows(dialog.locator(".contents"), "<ip-1>/32");
+  assert.doesNotMatch(payload(await copy(page, "Copy link")), /54\.1\.2\.3|10\.9\.0\.0/);
+  await dialog.getByLabel("Add the unchanged values").check();
   await shows(dialog.locator(".contents"), "<ip-1>/32", "10.9.0.0/24");
-  assert.ok(!payload(await copy(page, "Copy link")).includes("54.1.2.3"));
   await dialog.getByLabel("Use stand-ins").uncheck();
   await dialog.getByLabel("Another value to hide").fill("10.9.0.0");
   await page.keyboard.press("Enter");
@@ -49,6 +51,35 @@ pageTest("the dialog shows what the link holds, and hides what is asked", async 
   assert.ok(!payload(await copy(page, "Copy link")).includes("10.9.0.0"));
   await page.keyboard.press("Escape");
   await dialog.waitFor({ state: "detached" });
+}, CLIPBOARD);
+
+pageTest("a text to hide counts as it is typed, and stays until the plan is closed", async (page) => {
+  const dialog = await share(page, fixture("recorded/set-rehash/plan.json"), "aws_security_group.web");
+  const field = dialog.getByLabel("Another value to hide");
+  await field.fill("not in the plan");
+  await shows(dialog.getByRole("status").filter({ hasText: "matches" }), "Nothing in this link matches", "not in the plan");
+  await field.fill("10.2.0.0");
+  await shows(dialog.locator(".contents"), "<hidden-1>/16");
+  assert.ok(!payload(await copy(page, "Copy link")).includes("10.2.0.0"));
+  await dialog.getByRole("button", { name: "Close" }).click();
+  await dialog.waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Share" }).click();
+  await shows(dialog.locator(".contents"), "<hidden-1>/16");
+  await dialog.getByRole("button", { name: "Close" }).click();
+
+  await page.getByRole("button", { name: "Remove plan.json" }).click();
+  await page.locator(".drop-area").waitFor();
+  await share(page, fixture("recorded/set-rehash/plan.json"), "aws_security_group.web");
+  await shows(dialog.locator(".contents"), "10.2.0.0/16");
+}, CLIPBOARD);
+
+pageTest("a plan that is not whole says so first, also in its link", async (page) => {
+  const text = fixture("recorded/set-rehash/plan.txt").buffer.toString();
+  const cut = text.slice(0, text.indexOf("  # aws_security_group.web"));
+  await share(page, file("plan.txt", cut), "aws_security_group.data");
+  await shows(page.locator(".headline h2"), "Incomplete");
+  const reason = await page.locator(".shortfall").first().innerText();
+  await onPhone(await copy(page, "Copy link"), (phone) => shows(phone.locator(".pane"), reason));
 }, CLIPBOARD);
 
 pageTest("the dialog and its choices outlast a catalog that comes late, but not the plan", async (page) => {

@@ -1,7 +1,7 @@
 //! Adds the files that come together to the analysis.
 
 use web_sys::Blob;
-use whyplan_engine::Analysis;
+use whyplan_engine::{Analysis, Refusal};
 use whyplan_web::{Failure, Message, fetch};
 
 use crate::reader::Reader;
@@ -14,12 +14,18 @@ pub async fn add_all(
     analysis: &mut Analysis,
     names: &[String],
     blobs: &[Blob],
+    is_found: bool,
 ) -> Vec<Result<usize, Failure>> {
-    let (mut outcomes, mut first, mut reader) = (Vec::new(), None, Reader::new(blobs));
+    let (mut outcomes, batch, mut reader) = (Vec::new(), analysis.begin_batch(), Reader::new(blobs));
     for (name, blob) in names.iter().zip(blobs) {
-        let outcome = add(analysis, first, name, blob, &mut reader).await;
-        first = first.or(outcome.as_ref().ok().copied());
-        outcomes.push(outcome);
+        outcomes.push(match read(blob, &mut reader).await {
+            Ok(bytes) if is_found => take(analysis.add_found(batch, name, bytes), analysis),
+            Ok(bytes) => take(analysis.add_beside(batch, name, bytes), analysis),
+            Err(failure) => {
+                analysis.add_unreadable(batch, name);
+                Err(failure)
+            }
+        });
     }
     for (name, outcome) in names.iter().zip(&mut outcomes) {
         if matches!(outcome, Err(Failure::Refused(_))) && analysis.reads(name) {
@@ -29,19 +35,13 @@ pub async fn add_all(
     outcomes
 }
 
-async fn add(
-    analysis: &mut Analysis,
-    first: Option<usize>,
-    name: &str,
-    blob: &Blob,
-    reader: &mut Reader,
-) -> Result<usize, Failure> {
+async fn read(blob: &Blob, reader: &mut Reader) -> Result<Vec<u8>, Failure> {
     Analysis::check_size(blob.size() as u64).map_err(Failure::Refused)?;
-    let bytes = reader.read(blob).await?;
-    let added = match first {
-        Some(first) => analysis.add_beside(first, name, bytes),
-        None => analysis.add(name, bytes),
-    };
+    reader.read(blob).await
+}
+
+/// A scenario goes to the lab, and does not stay among the inputs.
+fn take(added: Result<usize, Refusal>, analysis: &mut Analysis) -> Result<usize, Failure> {
     let id = added.map_err(Failure::Refused)?;
     let Some(scenario) = analysis.scenario().cloned() else { return Ok(id) };
     analysis.remove(id);

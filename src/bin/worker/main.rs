@@ -78,10 +78,10 @@ async fn answer(analysis: &mut Analysis, request: Request, blobs: &[Blob]) -> Re
         }
         Request::Remove { ids } => ids.into_iter().for_each(|id| analysis.remove(id)),
         Request::SetPrevious { id } => analysis.set_previous(id),
-        Request::Add { names, is_previous, replaces } => {
+        Request::Add { names, is_previous, is_found, replaces } => {
             let is_first = analysis.inputs().is_empty();
             replaces.inspect(|id| analysis.remove(*id));
-            outcomes = intake::add_all(analysis, &names, blobs).await;
+            outcomes = intake::add_all(analysis, &names, blobs, is_found).await;
             if let Some(&last) = outcomes.iter().flatten().last().filter(|_| is_previous) {
                 analysis.set_previous(Some(last));
             }

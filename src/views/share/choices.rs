@@ -6,6 +6,7 @@ use whyplan_engine::Sharing;
 use whyplan_engine::report::Tab;
 
 use super::Outcome;
+use crate::state::Page;
 use crate::views::parts;
 
 /// A whole plan may have thousands.
@@ -28,21 +29,34 @@ pub fn scope(sharing: RwSignal<Sharing>, row: usize) -> AnyView {
         .into_any()
 }
 
+pub fn unchanged(sharing: RwSignal<Sharing>) -> AnyView {
+    let flip = move |event| sharing.update(|sharing| sharing.with_unchanged = event_target_checked(&event));
+    view! { <label><input type="checkbox" on:change=flip />"Add the unchanged values around each change, and the hash codes that cover them"</label> }
+        .into_any()
+}
+
+/// `hidden` and `text`, unless that is blank or among them.
+pub fn with_text(mut hidden: Vec<String>, text: &str) -> Vec<String> {
+    let text = text.trim();
+    if !text.is_empty() && !hidden.iter().any(|known| known == text) {
+        hidden.push(text.into());
+    }
+    hidden
+}
+
 /// `typed` is the text in the field. Selecting some of the contents puts that there.
 pub fn hiding(sharing: RwSignal<Sharing>, outcome: Outcome, typed: RwSignal<String>) -> AnyView {
+    let page = Page::get();
     let flip =
         move |event| sharing.update(|sharing| sharing.keeps_identifiers = !event_target_checked(&event));
     let hide = move |event: SubmitEvent| {
         event.prevent_default();
-        let value = typed.get_untracked().trim().to_owned();
+        page.hidden.set(with_text(page.hidden.get_untracked(), &typed.get_untracked()));
         typed.set(String::new());
-        if !value.is_empty() && !sharing.with_untracked(|sharing| sharing.hidden.contains(&value)) {
-            sharing.update(|sharing| sharing.hidden.push(value));
-        }
     };
     let hidden = move |value: String| {
         let (label, text) = (format!("Show {value} again"), value.clone());
-        let undo = move |_| sharing.update(|sharing| sharing.hidden.retain(|other| *other != value));
+        let undo = move |_| page.hidden.update(|hidden| hidden.retain(|other| *other != value));
         view! { <span class="input"><span class="name"><bdi>{text}</bdi></span><button type="button" aria-label=label on:click=undo>"×"</button></span> }
     };
     view! {
@@ -57,11 +71,19 @@ pub fn hiding(sharing: RwSignal<Sharing>, outcome: Outcome, typed: RwSignal<Stri
                 on:input=move |event| typed.set(event_target_value(&event))
             />
             <button class="button">"Hide"</button>
-            {move || sharing.get().hidden.into_iter().map(hidden).collect_view()}
+            {move || page.hidden.get().into_iter().map(hidden).collect_view()}
         </form>
+        {move || outcome.with(|outcome| unmatched(&outcome.as_ref()?.as_ref().ok()?.unmatched))}
         {move || outcome.with(|outcome| key(&outcome.as_ref()?.as_ref().ok()?.stand_ins))}
     }
     .into_any()
+}
+
+fn unmatched(texts: &[String]) -> Option<AnyView> {
+    let names = texts.iter().map(|text| view! { " " <code>{text.clone()}</code> }).collect_view();
+    (!texts.is_empty()).then(|| {
+        view! { <p class="notice" role="status">"Nothing in this link matches" {names}</p> }.into_any()
+    })
 }
 
 fn key(stand_ins: &[(String, String)]) -> Option<AnyView> {

@@ -47,8 +47,17 @@ fn dialog(scope: Scope, open: Open) -> AnyView {
     let (page, element) = (Page::get(), NodeRef::<html::Dialog>::new());
     let mut first = Sharing::default();
     (first.tab, first.rows, first.base_url) = (tab, Vec::from_iter(row), route::base());
-    let (sharing, outcome, selected) =
-        (RwSignal::new(first), Outcome::default(), RwSignal::new(String::new()));
+    let (chosen, outcome, typed) = (RwSignal::new(first), Outcome::default(), RwSignal::new(String::new()));
+    // Text that is typed counts at once, since one who types it and copies the link takes it to be hidden.
+    let sharing = Memo::new(move |_| {
+        let mut sharing = chosen.get();
+        sharing.hidden = choices::with_text(page.hidden.get(), &typed.get());
+        sharing
+    });
+    let close = move |_| {
+        page.hidden.set(sharing.get_untracked().hidden);
+        open.set(None);
+    };
     Effect::new(move || _ = element.get().map(|dialog| dialog.show_modal()));
     Effect::new(move || {
         page.loaded.track();
@@ -68,17 +77,20 @@ fn dialog(scope: Scope, open: Open) -> AnyView {
     let select = move |_| {
         let text =
             window().get_selection().ok().flatten().map(|selection| String::from(selection.to_string()));
-        text.filter(|text| !text.is_empty() && !text.trim().contains('\n'))
-            .inspect(|text| selected.set(text.clone()));
+        text.filter(|text| !text.is_empty() && !text.trim().contains('\n')).inspect(|text| {
+            page.hidden.set(sharing.get_untracked().hidden);
+            typed.set(text.clone());
+        });
     };
     view! {
-        <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=move |_| open.set(None)>
+        <dialog class="sharing" node_ref=element aria-labelledby="share-title" on:close=close>
             <header>
                 <h2 id="share-title">"Share"</h2>
-                {row.map(|row| choices::scope(sharing, row))}
+                {row.map(|row| choices::scope(chosen, row))}
                 <button class="button" on:click=move |_| _ = element.get_untracked().map(|dialog| dialog.close())>"Close"</button>
             </header>
-            {choices::hiding(sharing, outcome, selected)}
+            {matches!(scope, Scope::Plan(..)).then(|| choices::unchanged(chosen))}
+            {choices::hiding(chosen, outcome, typed)}
             <p class="evidence">"This is all that the link holds. Secrets are left out, but one that nothing marks can be missed, so read it first."</p>
             <div class="contents" tabindex="0" role="region" aria-label="What the link holds" on:pointerup=select>
                 {move || outcome.with(contents)}
