@@ -8,6 +8,8 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::common::CommonWords;
+use super::digests::Digests;
 use super::{names, occurrences};
 use crate::value::{Value, embedded};
 
@@ -28,11 +30,13 @@ pub(super) struct Dictionary {
     searcher: Option<AhoCorasick>,
     /// The length of the shortest spelling.
     shortest: Option<usize>,
+    digests: Digests,
+    pub common: CommonWords,
 }
 
 impl Dictionary {
-    pub fn new<'a>(marked: &[Value], guessed: impl Iterator<Item = &'a Value>) -> Self {
-        let mut dictionary = Self::default();
+    pub fn new<'a>(marked: &[Value], guessed: impl Iterator<Item = &'a Value>, common: CommonWords) -> Self {
+        let mut dictionary = Self { common, ..Self::default() };
         for value in marked {
             match value.scalar_text() {
                 Some(text) => dictionary.add(text, SHORTEST_WORD),
@@ -49,8 +53,11 @@ impl Dictionary {
     }
 
     fn add(&mut self, text: &str, shortest: usize) {
+        self.digests.add(text);
         let text = text.trim();
-        if text.len() < shortest || names::is_setting(text) || !self.spellings.insert(text.to_owned()) {
+        self.digests.add(text);
+        let is_ordinary = text.len() < shortest || names::is_setting(text) || self.common.has(text);
+        if is_ordinary || !self.spellings.insert(text.to_owned()) {
             return;
         }
         if (SHORTEST_PART..=LONGEST_ENCODED).contains(&text.len()) {
@@ -76,8 +83,14 @@ impl Dictionary {
         self.spellings.contains(text)
     }
 
-    /// Where secrets occur in `text`. The ranges may overlap.
+    /// Where secrets and their hashes occur in `text`. The ranges may overlap.
     pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        let mut spans = self.copies(text);
+        spans.extend(self.digests.spans(text));
+        spans
+    }
+
+    fn copies(&self, text: &str) -> Vec<Range<usize>> {
         if self.shortest.is_none_or(|shortest| text.len() < shortest) {
             return Vec::new();
         }

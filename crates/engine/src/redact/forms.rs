@@ -1,126 +1,175 @@
-//! Secrets inside text, known by how they look: private keys, credentials in URLs, well-known token
-//! prefixes, and anything assigned to a secret's name.
+//! Secrets inside text, known by how they look: private keys, credentials in URLs, well-known tokens and webhooks,
+//! and anything that is assigned to a secret's name or given to a command as one.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::names;
+use super::names::{self, Naming};
 use super::sieve::Sieve;
+use super::{assignments, commands, data, manifests, random};
+use crate::arrange::Arrange;
 use crate::value::show;
 
-/// Every secret's name holds one of these.
-const NAME_HINTS: &[&str] = &[
-    "pass",
-    "pwd",
-    "psk",
-    "secret",
-    "token",
-    "key",
-    "credential",
-    "connection",
-    "authorization",
-    "kubeconfig",
-];
-/// What follows one of these is a token, if it is long enough.
-const TOKEN_PREFIXES: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "ghu_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "xoxa-",
-    "xapp-",
-    "sk_live_",
-    "rk_live_",
-    "sk-proj-",
-    "sk-ant-",
-    "AIza",
-    "hvs.",
-    "dop_v1_",
-    "$2a$",
-    "$2b$",
-    "$2y$",
-    "$6$",
-    "$argon2",
-];
-/// The same, for words that are no part of the token.
-const TOKEN_LEADS: &[&str] = &["Bearer ", "Basic ", "hooks.slack.com/services/", "/api/webhooks/", "sig="];
-const OTHER_MARKS: &[&str] = &["-----BEGIN ", "://", ".eyJ"];
+pub(super) const FILE: &str = include_str!("forms.txt");
 const SHORTEST_TOKEN: usize = 12;
-/// Bounds the work for each hint, in text that is one endless word.
-const LONGEST_NAME: usize = 64;
+/// Bounds the work for each mark, in text that is one endless word.
 const LONGEST_AUTHORITY: usize = 512;
 
-static NAMES: LazyLock<Sieve> = LazyLock::new(|| Sieve::new(NAME_HINTS, true));
-static MARKS: LazyLock<Sieve> =
-    LazyLock::new(|| Sieve::new(&[TOKEN_PREFIXES, TOKEN_LEADS, OTHER_MARKS].concat(), false));
-
-pub(super) fn has_name_hint(text: &str) -> bool {
-    NAMES.find_all(text).next().is_some()
+/// Which secrets are wanted.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Search {
+    #[default]
+    All,
+    /// Those whose copies are worth hiding too.
+    Sure,
 }
 
-/// The words in `text` that name a secret.
-pub(super) fn secret_names(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
-    let names = NAMES.find_all(text).map(move |hit| {
-        let (before, after) = (text[..hit.start].bytes().rev(), text[hit.end..].bytes());
-        hit.start - before.take(LONGEST_NAME).take_while(is_name).count()
-            ..hit.end + after.take(LONGEST_NAME).take_while(is_name).count()
-    });
-    names.filter(|name| names::is_secret(&text[name.clone()]))
+impl Search {
+    pub fn hides_text(self, naming: Naming, text: &str) -> bool {
+        naming.hides_text(text) && (self == Self::All || naming.is_sure_of(text))
+    }
 }
 
-/// Whether unparsed JSON is worth a closer look.
+#[derive(Clone, Copy)]
+enum Start {
+    Prefix,
+    Lead,
+    Command(&'static [&'static str]),
+}
+
+/// The texts that a form starts with, sorted, and a bit for the first two bytes of each.
+struct Starts {
+    all: Vec<(&'static str, Start)>,
+    pairs: [u128; 128],
+}
+
+static STARTS: LazyLock<Starts> = LazyLock::new(|| {
+    let listed = |section, start| data::words(FILE, section).into_iter().map(move |text| (text, start));
+    let commands = commands::patterns().map(|(name, arguments)| (name, Start::Command(arguments)));
+    let mut all: Vec<_> =
+        listed("prefixes", Start::Prefix).chain(listed("leads", Start::Lead)).chain(commands).collect();
+    all.arrange_by_key(|(text, _)| *text);
+    let mut pairs = [0; 128];
+    all.iter().for_each(|(text, _)| pairs[usize::from(text.as_bytes()[0])] |= 1 << text.as_bytes()[1]);
+    Starts { all, pairs }
+});
+
+static MARKS: LazyLock<Sieve> = LazyLock::new(|| {
+    Sieve::new(&["-----BEGIN ", "://", ".eyJ", "@tcp(", "@unix(", "Basic ", "Bearer ", "oracle:thin:"], false)
+});
+
+/// Whether unparsed JSON may hold a secret whose copies could not be known by themselves.
 pub(super) fn hints_at_secret(json: &str) -> bool {
-    let is_unset = |rest: &str| {
-        ["\":null", "\":\"\"", "\":false", "\":true", "\":[]"].iter().any(|e| rest.starts_with(e))
+    let is_set = |(name, naming): (Range<usize>, Naming)| {
+        let Some(value) = json[name.end..].strip_prefix("\":").map(str::trim_start) else { return true };
+        let is_unset = ["null", "\"\"", "false", "true", "[]"].iter().any(|unset| value.starts_with(unset));
+        !is_unset && (naming == Naming::Secret || value.starts_with('"'))
     };
-    secret_names(json).any(|name| !is_unset(&json[name.end..]))
-        || MARKS.find_all(json).any(|hit| marked(json, hit).is_some())
+    names::find_all(json).any(is_set) || MARKS.find_all(json).any(|hit| marked(json, hit).is_some())
 }
 
 /// Where the secrets are. The ranges may overlap, and are in no order.
-pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
+pub(super) fn spans(text: &str, search: Search) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
-    scan(secret_names(text), |name| assigned(text, name), &mut spans);
-    scan(MARKS.find_all(text), |hit| marked(text, hit), &mut spans);
+    // A hint inside the last secret is skipped, which keeps the work linear.
+    let is_covered = |spans: &[Range<usize>], at: usize| spans.last().is_some_and(|last| last.contains(&at));
+    let mut has_manifest = false;
+    for (name, naming) in names::find_all(text) {
+        has_manifest |= &text[name.clone()] == "Secret";
+        if !is_covered(&spans, name.end) {
+            spans.extend(
+                assignments::value(text, name).filter(|span| search.hides_text(naming, &text[span.clone()])),
+            );
+        }
+    }
+    if has_manifest {
+        spans.extend(manifests::spans(text));
+    }
+    for hit in MARKS.find_all(text) {
+        if !is_covered(&spans, hit.start) {
+            spans.extend(marked(text, hit));
+        }
+    }
+    for (hit, start) in starts(text) {
+        match start {
+            _ if is_covered(&spans, hit.start) => {}
+            Start::Prefix => spans.extend(prefixed(text, hit)),
+            Start::Lead => spans.extend(token_at(text, hit.end, "@:")),
+            Start::Command(arguments) => spans.extend(commands::secrets(text, hit.end, arguments)),
+        }
+    }
     spans
 }
 
-/// A hint inside the last secret is skipped, which keeps the work linear.
-fn scan(
-    hints: impl Iterator<Item = Range<usize>>,
-    find: impl Fn(Range<usize>) -> Option<Range<usize>>,
-    spans: &mut Vec<Range<usize>>,
-) {
-    let mut covered = 0;
-    for hint in hints {
-        if let Some(span) = (hint.end >= covered).then(|| find(hint)).flatten() {
-            covered = span.end;
-            spans.push(span);
-        }
-    }
+/// Only at the start of a word.
+fn starts(text: &str) -> impl Iterator<Item = (Range<usize>, Start)> {
+    let (bytes, Starts { all, pairs }) = (text.as_bytes(), &*STARTS);
+    let may_start = move |at: &usize| {
+        let (first, second) = (bytes[*at], bytes[*at + 1]);
+        let is_word_start =
+            || !bytes[..*at].last().is_some_and(u8::is_ascii_alphanumeric) || text[..*at].ends_with("\\n");
+        (first | second).is_ascii() && pairs[usize::from(first)] >> second & 1 == 1 && is_word_start()
+    };
+    (0..bytes.len().saturating_sub(1)).filter(may_start).flat_map(move |at| {
+        let pair = &text[at..at + 2];
+        let alike = all[all.partition_point(|(start, _)| *start < pair)..].iter();
+        alike
+            .take_while(move |(start, _)| start.starts_with(pair))
+            .filter(move |(start, _)| text[at..].starts_with(start))
+            .map(move |(start, kind)| (at..at + start.len(), *kind))
+    })
+}
+
+/// The token that starts at `start`, unless it is short or a word. It may hold the characters of `also`.
+fn token_at(text: &str, start: usize, also: &str) -> Option<Range<usize>> {
+    let is_token = |byte: &u8| {
+        byte.is_ascii_alphanumeric() || b"_-./+=$%".contains(byte) || also.as_bytes().contains(byte)
+    };
+    let token = &text[start..start + text[start..].bytes().take_while(is_token).count()];
+    let is_word = token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    (token.len() >= SHORTEST_TOKEN && !is_word).then_some(start..start + token.len())
+}
+
+/// Many a name starts as some token does, as `npm_config_cache` and `API-GATEWAY-PROD` do.
+fn prefixed(text: &str, prefix: Range<usize>) -> Option<Range<usize>> {
+    let is_hash = text[prefix.clone()].contains(['$', '{']);
+    let start = &text[prefix.end..prefix.end + show::head(&text[prefix.end..], 64).len()];
+    let start = start.split(|c: char| !c.is_ascii_alphanumeric() && !"_-.+".contains(c)).next()?;
+    let is_code = |part: &str| {
+        part.len() >= SHORTEST_TOKEN
+            && part.bytes().filter(u8::is_ascii_digit).count() > 4
+            && part.bytes().any(|byte| byte.is_ascii_alphabetic())
+    };
+    let is_token = is_hash || start.split(['_', '-', '.']).any(is_code) || !random::tokens(start).is_empty();
+    is_token
+        .then(|| token_at(text, prefix.end, if is_hash { ",:" } else { "" }))?
+        .map(|rest| prefix.start..rest.end)
 }
 
 fn marked(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
     let (mark, rest) = (&text[hit.clone()], &text[hit.end..]);
-    let is_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./+=$%".contains(byte);
-    let lead =
-        text[..hit.start].bytes().rev().take(LONGEST_AUTHORITY).take_while(u8::is_ascii_alphanumeric).count();
-    let start = match mark {
-        "-----BEGIN " => return private_key(rest).map(|length| hit.start..hit.end + length),
-        "://" => return url_password(rest).map(|span| hit.end + span.start..hit.end + span.end),
-        ".eyJ" => hit.start - lead,
-        _ if TOKEN_LEADS.contains(&mark) => hit.end,
-        _ if lead == 0 => hit.start,
-        _ => return None,
+    let start_of_word = |is_inside: fn(&u8) -> bool| {
+        hit.start - text[..hit.start].bytes().rev().take(LONGEST_AUTHORITY).take_while(is_inside).count()
     };
-    let token = &rest[..rest.bytes().take_while(is_token).count()];
-    let is_word = token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    (token.len() >= SHORTEST_TOKEN && !is_word).then_some(start..hit.end + token.len())
+    let is_secret = |span: &Range<usize>| names::could_be_secret_text(&text[span.clone()]);
+    match mark {
+        "-----BEGIN " => private_key(rest).map(|length| hit.start..hit.end + length),
+        "://" => url_password(rest).map(|span| hit.end + span.start..hit.end + span.end),
+        ".eyJ" => token_at(text, hit.end, "").map(|rest| start_of_word(u8::is_ascii_alphanumeric)..rest.end),
+        // The Go driver for MySQL takes `user:password@tcp(host)`.
+        "@tcp(" | "@unix(" => {
+            let start = start_of_word(|byte| byte.is_ascii_graphic() && !b"\"'".contains(byte));
+            let start = text[start..hit.start].find("://").map_or(start, |at| start + at + "://".len());
+            Some(start + text[start..hit.start].find(':')? + 1..hit.start).filter(is_secret)
+        }
+        // Oracle's takes `user/password@host`.
+        "oracle:thin:" => {
+            let (login, _) =
+                show::head(rest, LONGEST_AUTHORITY).split([' ', '\n', '"']).next()?.rsplit_once('@')?;
+            Some(hit.end + login.find('/')? + 1..hit.end + login.len()).filter(is_secret)
+        }
+        _ => token_at(text, hit.end, "~"),
+    }
 }
 
 /// The length of a PEM block after its first word, if it holds a private key.
@@ -147,56 +196,12 @@ fn url_password(rest: &str) -> Option<Range<usize>> {
         .then_some(user.len() + 1..user_info.len())
 }
 
-/// The value in `name=value`, `name: value`, `"name": "value"`, `--name value` or `<name>value<`.
-fn assigned(text: &str, name: Range<usize>) -> Option<Range<usize>> {
-    let after_name = &text[name.end..];
-    let unquoted = after_name.trim_start_matches(['\\', '"', '\'']);
-    let spaced = unquoted.trim_start_matches([' ', '\t']);
-    let stops: &[char] = &[' ', '\t', '\n', '\r', '"', '\'', ';', '&'];
-    let (rest, stops) = match spaced.as_bytes() {
-        [b'=', b'>', ..] | [b':', b'=', ..] => (&spaced[2..], stops),
-        [b'=', next, ..] if *next != b'=' => (&spaced[1..], stops),
-        [b':', ..] if unquoted.len() < after_name.len() => (&spaced[1..], &['\n', '\r', ',', '}'][..]),
-        // With no space after it, a colon is more likely part of an ARN.
-        [b':', b' ', ..] => (&spaced[1..], &['\n', '\r'][..]),
-        [b'>', ..] if text[..name.start].ends_with('<') => (&spaced[1..], &['<', '\n'][..]),
-        [b'-', ..] => return None,
-        _ if text[name].starts_with('-') && spaced.len() < unquoted.len() => (spaced, stops),
-        _ if after_name.starts_with(" '") => (after_name, stops),
-        _ => return None,
-    };
-    let rest = rest.trim_start_matches([' ', '\t']);
-    let (value, start) =
-        quoted(rest).unwrap_or_else(|| (rest.split(stops).next().unwrap_or_default().trim_end(), 0));
-    let is_structure =
-        start == 0 && (matches!(value, "|" | "|-" | ">" | ">-") || value.starts_with(['{', '[']));
-    let is_variable =
-        value.strip_prefix('$').is_some_and(|name| name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
-    let is_count = start == 0 && value.len() < 4 && value.parse::<u16>().is_ok();
-    let start = text.len() - rest.len() + start;
-    (names::could_be_secret_text(value) && !is_structure && !is_variable && !is_count)
-        .then_some(start..start + value.len())
-}
-
-/// The contents of a leading quoted string, and where they start. The quotes may be escaped themselves.
-fn quoted(text: &str) -> Option<(&str, usize)> {
-    let slashes = text.bytes().take_while(|&byte| byte == b'\\').count();
-    let quote = text[slashes..].chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    let inner = &text[slashes + 1..];
-    let closes = |at: &usize| {
-        inner[..*at].bytes().rev().take_while(|&byte| byte == b'\\').count() % (2 * slashes + 2) == slashes
-    };
-    let end =
-        inner.match_indices(quote).map(|(at, _)| at).find(closes).map_or(inner.len(), |at| at - slashes);
-    Some((&inner[..end], slashes + 1))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<&str> {
-        spans(text).into_iter().map(|span| &text[span]).collect()
+        spans(text, Search::All).into_iter().map(|span| &text[span]).collect()
     }
 
     #[test]

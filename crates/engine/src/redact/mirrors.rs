@@ -6,15 +6,18 @@
 //! ```
 //!
 //! Text does not show a masked value, so its copies cannot be found by searching for it. They are found
-//! by their place. A copy under an unrelated name, as in an id that embeds the secret, is missed.
+//! by their place. A copy under an unrelated name, as in an id that embeds the secret, is missed. The same goes for
+//! a marked value that is a common word, which is not searched for.
 
 use std::collections::HashSet;
 
+use super::common::CommonWords;
 use crate::value::{ABSENT, Step, Value};
 
 /// Each of `sides` with a mark on what mirrors a value that the input masks or hides.
-pub(super) fn marked(sides: &[Value; 3]) -> Vec<Value> {
-    if !sides.iter().any(|side| side.any(&|value| value.partial || (value.marked && value.is_hidden()))) {
+pub(super) fn marked(sides: &[Value; 3], common: &CommonWords) -> Vec<Value> {
+    let is_unsought = |value: &Value| value.is_hidden() || value.any(&|part| common.has_value(part));
+    if !sides.iter().any(|side| side.any(&|value| value.partial || (value.marked && is_unsought(value)))) {
         return Vec::new();
     }
     let maps = sides.iter().flat_map(Value::children).flat_map(Value::members);

@@ -1,171 +1,198 @@
-//! Secrets that nobody marked, known by what they are called.
+//! Secrets that nobody marked, known by what they are called. The words are in `names.txt`.
 
-use crate::value::{Kind, Member, Value};
+use std::ops::Range;
+use std::sync::LazyLock;
 
-/// A word that ends in one of these names a secret, as `PGPASSWORD` does.
-const ENDINGS: &[&str] = &[
-    "password",
-    "passwords",
-    "passwd",
-    "passphrase",
-    "secret",
-    "secrets",
-    "token",
-    "apikey",
-    "secretkey",
-    "privatekey",
-    "accesskey",
-    "credential",
-    "credentials",
-    "connectionstring",
-];
-const WORDS: &[&str] = &["pass", "pwd", "psk", "authorization", "kubeconfig"];
-/// `key` alone is a map key, a tag key or a KMS key. After one of these it is a secret.
-const KINDS_OF_KEY: &[&str] = &[
-    "access",
-    "account",
-    "admin",
-    "api",
-    "app",
-    "application",
-    "auth",
-    "client",
-    "encryption",
-    "license",
-    "master",
-    "preshared",
-    "primary",
-    "private",
-    "secondary",
-    "secret",
-    "session",
-    "shared",
-    "signing",
-    "subscription",
-];
-/// These say how a secret is written, as in `private_key_pem`. Any other last word, as in `secret_id`,
-/// makes the name about a secret and not of one.
-const QUALIFIERS: &[&str] = &[
-    "b64",
-    "base",
-    "binary",
-    "data",
-    "hash",
-    "hex",
-    "json",
-    "openssh",
-    "pem",
-    "pkcs",
-    "plain",
-    "plaintext",
-    "raw",
-    "string",
-    "text",
-    "value",
-    "wo",
-    "b",
-    "prod",
-    "production",
-    "dev",
-    "staging",
-    "old",
-    "new",
-];
-/// Values that choose a mode.
-const SETTINGS: &[&str] = &[
-    "true", "false", "null", "none", "yes", "no", "on", "off", "enabled", "disabled", "required", "optional",
-    "default", "custom", "aws_iam",
-];
+use super::data::{self, WordSet};
+use super::random::reads_as_words;
+use super::sieve::Sieve;
+use crate::arrange::Arrange;
+use crate::value::{Kind, Value};
 
-/// The words of a name, the last first: `dbPassword2` gives `Password` and `db`.
-fn words_backwards(name: &str) -> impl Iterator<Item = &[u8]> {
-    let is_one_word = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic()
-            && b.is_ascii_alphabetic()
-            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    };
-    name.as_bytes().chunk_by(is_one_word).rev().filter(|word| word[0].is_ascii_alphabetic())
+/// Bounds the work for each hint, in text that is one endless word.
+const LONGEST_NAME: usize = 64;
+
+/// What a name says of its value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Naming {
+    #[default]
+    Plain,
+    /// Such as `authorization`: a secret, unless the value is a mode, a sentence or a path.
+    Doubtful,
+    /// Such as `JWT_KEY`: a secret, unless the value is a path, a URL or a public key.
+    Key,
+    Secret,
 }
 
-pub(super) fn is_secret(name: &str) -> bool {
-    if !super::forms::has_name_hint(name) {
-        return false;
+struct Lists {
+    secrets: WordSet,
+    endings: Vec<&'static str>,
+    secret_keys: WordSet,
+    plain_keys: WordSet,
+    plain: WordSet,
+    doubtful: WordSet,
+    qualifiers: WordSet,
+    settings: WordSet,
+    modes: WordSet,
+    stores: Vec<&'static str>,
+    /// Every name that is not plain holds one of its words.
+    hints: Sieve,
+}
+
+static LISTS: LazyLock<Lists> = LazyLock::new(|| {
+    let file = include_str!("names.txt");
+    let set = |section| WordSet::new(file, section);
+    let named = ["secrets", "endings", "doubtful"].into_iter().flat_map(|section| data::words(file, section));
+    let all: Vec<&str> = named.filter_map(|words| words.split('+').next()).chain(["key"]).collect();
+    let is_needed = |word: &&str| !all.iter().any(|other| other != word && word.contains(other));
+    let mut hints: Vec<&str> = all.iter().copied().filter(is_needed).collect();
+    hints.arrange();
+    hints.dedup();
+    Lists {
+        secrets: set("secrets"),
+        endings: data::words(file, "endings"),
+        secret_keys: set("secret keys"),
+        plain_keys: set("plain keys"),
+        plain: set("plain"),
+        doubtful: set("doubtful"),
+        qualifiers: set("qualifiers"),
+        settings: set("settings"),
+        modes: set("modes"),
+        stores: data::words(file, "stores"),
+        hints: Sieve::new(&hints, true),
     }
-    let is_among =
-        |word: &[u8], all: &[&str]| all.iter().any(|other| word.eq_ignore_ascii_case(other.as_bytes()));
-    let mut words = words_backwards(name).peekable();
-    while let Some(last) = words.next() {
-        match words.peek() {
-            Some(first) if is_among(last, &["string"]) && is_among(first, &["connection"]) => return true,
-            Some(kind) if is_among(last, &["key", "keys"]) => return is_among(kind, KINDS_OF_KEY),
-            _ if is_among(last, QUALIFIERS) => {}
-            _ => {
-                let is_ending =
-                    |ending: &&str| is_among(&last[last.len().saturating_sub(ending.len())..], &[ending]);
-                return is_among(last, WORDS) || ENDINGS.iter().any(is_ending);
+});
+
+/// The words of a name, the last first: `dbPassword2` gives `Password` and `db`, and `JWTKey` gives `Key` and `JWT`.
+pub(super) fn words_backwards(name: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        let bytes = rest.as_bytes();
+        let end = bytes.iter().rposition(u8::is_ascii_alphabetic)? + 1;
+        let count = |test: fn(&u8) -> bool| bytes[..end].iter().rev().take_while(|byte| test(byte)).count();
+        let start = match count(u8::is_ascii_lowercase) {
+            0 => end - count(u8::is_ascii_uppercase),
+            lower => {
+                end - lower - usize::from(bytes[..end - lower].last().is_some_and(u8::is_ascii_uppercase))
             }
+        };
+        let word = &rest[start..end];
+        rest = &rest[..start];
+        Some(word)
+    })
+}
+
+/// The words in `text` that may name a secret.
+pub(super) fn find_all(text: &str) -> impl Iterator<Item = (Range<usize>, Naming)> {
+    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
+    LISTS.hints.find_all(text).filter_map(move |hit| {
+        let (before, after) = (text[..hit.start].bytes().rev(), text[hit.end..].bytes());
+        let mut name = hit.start - before.take(LONGEST_NAME).take_while(is_name).count()
+            ..hit.end + after.take(LONGEST_NAME).take_while(is_name).count();
+        // In JSON, a name that starts a line follows the `n` of an escape.
+        name.start += usize::from(name.start < hit.start && text[..name.start].ends_with('\\'));
+        let naming = Naming::by_words(&text[name.clone()]);
+        (naming != Naming::Plain).then_some((name, naming))
+    })
+}
+
+impl Naming {
+    pub fn of(name: &str) -> Self {
+        if LISTS.hints.find_all(name).next().is_some() { Self::by_words(name) } else { Self::Plain }
+    }
+
+    fn by_words(name: &str) -> Self {
+        let lists = &*LISTS;
+        let mut words = words_backwards(name).peekable();
+        while let Some(last) = words.next() {
+            let previous = words.peek().copied().unwrap_or_default();
+            let is_ending = |ending: &&str| {
+                last.len().checked_sub(ending.len()).is_some_and(|at| last[at..].eq_ignore_ascii_case(ending))
+            };
+            let is_key = last.eq_ignore_ascii_case("key");
+            let naming = if is_key || last.eq_ignore_ascii_case("keys") {
+                if lists.secret_keys.has(previous) {
+                    Self::Secret
+                } else if is_key && !previous.is_empty() && !lists.plain_keys.has(previous) {
+                    Self::Key
+                } else {
+                    return Self::Plain;
+                }
+            } else if lists.secrets.has(last)
+                || lists.secrets.has_pair(previous, last)
+                || lists.endings.iter().any(is_ending)
+            {
+                Self::Secret
+            } else if lists.doubtful.has(last) {
+                Self::Doubtful
+            } else if lists.qualifiers.has(last) {
+                continue;
+            } else {
+                return Self::Plain;
+            };
+            // A `public_api_password` is still a password.
+            let is_about_one = is_key || last.eq_ignore_ascii_case("secret");
+            let is_plain = lists.plain.has_pair(previous, last)
+                || (is_about_one && words.any(|word| lists.plain.has(word)) && !is_private(previous, last));
+            return if is_plain { Self::Plain } else { naming };
+        }
+        Self::Plain
+    }
+
+    pub fn hides(self, value: &Value) -> bool {
+        const SHORTEST_PIN: usize = 4;
+        match &value.kind {
+            Kind::String(text) => self.hides_text(text),
+            Kind::Number(number) => self >= Self::Key && number.text().len() >= SHORTEST_PIN,
+            _ => false,
         }
     }
-    false
+
+    pub fn hides_text(self, text: &str) -> bool {
+        let is_path = || text.contains('/') && reads_as_words(text);
+        match self {
+            Self::Plain => false,
+            _ if !could_be_secret_text(text) => false,
+            Self::Doubtful => !is_path() && !is_mode(text),
+            Self::Key => {
+                !is_path() && !["https://", "ssh-", "ecdsa-"].iter().any(|start| text.starts_with(start))
+            }
+            Self::Secret => true,
+        }
+    }
+
+    /// Whether a value that it hides is sure enough to hide its copies too.
+    pub fn is_sure_of(self, text: &str) -> bool {
+        self == Self::Secret || !reads_as_words(text)
+    }
 }
 
-/// Also true for the `value` of a pair such as `{ name = "DB_PASSWORD", value = … }`.
-pub(super) fn is_secret_member(mapping: &Value, key: &str) -> bool {
-    let labels_secret = |(label, text): &Member| {
-        let is = |word: &str| label.eq_ignore_ascii_case(word);
-        text.as_str().is_some_and(|text| {
-            ((is("name") || is("key")) && is_secret(text)) || (is("type") && text == "SecureString")
-        })
-    };
-    is_secret(key) || (key.eq_ignore_ascii_case("value") && mapping.members().iter().any(labels_secret))
+/// Whether the last two words name a secret whatever comes before them.
+fn is_private(previous: &str, last: &str) -> bool {
+    let is_any = |words: &[&str]| words.iter().any(|word| previous.eq_ignore_ascii_case(word));
+    if last.eq_ignore_ascii_case("key") { is_any(&["private", "api", "access"]) } else { is_any(&["client"]) }
+}
+
+/// Such as `basic`, `COGNITO_USER_POOLS`, `LicenseIncluded` or a sentence.
+fn is_mode(text: &str) -> bool {
+    let is_prose = text.matches(' ').count() > 1 && text.starts_with(char::is_uppercase);
+    let is_enum = text.starts_with(char::is_uppercase) && !text.contains(' ');
+    let is_count = text.trim_end_matches(['s', 'm', 'h', 'd']).parse::<u32>().is_ok();
+    LISTS.modes.has(text) || is_count || ((is_prose || is_enum) && reads_as_words(text))
 }
 
 /// The attributes that hold the secret itself, in a resource type that is named for one. Plans before
 /// Terraform 0.15 mark nothing.
 pub(super) fn payload_attributes(resource_type: &str) -> &'static [&'static str] {
     let mut words = resource_type.as_bytes().split(|byte| *byte == b'_');
-    let is_store = words.any(|word| matches!(word, b"secret" | b"password"));
-    if is_store {
-        &["binary_data", "data", "data_json", "payload", "result", "string_data", "value"]
-    } else {
-        &[]
-    }
-}
-
-/// Whether a value under a secret's name could be one.
-pub(super) fn could_be_secret(value: &Value) -> bool {
-    const SHORTEST_PIN: usize = 4;
-    match &value.kind {
-        Kind::String(text) => could_be_secret_text(text),
-        Kind::Number(number) => number.text().len() >= SHORTEST_PIN,
-        _ => false,
-    }
+    if words.any(|word| matches!(word, b"secret" | b"password")) { &LISTS.stores } else { &[] }
 }
 
 pub(super) fn could_be_secret_text(text: &str) -> bool {
-    let points_elsewhere = ["arn:", "${", "$(", "{{", "projects/", "/subscriptions/"];
+    let points_elsewhere = ["arn:", "alias/", "${", "$(", "{{", "projects/", "/subscriptions/"];
     !text.is_empty() && !is_setting(text) && !points_elsewhere.iter().any(|start| text.starts_with(start))
 }
 
 pub(super) fn is_setting(text: &str) -> bool {
-    SETTINGS.iter().any(|setting| text.eq_ignore_ascii_case(setting))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_of_secrets() {
-        let names = "password PGPASSWORD dbPassword2 DB_PASS client_secret secret_string private_key_pem_pkcs8 \
-                     X-Api-Key auth.token primary_connection_string AWS_SECRET_ACCESS_KEY secret_key_base";
-        names.split_whitespace().for_each(|name| assert!(is_secret(name), "{name}"));
-    }
-
-    #[test]
-    fn look_alikes_are_not() {
-        let names = "secret_id kms_key_id key_name key hash_key public_key http_tokens token_endpoint bypass \
-                     password_length secretName value";
-        names.split_whitespace().for_each(|name| assert!(!is_secret(name), "{name}"));
-    }
+    LISTS.settings.has(text)
 }

@@ -3,50 +3,81 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::names::{self, Naming};
 use super::occurrences::occurrences;
-use super::{Redactor, forms, names};
+use super::{Place, Redactor, forms, locked, members};
 use crate::arrange::Arrange;
 use crate::value::show::{HOLE_CLOSE, HOLE_OPEN};
 use crate::value::{Kind, Value, embedded};
 
 /// How many layers of base64 and documents are opened. Whatever lies deeper is withheld.
-const MOST_LAYERS: usize = 6;
+pub(super) const MOST_LAYERS: usize = 6;
 const SHORTEST_BASE64: usize = 8;
 /// Base64 is wrapped at 64 or 76 columns.
 const WRAPPED_LINE: usize = 60;
 
+/// The parts of a text that go. They are apart, and each kind is in order.
+pub(super) struct Cuts {
+    pub secrets: Vec<Range<usize>>,
+    pub random: Vec<Range<usize>>,
+}
+
 impl Redactor {
-    pub(super) fn withhold_in_string(&self, text: &Arc<str>) -> Kind {
-        match &self.spans(text, 0)[..] {
-            [] => Kind::String(text.clone()),
-            [whole] if whole.len() == text.len() => Kind::Secret(self.number(&Value::string(text))),
-            spans => Kind::String(self.with_holes(text, spans).into()),
+    pub(super) fn withhold_in_string(&self, text: &Arc<str>, place: Place) -> Kind {
+        let cuts = self.cuts(text, place);
+        if cuts.secrets.is_empty() && cuts.random.is_empty() {
+            Kind::String(text.clone())
+        } else if let Some(placeholder) = self.in_base64(text, &cuts, place) {
+            Kind::String(placeholder.into())
+        } else if cuts.secrets.first().is_some_and(|secret| secret.len() == text.len()) {
+            Kind::Secret(self.number(&Value::string(text)))
+        } else {
+            Kind::String(self.with_holes(text, &cuts).into())
         }
     }
 
-    /// A map key or an instance key, with any known secret cut out.
-    pub(super) fn key(&self, text: &str) -> String {
-        self.with_holes(text, &merged(self.dictionary.spans(text)))
+    fn cuts(&self, text: &str, place: Place) -> Cuts {
+        let secrets = self.spans(text, 0);
+        let random =
+            if place.hides_random { self.random_spans(text, place.name, &secrets) } else { Vec::new() };
+        Cuts { secrets, random }
     }
 
-    fn with_holes(&self, text: &str, spans: &[Range<usize>]) -> String {
+    /// A script in base64, such as user data, keeps the rest of its lines.
+    fn in_base64(&self, text: &str, outer: &Cuts, place: Place) -> Option<String> {
+        let script = embedded::base64_text(text).filter(|script| script.trim_end().contains('\n'))?;
+        let inner = self.cuts(&script, place);
+        let is_accounted_for = match &inner.secrets[..] {
+            [] => outer.secrets.is_empty() && !inner.random.is_empty(),
+            [first, ..] => first.len() < script.trim().len(),
+        };
+        let redacted = is_accounted_for.then(|| self.with_holes(&script, &inner))?;
+        Some(locked(&self.placeholders).of_base64(text, &redacted))
+    }
+
+    pub(super) fn with_holes(&self, text: &str, cuts: &Cuts) -> String {
+        let secret = |part: &str| format!("{HOLE_OPEN}{}{HOLE_CLOSE}", self.number(&Value::string(part)));
+        let secrets = cuts.secrets.iter().map(|span| (span, secret(&text[span.clone()])));
+        let random =
+            cuts.random.iter().map(|span| (span, locked(&self.placeholders).of_token(&text[span.clone()])));
+        let mut holes: Vec<_> = secrets.chain(random).collect();
+        holes.arrange_by_key(|(span, _)| span.start);
         let (mut out, mut done) = (String::new(), 0);
-        for span in spans {
-            let number = self.number(&Value::string(&text[span.clone()]));
-            out += &format!("{}{HOLE_OPEN}{number}{HOLE_CLOSE}", &text[done..span.start]);
+        for (span, hole) in holes {
+            out.extend([&text[done..span.start], &hole]);
             done = span.end;
         }
         out + &text[done..]
     }
 
     /// The parts of `text` to withhold, in order and apart.
-    fn spans(&self, text: &str, layer: usize) -> Vec<Range<usize>> {
+    pub(super) fn spans(&self, text: &str, layer: usize) -> Vec<Range<usize>> {
         let whole = || Vec::from_iter(Some(0..text.len()));
         if layer > MOST_LAYERS {
             return whole();
         }
         let mut spans = self.dictionary.spans(text);
-        spans.extend(forms::spans(text));
+        spans.extend(forms::spans(text, self.search));
         for run in base64_runs(text) {
             let is_touched = || spans.iter().any(|span| span.start < run.end && run.start < span.end);
             if self.hides_secret(&text[run.clone()], layer, is_touched) {
@@ -54,12 +85,23 @@ impl Redactor {
             }
         }
         // Escapes, folded lines and name-value pairs hide a secret from a search of the flat text.
-        let may_hide_more = || text.contains(['\\', '\n']) || forms::secret_names(text).next().is_some();
-        if let Some((_, document)) = may_hide_more().then(|| embedded::document(text)).flatten() {
+        let may_hide_more =
+            || text.contains(['\\', '\n']) || text.contains("\"-") || names::find_all(text).next().is_some();
+        let may_be_document = text.contains('\n') || text.trim_start().starts_with(['{', '[']);
+        if let Some((_, document)) =
+            (may_be_document && may_hide_more()).then(|| embedded::document(text)).flatten()
+        {
             let mut secrets = Vec::new();
-            self.secrets_in(&document, false, layer, &mut secrets);
+            self.secrets_in(&document, Naming::Plain, layer, &mut secrets);
             secrets.arrange();
-            secrets.dedup();
+            spans = merged(spans);
+            // A common word that the flat search has found each time is not searched for in other places.
+            let is_open = |same: &&[String]| {
+                let found = || spans.iter().filter(|span| text[(*span).clone()] == same[0]).count();
+                !self.dictionary.common.has(&same[0]) || found() < same.len()
+            };
+            let secrets: Vec<String> =
+                secrets.chunk_by(String::eq).filter(is_open).map(|same| same[0].clone()).collect();
             match occurrences(text, &secrets) {
                 Some(found) => spans.extend(found),
                 None => return whole(),
@@ -76,28 +118,26 @@ impl Redactor {
                 .is_some_and(|decoded| !self.spans(&decoded, layer + 1).is_empty() || is_touched())
     }
 
-    fn secrets_in(&self, value: &Value, has_secret_name: bool, layer: usize, found: &mut Vec<String>) {
+    fn secrets_in(&self, value: &Value, naming: Naming, layer: usize, found: &mut Vec<String>) {
         match value.scalar_text() {
-            Some(text) if has_secret_name && names::could_be_secret(value) => found.push(text.to_owned()),
+            Some(text) if self.is_named_secret(value, naming) => found.push(text.to_owned()),
             Some(text) => {
                 found.extend(self.spans(text, layer + 1).into_iter().map(|span| text[span].to_owned()))
             }
             None => {}
         }
-        for element in value.elements() {
-            self.secrets_in(element, has_secret_name && !element.is_collection(), layer, found);
+        for (element, naming) in members::elements(value, naming, self.search) {
+            self.secrets_in(element, naming, layer, found);
         }
         for (key, member) in value.members() {
             found.extend(self.dictionary.spans(key).into_iter().map(|span| key[span].to_owned()));
-            let is_named =
-                (has_secret_name && !member.is_collection()) || names::is_secret_member(value, key);
-            self.secrets_in(member, is_named, layer, found);
+            self.secrets_in(member, members::naming(value, key, member, naming), layer, found);
         }
     }
 }
 
 /// Stretches of the base64 alphabet, joined across the line breaks of wrapped text.
-fn base64_runs(text: &str) -> Vec<Range<usize>> {
+pub(super) fn base64_runs(text: &str) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
     let count =
         |from: usize, test: fn(&u8) -> bool| bytes[from..].iter().take_while(|byte| test(byte)).count();
@@ -123,7 +163,7 @@ fn base64_runs(text: &str) -> Vec<Range<usize>> {
     runs
 }
 
-fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+pub(super) fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
     spans.arrange_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;

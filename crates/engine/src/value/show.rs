@@ -6,9 +6,11 @@ use std::fmt::Write;
 use super::{Kind, Value};
 
 pub(crate) const SENSITIVE: &str = "(sensitive)";
+/// For what nothing calls a secret, but that looks random.
+pub(crate) const HIDDEN: &str = "(hidden)";
 
-/// A withheld part of a string is its secret's number between these two. They are Unicode
-/// noncharacters, which text from outside has no reason to hold.
+/// A withheld part of a string is a hole: its secret's number, or a placeholder for a random text, between these
+/// two. They are Unicode noncharacters, which text from outside has no reason to hold.
 pub(crate) const HOLE_OPEN: char = '\u{fdd0}';
 pub(crate) const HOLE_CLOSE: char = '\u{fdd1}';
 
@@ -33,11 +35,45 @@ fn is_invisible_beyond_ascii(c: char) -> bool {
 
 /// `text` with its invisible characters written as escapes, and its withheld parts named.
 pub(crate) fn visible(text: &str) -> String {
-    escape(text, false)
+    escape(text, false, usize::MAX)
+}
+
+/// Like [`visible`], for text that takes the place of other text. Its holes then do not read as the old ones do.
+pub(crate) fn visible_as_new(text: &str) -> String {
+    visible(&fill_holes(text, |hole| match name_of_hole(hole) {
+        SENSITIVE => "(another sensitive value)".into(),
+        _ => "(another hidden value)".into(),
+    }))
+}
+
+/// `text` with `fill` called on what each of its holes holds, which is equal where the withheld texts are.
+pub(crate) fn fill_holes(text: &str, mut fill: impl FnMut(&str) -> String) -> String {
+    let mut parts = text.split(HOLE_OPEN);
+    let mut out = parts.next().unwrap_or_default().to_owned();
+    for (hole, rest) in parts.map(split_hole) {
+        out.extend([&fill(hole), rest]);
+    }
+    out
+}
+
+/// What a hole holds and what follows it, given the text after its start. Its end may have been cut off.
+fn split_hole(text: &str) -> (&str, &str) {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "+/=-".contains(c));
+    (&text[..text.len() - rest.len()], rest.strip_prefix(HOLE_CLOSE).unwrap_or(rest))
+}
+
+fn name_of_hole(hole: &str) -> &'static str {
+    if hole.bytes().all(|byte| byte.is_ascii_digit()) { SENSITIVE } else { HIDDEN }
+}
+
+/// Whether `text` is all one hole, for a text that only looks random.
+pub(crate) fn is_hidden(text: &str) -> bool {
+    let hole = text.strip_prefix(HOLE_OPEN).map(split_hole);
+    hole.is_some_and(|(hole, rest)| rest.is_empty() && name_of_hole(hole) == HIDDEN)
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    format!("\"{}\"", escape(text, true))
+    format!("\"{}\"", escape(text, true, usize::MAX))
 }
 
 /// A string literal that HCL reads back as `text`, with no template in it.
@@ -45,18 +81,21 @@ pub(crate) fn hcl_string(text: &str) -> String {
     quoted(text).replace("${", "$${").replace("%{", "%%{")
 }
 
-fn escape(text: &str, in_quotes: bool) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !(in_quotes && matches!(byte, b'"' | b'\\'))) {
-        return text.to_owned();
+/// It stops after `most` characters of `text`, of which a hole counts as one.
+fn escape(text: &str, in_quotes: bool, most: usize) -> String {
+    let start = head(text, most);
+    if start.bytes().all(|byte| matches!(byte, b' '..=b'~') && !(in_quotes && matches!(byte, b'"' | b'\\'))) {
+        return start.to_owned();
     }
-    let mut out = String::with_capacity(text.len());
+    let mut out = String::with_capacity(start.len());
     let mut chars = text.chars();
-    while let Some(c) = chars.next() {
+    for _ in 0..most {
+        let Some(c) = chars.next() else { break };
         match c {
             HOLE_OPEN => {
-                out.push_str(SENSITIVE);
-                let rest = chars.as_str().trim_start_matches(|c: char| c.is_ascii_digit());
-                chars = rest.strip_prefix(HOLE_CLOSE).unwrap_or(rest).chars();
+                let (hole, rest) = split_hole(chars.as_str());
+                out.push_str(name_of_hole(hole));
+                chars = rest.chars();
             }
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
@@ -111,7 +150,8 @@ fn write_line(value: &Value, most: usize, out: &mut String) {
         Kind::Secret(_) => out.push_str(SENSITIVE),
         Kind::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
         Kind::Number(number) => out.push_str(number.text()),
-        Kind::String(text) => out.push_str(&quoted(head(text, most.saturating_mul(2)))),
+        Kind::String(text) if is_hidden(text) => out.push_str(HIDDEN),
+        Kind::String(text) => out.extend(["\"", &escape(text, true, most.saturating_mul(2)), "\""]),
         Kind::Sequence(elements) => {
             out.push('[');
             for (at, element) in elements.iter().enumerate() {
