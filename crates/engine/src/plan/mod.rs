@@ -35,6 +35,8 @@ pub(crate) struct Plan {
     /// The lineage and serial of the state that it was planned from. Only a saved plan records them.
     pub prior_lineage: Option<String>,
     pub prior_serial: Option<u64>,
+    /// The workspace that a saved plan was made in.
+    pub workspace: Option<String>,
     pub coverage: Coverage,
     /// Whether its drift comes from a state that was given beside it, and may be of another time.
     pub is_drift_inferred: bool,
@@ -47,6 +49,7 @@ pub(crate) struct Plan {
     pub incomplete: bool,
     pub deferred: Vec<Address>,
     pub failed_checks: Vec<Address>,
+    /// The actions that the apply invokes, once for each time.
     pub invocations: Vec<Address>,
     /// Why this is not a whole plan, a sentence for each reason.
     pub shortfalls: Vec<Prose>,

@@ -11,6 +11,7 @@ use serde_json::error::Category;
 
 use super::plan_json::{self, Document};
 use super::refusal::SHOW_PLAN;
+use super::shortfall::Shortfall;
 use super::{Content, Refusal, State, catalog, limits, scenario, schema, state, stream, text};
 use crate::plan::Plan;
 use crate::schema::Schemas;
@@ -22,9 +23,11 @@ use crate::vocabulary::{InputKind, count, prose};
 const MOST_FALSE_STARTS: usize = 32;
 /// The keys that say what a document is come this early.
 const HEAD: usize = 400;
+/// How plan JSON and a line of a log start.
+const OPENINGS: [&str; 2] = ["{\"format_version\"", "{\"@level\""];
 
 static STARTS: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::new(["\n{", "{\"format_version\"", "{\"@level\"", "{\"version\""]).ok());
+    LazyLock::new(|| AhoCorasick::new(["\n{", OPENINGS[0], OPENINGS[1], "{\"version\""]).ok());
 
 #[derive(Default)]
 struct Found<'a> {
@@ -38,40 +41,57 @@ struct Found<'a> {
     seen: HashSet<(Option<&'a str>, &'a str)>,
     /// The first document that is ours and cannot be read.
     refusal: Option<Refusal>,
+    /// Whether something starts like a plan or a line of a log, and breaks before it shows what it is.
+    has_broken_part: bool,
 }
 
 /// `None` when the text has no document of ours.
 pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
-    let (mut found, mut done, mut false_starts, mut other_lines) = (Found::default(), 0, 0, 0);
-    let mut from = 0;
-    while let Some(start) = next_start(source, from).filter(|_| false_starts < MOST_FALSE_STARTS) {
+    let (mut found, mut done, mut false_starts) = (Found::default(), 0, 0);
+    let (mut from, mut around) = (0, Vec::new());
+    while let Some(start) = next_start(source, from) {
+        if false_starts == MOST_FALSE_STARTS {
+            found.has_broken_part |= OPENINGS.iter().any(|opening| source[from..].contains(opening));
+            break;
+        }
         let Some(length) = found.take(source, done, start)? else {
             (from, false_starts) = (start + 1, false_starts + 1);
             continue;
         };
-        other_lines +=
-            source[done..start].rsplit('\n').skip(1).filter(|line| !line.trim().is_empty()).count();
+        // What stands before a document on its line is a prefix.
+        around.extend(source[done..start].rsplit_once('\n').map(|(lines, _)| lines));
         (done, from) = (start + length, start + length);
     }
-    other_lines += source[done..].lines().filter(|line| !line.trim().is_empty()).count();
+    around.push(&source[done..]);
 
-    let Found { mut plans, states, schemas, own, log, refusal, .. } = found;
-    if let Some(first) = plans.first_mut() {
-        let skipped = prose!("Skipped {} of other text around the JSON.", count(other_lines, "line"));
-        first.remarks.extend((other_lines > 0).then_some(skipped));
-        first
-            .remarks
-            .extend(refusal.map(|refusal| prose!("One more document was not read. {}", refusal.problem)));
-        return Ok(Some(Content::plans(InputKind::PlanJson, plans)));
-    }
-    match refusal {
-        Some(refusal) => Err(refusal),
-        None if !log.is_empty() => {
-            stream::read(&log).map(|plans| Some(Content::plans(InputKind::PlanLog, plans)))
+    let Found { plans, states, schemas, own, log, refusal, has_broken_part, .. } = found;
+    if plans.is_empty() {
+        match refusal {
+            Some(refusal) => return Err(refusal),
+            None if !log.is_empty() => {}
+            None if !states.is_empty() => return Ok(Some(Content::States(states))),
+            None => return Ok(schemas.map(Content::Schemas).or(own)),
         }
-        None if !states.is_empty() => Ok(Some(Content::States(states))),
-        None => Ok(schemas.map(Content::Schemas).or(own)),
     }
+    let around = around.join("\n");
+    let mut run = text::around(&around);
+    let (kind, mut plans) = if plans.is_empty() {
+        (InputKind::PlanLog, stream::read(&log, &mut run)?)
+    } else {
+        (InputKind::PlanJson, plans)
+    };
+    let other_lines = around.lines().filter(|line| !line.trim().is_empty()).count();
+    if kind == InputKind::PlanJson && other_lines > 0 {
+        plans[0]
+            .remarks
+            .push(prose!("Skipped {} of other text around the JSON.", count(other_lines, "line")));
+    }
+    let broken = refusal.as_ref().map(|refusal| Shortfall::BrokenDocument(&refusal.problem));
+    if let Some(shortfall) = broken.or(has_broken_part.then_some(Shortfall::BrokenLine)) {
+        plans.iter_mut().for_each(|plan| shortfall.add_to(plan));
+    }
+    run.judge(&mut plans);
+    Ok(Some(Content::plans(kind, plans)))
 }
 
 fn next_start(source: &str, from: usize) -> Option<usize> {
@@ -98,6 +118,7 @@ impl<'a> Found<'a> {
                 if fault == Fault::TooDeep && length.is_some() {
                     return Err(limits::too_deep());
                 }
+                self.has_broken_part |= error.is_some() && opens_like_plan(rest);
                 if let Some(what) = self.refusal.is_none().then(|| seems(json)).flatten() {
                     self.refusal = Some(match error {
                         _ if fault == Fault::TooDeep => limits::too_deep(),
@@ -151,6 +172,11 @@ impl<'a> Found<'a> {
         }
         Ok(())
     }
+}
+
+fn opens_like_plan(text: &str) -> bool {
+    let head: String = show::head(text, HEAD).split_whitespace().collect();
+    OPENINGS.iter().any(|opening| head.starts_with(opening) || opening.starts_with(&head))
 }
 
 fn seems(json: &str) -> Option<&'static str> {

@@ -6,22 +6,27 @@ mod decode;
 mod documents;
 mod flatmap;
 mod limits;
+mod own;
 mod plan_json;
 mod refusal;
+mod run;
 mod saved;
 mod scenario;
 mod schema;
+mod shortfall;
 mod slim;
 mod sniff;
 mod source;
 mod state;
 mod stream;
+mod tally;
 mod text;
 
 use std::sync::Arc;
 
 pub(crate) use limits::check_size;
 pub use refusal::Refusal;
+use shortfall::Shortfall;
 pub(crate) use state::State;
 
 use crate::config::{self, File};
@@ -77,10 +82,8 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Content, Refusal> {
         return Err(refusal);
     }
     let (text, remark) = decode::text(bytes)?;
-    match link::read(&text).transpose().map_err(Refusal::of_link)? {
-        Some(Payload::Excerpt(excerpt)) => return Ok(Content::Excerpt(excerpt)),
-        Some(Payload::Lab(json)) => return scenario::read(&json).map(Content::Scenario),
-        None => {}
+    if let Some(payload) = link::read(&text) {
+        return from_link(payload.map_err(Refusal::of_link)?);
     }
     if let Some(file) = source::read(name, &text) {
         return Ok(Content::Source(Arc::new(file)));
@@ -90,6 +93,13 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Content, Refusal> {
         Arc::make_mut(&mut plans[0]).remarks.extend(remark);
     }
     Ok(content)
+}
+
+fn from_link(payload: Payload) -> Result<Content, Refusal> {
+    match payload {
+        Payload::Excerpt(excerpt) => Ok(Content::Excerpt(excerpt)),
+        Payload::Lab(json) => scenario::read(&json).map(Content::Scenario),
+    }
 }
 
 /// A log may hold both JSON and plan text. Plan JSON tells more than the text, while other JSON may
@@ -102,9 +112,16 @@ fn from_text(source: &Arc<String>) -> Result<Content, Refusal> {
         Err(refusal) if is_bare => return Err(refusal),
         _ => {}
     }
-    match text::read(source)? {
-        plans if plans.is_empty() => json?.or_else(|| failure(source)).ok_or_else(|| sniff::by_text(source)),
-        plans => Ok(Content::plans(InputKind::PlanText, plans)),
+    let plans = text::read(source, own::is_in(source))?;
+    if !plans.is_empty() {
+        return Ok(Content::plans(InputKind::PlanText, plans));
+    }
+    if let Some(content) = json? {
+        return Ok(content);
+    }
+    match own::open(source) {
+        Some(payload) => from_link(payload?),
+        None => failure(source).ok_or_else(|| sniff::by_text(source)),
     }
 }
 
@@ -120,7 +137,9 @@ fn failure(text: &str) -> Option<Content> {
         "Error: Invalid for_each argument",
     ];
     let is_failure = text.contains("Error") && ERRORS.iter().any(|error| text.contains(error));
-    is_failure.then(|| Content::plans(InputKind::PlanText, vec![Plan { errored: true, ..Plan::default() }]))
+    let mut plan = Plan::default();
+    Shortfall::Stopped.add_to(&mut plan);
+    is_failure.then(|| Content::plans(InputKind::PlanText, vec![plan]))
 }
 
 /// `1.5.0-rc1` gives 1, 5 and 0.

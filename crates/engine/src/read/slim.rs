@@ -27,12 +27,12 @@ pub(super) fn read(
     text.shrink_to_fit();
     let source = Arc::new(text);
     match read(&source) {
-        Ok(Content::Plans(kind, plans)) if plans[0].remarks.is_empty() => {
+        Ok(Content::Plans(kind, plans)) if plans[0].remarks.is_empty() && plans[0].shortfalls.is_empty() => {
             return Ok(Content::Plans(kind, plans));
         }
         other => drop(other),
     }
-    // A refusal or a remark may name a line and a column, which must be those of the file.
+    // A refusal, a remark or a shortfall may name a line and a column, which must be those of the file.
     let mut text = Arc::unwrap_or_clone(source);
     text.insert_str(cut.start, &("\n".repeat(lines) + &" ".repeat(columns)));
     read(&Arc::new(text))
@@ -58,7 +58,11 @@ mod tests {
             Ok(Content::Plans(_, plans)) => {
                 format!(
                     "{:?}",
-                    Vec::from_iter(plans.iter().map(|plan| (plan.instances.len(), &plan.remarks)))
+                    Vec::from_iter(plans.iter().map(|plan| (
+                        plan.instances.len(),
+                        &plan.remarks,
+                        &plan.shortfalls
+                    )))
                 )
             }
             Ok(_) => "no plan".into(),

@@ -33,7 +33,13 @@ pub(super) fn by_text(text: &str) -> Refusal {
         _ if serde_json::from_str::<IgnoredAny>(text).is_ok() => {
             "This is JSON, but not an object, so it is not a plan."
         }
-        _ if text.contains("Error: ") || text.contains("Error running plan") => {
+        _ if text.lines().any(|line| line.starts_with("@@ -")) => {
+            "This is a diff of files, and not a plan. Plan the change, and give whyplan that."
+        }
+        _ if text.contains("Planning failed. ")
+            || text.contains("Error: ")
+            || text.contains("Error running plan") =>
+        {
             "This is an error message, with no plan before it. Planning must get further before there is one to explain."
         }
         _ if text.contains("will perform the following") || text.contains(" to destroy.") => {
@@ -44,6 +50,9 @@ pub(super) fn by_text(text: &str) -> Refusal {
         }
         _ if text.starts_with('<') => {
             "This is HTML or XML. If it was downloaded, it may be the page around the file."
+        }
+        _ if text.lines().any(|line| line.trim_start().starts_with(['+', '-']) && line.contains(" = ")) => {
+            "This is text with lines like those of a list or a diff, and nothing that only a plan prints. If they are from a plan, add the lines above them, from the resource's header on."
         }
         _ => "This is text, but no line of it is part of a plan.",
     })

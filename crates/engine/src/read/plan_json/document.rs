@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use crate::read::version_numbers;
 use crate::value::json;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
@@ -31,6 +32,7 @@ pub(in crate::read) struct Document<'a> {
     pub configuration: Option<Configuration<'a>>,
     pub deferred_changes: List<Deferred>,
     pub action_invocations: List<Addressed>,
+    pub deferred_action_invocations: List<Deferred>,
     pub checks: List<Check>,
 
     /// The state, when `show -json` was given no plan.
@@ -57,8 +59,12 @@ impl Document<'_> {
                 && (self.configuration.is_some() || self.output_changes.is_some()))
     }
 
-    /// No key names the tool, but each has its own registry in provider addresses.
+    /// No key names the tool. From 1.8 on only Terraform writes `complete`, and each has its own registry.
     pub fn tool(&self) -> &'static str {
+        let version = self.terraform_version.as_deref().map(version_numbers).unwrap_or_default();
+        if self.errored.is_some() && self.timestamp.is_some() && version[..] >= [1, 8][..] {
+            return if self.complete.is_some() { "Terraform" } else { "OpenTofu" };
+        }
         let mut resources = self.resource_changes.iter().flatten().chain(&self.resource_drift).flatten();
         let is_tofu =
             |resource: &Resource| resource.provider_name.is_some_and(|name| name.get().contains("opentofu"));
@@ -173,6 +179,7 @@ pub(in crate::read) struct ConfigBlock<'a> {
     pub address: Option<String>,
     #[serde(alias = "expression")]
     pub expressions: Raw<'a>,
+    pub count_expression: Raw<'a>,
     pub for_each_expression: Raw<'a>,
     pub depends_on: List<String>,
     pub module: Option<ConfigModule<'a>>,
@@ -180,6 +187,7 @@ pub(in crate::read) struct ConfigBlock<'a> {
 
 #[derive(Deserialize)]
 pub(in crate::read) struct Deferred {
+    #[serde(alias = "action_invocation")]
     pub resource_change: Option<Addressed>,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::document::{Change, Document, Raw, Resource, StateModule, Variable};
+use super::document::{Change, Document, Raw, Resource, StateModule, Variable, Word};
 use crate::plan::{Address, Instance, Mode, Order, Reason};
 use crate::value::{Kind, Lazy, Path, Snippet, Step, Value, json};
 use crate::vocabulary::Action;
@@ -14,7 +14,8 @@ struct Joiner<'a> {
     by_key: HashMap<(String, Option<String>), usize>,
 }
 
-pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
+/// With the number of objects in the state that the changes do not list.
+pub(super) fn read(source: &Arc<String>, document: Document) -> (Vec<Instance>, usize) {
     let changes = document.resource_changes.flatten().unwrap_or_default();
     // The state adds its data sources, and growing would copy all.
     let room = changes.len() + changes.len() / 2;
@@ -23,6 +24,7 @@ pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
     for resource in changes {
         joiner.add_change(resource);
     }
+    let listed = joiner.instances.len();
     let state = document.prior_state.and_then(|state| state.values).or(document.values);
     let (outputs, root) = state.map_or((None, None), |values| (values.outputs, values.root_module));
     let mut modules = Vec::from_iter(root);
@@ -32,6 +34,8 @@ pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
         }
         modules.extend(child_modules.into_iter().flatten());
     }
+    let unlisted = joiner.instances[listed..].iter();
+    let unlisted = unlisted.filter(|instance| instance.address.mode() == Mode::Managed).count();
     for resource in document.resource_drift.into_iter().flatten() {
         joiner.add_drift(resource);
     }
@@ -47,13 +51,19 @@ pub(super) fn read(source: &Arc<String>, document: Document) -> Vec<Instance> {
     for (name, prior) in outputs {
         joiner.add_output(&name, &Change::default(), Some(prior));
     }
-    joiner.instances
+    // OpenTofu lists that an ephemeral resource is opened, which changes nothing.
+    joiner.instances.retain(|instance| instance.address.mode() != Mode::Ephemeral);
+    (joiner.instances, unlisted)
 }
 
 impl Joiner<'_> {
     fn add_change(&mut self, mut resource: Resource) {
         let address = address(&mut resource, None);
-        let change = resource.change.unwrap_or_default();
+        let mut change = resource.change.unwrap_or_default();
+        // Where a resource stays as it is, Terraform says so.
+        if change.actions.as_ref().is_none_or(Vec::is_empty) {
+            change.actions = Some(vec![Word("unknown".into())]);
+        }
         let mut instance = self.instance(Address::parse(address.clone()), &change);
         instance.deposed = resource.deposed.filter(|key| !key.is_empty());
         instance.reason = resource.action_reason.as_deref().map(reason);

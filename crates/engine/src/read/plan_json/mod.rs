@@ -5,16 +5,18 @@
 mod config;
 mod document;
 mod instances;
+mod unplanned;
 
 use std::sync::Arc;
 
 pub(super) use document::Document;
 pub(super) use instances::reason;
 
+use super::shortfall::Shortfall;
 use super::version_numbers as numbers;
 use crate::plan::{Address, Coverage, Instance, Plan};
 use crate::value::show;
-use crate::vocabulary::{Action, code, prose};
+use crate::vocabulary::{Action, prose};
 
 /// The first release whose plans have replace paths and drift.
 const FIRST_MODERN: [u32; 3] = [0, 15, 5];
@@ -22,7 +24,7 @@ const FIRST_MODERN: [u32; 3] = [0, 15, 5];
 pub(super) fn convert(source: &Arc<String>, mut document: Document) -> Plan {
     let version = document.terraform_version.as_deref();
     let is_modern = version.is_none_or(|version| numbers(version).as_slice() >= FIRST_MODERN.as_slice());
-    let is_plan = document.is_plan();
+    let (is_plan, is_from_tool) = (document.is_plan(), version.is_some());
     let mut plan = Plan {
         tool: version
             .map(|version| format!("{} {}", document.tool(), show::visible(show::head(version, 24)))),
@@ -34,8 +36,6 @@ pub(super) fn convert(source: &Arc<String>, mut document: Document) -> Plan {
             marks: is_modern,
         },
         timestamp: document.timestamp.take(),
-        errored: document.errored == Some(true),
-        incomplete: document.complete == Some(false),
         ..Plan::default()
     };
     if is_plan && !is_modern {
@@ -46,11 +46,11 @@ pub(super) fn convert(source: &Arc<String>, mut document: Document) -> Plan {
     if let Some(format) =
         document.format_version.as_deref().filter(|format| numbers(format).first() > Some(&1))
     {
-        let format = code(show::head(format, 24));
-        plan.remarks.push(prose!("Plan format {format} is newer than whyplan knows. Parts may be misread."));
+        Shortfall::NewerFormat(show::head(format, 24)).add_to(&mut plan);
     }
 
-    let deferred = document.deferred_changes.take().into_iter().flatten();
+    let deferred = [document.deferred_changes.take(), document.deferred_action_invocations.take()];
+    let deferred = deferred.into_iter().flatten().flatten();
     plan.deferred = deferred.filter_map(|entry| entry.resource_change?.address).map(Address::parse).collect();
     let invocations = document.action_invocations.take().into_iter().flatten();
     plan.invocations = invocations.filter_map(|entry| entry.address).map(Address::parse).collect();
@@ -58,13 +58,23 @@ pub(super) fn convert(source: &Arc<String>, mut document: Document) -> Plan {
     let failed = checks.filter(|check| matches!(check.status.as_deref(), Some("fail" | "error")));
     plan.failed_checks = failed.filter_map(|check| check.address?.to_display).map(Address::parse).collect();
 
+    let certain = unplanned::certain_resources(&document);
+    let (errored, complete) = (document.errored == Some(true), document.complete);
     config::read(source, document.configuration.take(), document.variables.take(), &mut plan);
     let lists_changes = document.resource_changes.iter().flatten().any(|changes| !changes.is_empty());
-    plan.instances = instances::read(source, document);
+    let (instances, unlisted) = instances::read(source, document);
+    plan.instances = instances;
+    plan.is_destroy = is_destroy(&plan);
+    match complete {
+        _ if errored => Shortfall::Stopped.add_to(&mut plan),
+        Some(false) if plan.deferred.is_empty() => Shortfall::Targeted.add_to(&mut plan),
+        Some(complete) => plan.incomplete = !complete,
+        None if lists_changes && is_from_tool => unplanned::note(&mut plan, unlisted, &certain),
+        None => {}
+    }
     // A normal plan lists even the instances that stay as they are.
     plan.is_refresh_only =
         !lists_changes && !plan.errored && plan.instances.iter().any(|instance| instance.stored.is_some());
-    plan.is_destroy = is_destroy(&plan);
     plan
 }
 

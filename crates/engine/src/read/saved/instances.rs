@@ -55,7 +55,7 @@ fn find<'a>(all: &'a mut BTreeMap<Key, Instance>, resource: &wire::Resource) -> 
 fn add_change(instance: &mut Instance, resource: &wire::Resource, is_tofu: bool) -> Result<(), Refusal> {
     let Some(change) = &resource.change else { return Ok(()) };
     (instance.action, instance.order) = action(change.action, is_tofu);
-    instance.reason = reason(resource.reason);
+    instance.reason = reason(resource.reason, is_tofu);
     instance.tainted |= resource.reason == 1;
     instance.importing = change.importing.is_some();
     instance.replace_paths = resource.replace_paths.iter().map(path).collect();
@@ -115,6 +115,7 @@ fn path(path: &wire::Path) -> Path {
     path.steps.iter().map_while(step).collect()
 }
 
+/// The tools agree up to 8. OpenTofu's 9 opens an ephemeral resource, which is not shown.
 fn action(number: i32, is_tofu: bool) -> (Action, Order) {
     let action = match (number, is_tofu) {
         (0, _) => Action::NoOp,
@@ -131,7 +132,7 @@ fn action(number: i32, is_tofu: bool) -> (Action, Order) {
     (action, Order::DestroyFirst)
 }
 
-fn reason(number: i32) -> Option<Reason> {
+fn reason(number: i32, is_tofu: bool) -> Option<Reason> {
     Some(match number {
         0 => return None,
         2 => Reason::Requested,
@@ -146,7 +147,7 @@ fn reason(number: i32) -> Option<Reason> {
         11 => Reason::DependencyPending,
         12 => Reason::NoMoveTarget,
         13 => Reason::CheckNested,
-        14 => Reason::Disabled,
+        14 if is_tofu => Reason::Disabled,
         _ => Reason::Other,
     })
 }

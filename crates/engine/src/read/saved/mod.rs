@@ -15,6 +15,7 @@ use prost::Message;
 
 use super::limits::too_deep;
 use super::refusal::SHOW_PLAN;
+use super::shortfall::Shortfall;
 use super::{Refusal, State, state, version_numbers};
 
 use crate::plan::{Address, Coverage, Plan};
@@ -32,9 +33,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
             .instead(CONVERT, SHOW_PLAN)
     })?;
 
-    let is_tofu = saved.changes.iter().chain(&saved.drift).any(|change| change.provider.contains("opentofu"));
+    let is_tofu = is_tofu(&saved, &version);
     let failed = saved.checks.iter().filter(|check| matches!(check.status, 2 | 3));
-    let deferred = saved.deferred.iter().filter_map(|deferred| deferred.change.as_ref());
+    let deferred = saved.deferred.iter().filter_map(|deferred| Some(&deferred.change.as_ref()?.address));
+    let deferred_invocations =
+        saved.deferred_invocations.iter().filter_map(|deferred| Some(&deferred.invocation.as_ref()?.address));
+    let backend = saved.state_store.as_ref().or(saved.backend.as_ref());
     let sources = sources::read(&members);
     let mut plan = Plan {
         tool: Some(format!("{} {version}", if is_tofu { "OpenTofu" } else { "Terraform" })),
@@ -44,21 +48,25 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
         coverage: Coverage { changes: true, unchanged: true, drift: true, replace_paths: true, marks: false },
         is_destroy: saved.mode == 1,
         is_refresh_only: saved.mode == 2,
-        errored: saved.errored,
-        incomplete: !saved.targets.is_empty() || !saved.deferred.is_empty(),
+        workspace: backend.map(|backend| backend.workspace.clone()).filter(|name| !name.is_empty()),
+        incomplete: !saved.deferred.is_empty() || (saved.applyable && !saved.complete),
+        invocations: saved.invocations.iter().map(|action| Address::parse(action.address.clone())).collect(),
         failed_checks: failed.map(|check| Address::parse(check.address.clone())).collect(),
-        deferred: deferred.map(|change| Address::parse(change.address.clone())).collect(),
+        deferred: deferred.chain(deferred_invocations).cloned().map(Address::parse).collect(),
         ..Plan::default()
     };
+    if saved.errored {
+        Shortfall::Stopped.add_to(&mut plan);
+    }
+    if !saved.targets.is_empty() || !saved.excludes.is_empty() {
+        Shortfall::Targeted.add_to(&mut plan);
+    }
     let mut variables = BTreeMap::new();
-    for wire::Variable { name, value } in saved.variables.iter().chain(&saved.backend) {
-        variables.extend(
-            value
-                .as_ref()
-                .map(|value| msgpack::decode(&value.msgpack))
-                .transpose()?
-                .map(|value| (name.clone(), value)),
-        );
+    let named = saved.variables.iter().map(|variable| (&variable.name, &variable.value));
+    for (name, value) in named.chain(backend.map(|backend| (&backend.kind, &backend.settings))) {
+        if let Some(value) = value {
+            variables.insert(name.clone(), msgpack::decode(&value.msgpack)?);
+        }
     }
     let mut prior = Vec::new();
     if let Some(state) = prior_state(members.remove(archive::STATE))? {
@@ -70,6 +78,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plan, Refusal> {
     plan.variables = Some(variables);
     plan.instances = instances::read(saved, prior, is_tofu)?;
     Ok(plan)
+}
+
+/// No field names the tool. From 1.8 on, Terraform calls a plan complete unless there is a reason against it.
+fn is_tofu(saved: &wire::Plan, version: &str) -> bool {
+    if saved.applyable || saved.complete {
+        return false;
+    }
+    let would_be_complete = !saved.errored && saved.targets.is_empty() && saved.deferred.is_empty();
+    (would_be_complete && version_numbers(version)[..] >= [1, 8][..])
+        || !saved.excludes.is_empty()
+        || saved.changes.iter().chain(&saved.drift).any(|change| change.provider.contains("opentofu"))
 }
 
 /// The version of the tool, fit to show.

@@ -14,8 +14,11 @@ pub(super) struct Plan {
     pub outputs: Vec<Output>,
     #[prost(string, repeated, tag = "5")]
     pub targets: Vec<String>,
+    /// OpenTofu only.
+    #[prost(string, repeated, tag = "6")]
+    pub excludes: Vec<String>,
     #[prost(message, optional, tag = "13")]
-    pub backend: Option<Variable>,
+    pub backend: Option<Backend>,
     #[prost(message, repeated, tag = "15")]
     pub relevant: Vec<Relevant>,
     #[prost(int32, tag = "17")]
@@ -28,9 +31,20 @@ pub(super) struct Plan {
     pub errored: bool,
     #[prost(string, tag = "21")]
     pub timestamp: String,
-    /// Terraform only.
+    /// This and all below are Terraform's only, from 1.8 on.
+    #[prost(bool, tag = "25")]
+    pub applyable: bool,
+    #[prost(bool, tag = "26")]
+    pub complete: bool,
     #[prost(message, repeated, tag = "27")]
     pub deferred: Vec<Deferred>,
+    /// In place of the backend.
+    #[prost(message, optional, tag = "29")]
+    pub state_store: Option<Backend>,
+    #[prost(message, repeated, tag = "30")]
+    pub invocations: Vec<Invocation>,
+    #[prost(message, repeated, tag = "31")]
+    pub deferred_invocations: Vec<DeferredInvocation>,
 }
 
 /// What every version has in the same place, which is read before the rest is trusted.
@@ -42,7 +56,16 @@ pub(super) struct Versions {
     pub tool: String,
 }
 
-/// Also the backend, by its type and its settings.
+#[derive(Message)]
+pub(super) struct Backend {
+    #[prost(string, tag = "1")]
+    pub kind: String,
+    #[prost(message, optional, tag = "2")]
+    pub settings: Option<Packed>,
+    #[prost(string, tag = "3")]
+    pub workspace: String,
+}
+
 #[derive(Message)]
 pub(super) struct Variable {
     #[prost(string, tag = "1")]
@@ -138,4 +161,16 @@ pub(super) struct Check {
 pub(super) struct Deferred {
     #[prost(message, optional, tag = "2")]
     pub change: Option<Resource>,
+}
+
+#[derive(Message)]
+pub(super) struct Invocation {
+    #[prost(string, tag = "1")]
+    pub address: String,
+}
+
+#[derive(Message)]
+pub(super) struct DeferredInvocation {
+    #[prost(message, optional, tag = "2")]
+    pub invocation: Option<Invocation>,
 }

@@ -9,6 +9,8 @@ use crate::value::MAX_DEPTH;
 
 /// After this many lines in a row that fit nowhere, the body has ended without its brace.
 const MOST_STRAYS: usize = 6;
+/// The marker of a resource's attribute stands this far in, and that of a nested one further.
+const ATTRIBUTE_INDENT: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Omissions {
@@ -30,6 +32,10 @@ pub(super) struct Body {
     /// Whether it has something that only a plan prints. A configuration, or a diff of one, has not.
     pub is_plan: bool,
     pub has_markers: bool,
+    /// Whether its markers stand as a plan puts them, and as neither a diff nor a list in prose does.
+    pub has_plan_layout: bool,
+    /// Whether a closing bracket has a marker, as only in a diff.
+    pub is_diff: bool,
 }
 
 struct Frame {
@@ -47,13 +53,24 @@ struct Parser<'a> {
     remark: Option<Remark>,
     follows_elision: bool,
     is_closed: bool,
+    /// Whether the last value was a word without quotes, which Terraform never prints.
+    follows_word: bool,
 }
 
 /// Reads from the first of `lines`. `is_whole` says that the line before them opened the resource.
 pub(super) fn read(lines: &[Line], is_whole: bool) -> Result<Body, Refusal> {
     let root = Nest { is_partial: !is_whole, ..Nest::new(Bracket::Object) };
     let omissions = Omissions::default();
-    let body = Body { root, length: 0, strays: Vec::new(), omissions, is_plan: false, has_markers: false };
+    let body = Body {
+        root,
+        length: 0,
+        strays: Vec::new(),
+        omissions,
+        is_plan: false,
+        has_markers: false,
+        has_plan_layout: false,
+        is_diff: false,
+    };
     let mut parser = Parser {
         lines,
         next: 0,
@@ -62,6 +79,7 @@ pub(super) fn read(lines: &[Line], is_whole: bool) -> Result<Body, Refusal> {
         remark: None,
         follows_elision: false,
         is_closed: false,
+        follows_word: false,
     };
     let mut strays = Vec::new();
     while let Some(line) = lines.get(parser.next).filter(|line| !landmark::ends_body(&line.text)) {
@@ -139,11 +157,19 @@ impl Parser<'_> {
             self.abandon(self.open.iter().take_while(|frame| is_outer(frame)).count());
         }
         if let Some((_, bracket)) = closes {
+            self.body.is_diff |= marker != Marker::None;
+            self.body.has_plan_layout |=
+                self.open.last().is_some_and(|frame| frame.node.marker != Marker::None);
             return self.close(bracket, &rest[1..]).map(|()| true);
         }
         let Some((node, value)) = self.start(marker, rest) else { return Ok(false) };
         self.body.has_markers |= marker != Marker::None;
-        self.body.is_plan |= marker == Marker::Change;
+        self.body.is_plan |= marker == Marker::Change && (text.contains('~') || !token::is_word(value));
+        let indent = text.len() - text.trim_start().len();
+        self.body.has_plan_layout |= marker != Marker::None
+            && column == indent + 2
+            && !token::is_word(value)
+            && (indent >= ATTRIBUTE_INDENT || rest.starts_with('"'));
         let remark = self.remark.take();
         self.items(Node { remark, ..node }, value, column).map(|()| true)
     }
@@ -177,6 +203,7 @@ impl Parser<'_> {
     fn items(&mut self, mut node: Node, text: &str, column: usize) -> Result<(), Refusal> {
         let (token, mut rest) = token::value(text);
         node.forces |= says_forces(rest);
+        self.follows_word = token::is_word(text);
         node.items.push(match token {
             Token::Value(value) => {
                 self.body.is_plan |= value.is_unknown();
@@ -206,7 +233,7 @@ impl Parser<'_> {
         // OpenTofu marks the old value as forcing too.
         let after_mark = token::after(tail, "# forces replacement").unwrap_or(tail);
         if let Some(next) = after_mark.trim_start().strip_prefix("->").filter(|_| node.items.len() < 2) {
-            self.body.is_plan = true;
+            self.body.is_plan |= !self.follows_word;
             return self.items(node, next.trim_start(), column);
         }
         node.forces |= says_forces(tail);

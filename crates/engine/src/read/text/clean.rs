@@ -40,8 +40,8 @@ pub(super) fn lines(source: &str) -> Vec<Line<'_>> {
         let raw = unwrapped(raw);
         let text = clean(raw).map_or(Cow::Borrowed(raw), Cow::Owned);
         match collapsed::lines(&text) {
-            Some(pieces) => all.extend(pieces.into_iter().map(|piece| Line { number, text: piece.into() })),
-            None => all.push(Line { number, text }),
+            Some(pieces) => all.extend(pieces.into_iter().map(|piece| Line::new(number, piece.into()))),
+            None => all.push(Line::new(number, text)),
         }
     }
     all

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::Line;
 use super::entry::{Entry, Standing};
 use super::header::Topic;
-use super::landmark::Landmark;
+use super::outline::Outline;
 use crate::plan::overlay::overlay;
-use crate::plan::{Address, Coverage, Instance, Plan, Unread};
+use crate::plan::{Address, Coverage, Instance, Mode, Plan, Unread};
+use crate::read::run::Run;
 use crate::value::{ABSENT, Lazy, Member};
-use crate::vocabulary::{Action, prose};
+use crate::vocabulary::Action;
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -17,14 +18,13 @@ pub(super) struct Draft {
     pub is_tofu: bool,
     /// Whether it has a change in the form of 0.11.
     pub is_flat: bool,
+    pub outline: Outline,
     pub outputs: Vec<Instance>,
+    pub invocations: Vec<Address>,
     pub unread: Vec<Unread>,
     /// Each with its lines, where it may yet turn out to be no change.
     entries: Vec<(Entry, Option<Unread>)>,
     addressed: HashSet<(String, Option<String>)>,
-    summary: Option<[usize; 3]>,
-    has_start: bool,
-    plan: Plan,
 }
 
 impl Draft {
@@ -34,29 +34,40 @@ impl Draft {
 
     /// Whether the opening of a plan would be that of another.
     pub fn is_over(&self) -> bool {
-        self.summary.is_some() || (self.has_start && !self.addressed.is_empty())
+        self.outline.summary.is_some() || (self.outline.has_start && !self.addressed.is_empty())
     }
 
     pub fn is_in_changes(&self) -> bool {
-        self.has_start && self.summary.is_none()
+        self.outline.has_start && self.outline.summary.is_none()
     }
 
     /// Whether `entry` must belong to another plan, as this one has no changes or one at its address.
     pub fn is_followed_by(&self, entry: &Entry) -> bool {
         entry.is_addressed_change()
-            && (self.addressed.contains(&entry.key())
-                || (self.summary == Some([0; 3]) && self.entries.is_empty()))
+            && (self.addressed.contains(&entry.key()) || (self.counts_nothing() && self.entries.is_empty()))
     }
 
-    pub fn note(&mut self, landmark: Landmark) {
-        match landmark {
-            Landmark::Changes { errored } => (self.has_start, self.plan.errored) = (true, errored),
-            Landmark::Summary(counts) => self.summary = self.summary.or(Some(counts)),
-            Landmark::NoChanges => self.summary = self.summary.or(Some([0; 3])),
-            Landmark::RefreshOnly => (self.plan.is_refresh_only, self.summary) = (true, Some([0; 3])),
-            Landmark::Targeted => self.plan.incomplete = true,
-            _ => {}
-        }
+    fn counts_nothing(&self) -> bool {
+        self.outline.summary.is_some_and(|said| said == said.recount(&[], 0))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.outputs.is_empty() && self.invocations.is_empty()
+    }
+
+    /// Whether it may only repeat the summary of another.
+    pub fn is_echo(&self) -> bool {
+        self.is_empty() && self.outline.is_summary_alone()
+    }
+
+    /// Whether it has changes, or says that there are none.
+    pub fn has_plan(&self) -> bool {
+        !self.is_empty() || self.counts_nothing()
+    }
+
+    /// The module of the last change.
+    pub fn module(&self) -> &str {
+        self.entries.last().map_or("", |(entry, _)| entry.instance.address.module())
     }
 
     /// `lines` are all that the entry was read from.
@@ -67,7 +78,7 @@ impl Draft {
                 .filter(|line| !line.text.trim().is_empty())
                 .for_each(|line| self.skip(line, false));
         }
-        let is_doubtful = entry.standing == Standing::Doubtful;
+        let is_doubtful = entry.standing >= Standing::Doubtful;
         let strays =
             lines.iter().filter(|line| !is_doubtful && entry.strays.binary_search(&line.number).is_ok());
         strays.for_each(|line| self.skip(line, true));
@@ -96,6 +107,7 @@ impl Draft {
                 HashSet::new()
             };
         let (mut mentioned, is_flat) = (self.addressed.clone(), self.is_flat);
+        let has_summary = self.outline.summary.is_some();
         let is_repeat = |entry: &Entry, mentioned: &mut HashSet<_>| match entry.standing {
             Standing::Mentioned => entry.topic == Topic::Change && !mentioned.insert(entry.key()),
             // People quote the line that they are asking about.
@@ -103,6 +115,7 @@ impl Draft {
             Standing::Doubtful => {
                 has_better && !(is_flat && entry.instance.address.as_str() != Address::NONE)
             }
+            Standing::Listed => !is_flat && (has_better || !has_summary),
             _ => false,
         };
         for (entry, lines) in std::mem::take(&mut self.entries) {
@@ -118,35 +131,43 @@ impl Draft {
         self.entries.iter().any(|(entry, _)| entry.standing < Standing::Doubtful)
     }
 
-    /// `None` when nothing of a plan was read.
-    pub fn into_plan(self, unit: Option<&str>) -> Option<Plan> {
-        if self.entries.is_empty() && self.outputs.is_empty() && self.summary != Some([0; 3]) {
-            return None;
+    /// `None` when it has neither a plan nor a unit that began on one. What it does show is then told to `run`.
+    pub fn into_plan(self, run: &mut Run) -> Option<Plan> {
+        let outline = &self.outline;
+        let has_tried = outline.is_begun() || outline.has_failed();
+        match &self.unit {
+            _ if self.has_plan() => {}
+            Some(_) if has_tried => {}
+            Some(unit) => {
+                run.list(unit);
+                return None;
+            }
+            None => {
+                run.has_error |= outline.has_failed();
+                run.has_trace_of_plan |= outline.is_begun() && !outline.has_failed();
+                run.is_targeted |= outline.is_targeted;
+                return None;
+            }
         }
         let mut plan = Plan {
-            unit: self.unit.or(unit.map(str::to_owned)),
+            unit: self.unit,
             tool: self.is_tofu.then(|| "OpenTofu".into()),
-            ..self.plan
+            invocations: self.invocations,
+            coverage: Coverage { replace_paths: true, ..Coverage::default() },
+            ..Plan::default()
         };
-        let mut drift = Vec::new();
+        let (mut outline, mut drift) = (self.outline, Vec::new());
         for (entry, _) in self.entries {
+            outline.is_cut |= entry.omissions.is_cut || entry.standing == Standing::Mentioned;
             match entry.topic {
+                // Opening one changes nothing.
+                _ if entry.instance.address.mode() == Mode::Ephemeral => {}
                 Topic::Change => plan.instances.push(entry.into_instance()),
                 Topic::Drift => drift.push(entry),
                 Topic::Deferral => plan.deferred.push(entry.instance.address),
-                Topic::Invocation => plan.invocations.push(entry.instance.address),
             }
         }
-        let counts = counts(&plan.instances);
-        if let Some(summary) = self.summary.filter(|summary| *summary != counts) {
-            let [said, read] = [summary, counts].map(|[add, change, destroy]| {
-                format!("{add} to add, {change} to change and {destroy} to destroy")
-            });
-            plan.remarks
-                .push(prose!("The text's own summary says {said}, but the changes in it come to {read}."));
-        }
-        plan.coverage =
-            Coverage { changes: self.summary == Some(counts), replace_paths: true, ..Coverage::default() };
+        outline.judge(&mut plan);
         join_drift(&mut plan.instances, drift);
         plan.instances.extend(self.outputs);
         Some(plan)
@@ -156,17 +177,6 @@ impl Draft {
 fn unread(lines: &[Line], is_inside: bool) -> Unread {
     let text = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
     Unread { numbers: lines.iter().map(|line| line.number).collect(), text, is_inside }
-}
-
-/// As the summary line counts them.
-fn counts(instances: &[Instance]) -> [usize; 3] {
-    let with =
-        |actions: &[Action]| instances.iter().filter(|instance| actions.contains(&instance.action)).count();
-    [
-        with(&[Action::Create, Action::Replace]),
-        with(&[Action::Update]),
-        with(&[Action::Delete, Action::Replace]),
-    ]
 }
 
 /// The text prints an instance's drift and its change apart, and hides other attributes in each.

@@ -19,8 +19,10 @@ pub(super) enum Standing {
     Mentioned,
     /// Attributes that only a plan prints.
     Fragment,
-    /// They may be a diff of the configuration, or a list in prose. They count when there is nothing else.
+    /// They are laid out as a plan, but may be a diff of the configuration. They count when there is nothing else.
     Doubtful,
+    /// An address after a plus or a dash, as in any list. It counts only in a text that shows itself to be a plan.
+    Listed,
     NotAPlan,
 }
 

@@ -39,8 +39,9 @@ pub(super) fn can_start(line: &str) -> bool {
 pub(super) fn read(lines: &[Line]) -> Flat {
     let mut flat = Flat { attributes: Vec::new(), length: 0, strays: Vec::new(), is_cut: false };
     let (mut at, mut strays, mut follows_blank) = (0, Vec::new(), false);
-    let is_end =
-        |text: &str| landmark::ends_body(text) || landmark::is_progress(text) || header::flat(text).is_some();
+    let is_end = |text: &str| {
+        landmark::ends_body(text) || landmark::progress(text).is_some() || header::flat(text).is_some()
+    };
     while lines.get(at).is_some_and(|line| !is_end(&line.text)) && strays.len() < 4 {
         let (text, length) = wrapped::joined(&lines[at..]);
         match attribute(&text) {

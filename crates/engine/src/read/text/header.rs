@@ -28,7 +28,7 @@ const PHRASES: &[(&str, Action)] = &[
     ("has been changed", Action::Update),
     ("has been deleted", Action::Delete),
     ("was deferred", Action::NoOp),
-    ("will be invoked", Action::NoOp),
+    ("will be opened", Action::NoOp),
 ];
 
 const REASONS: &[(&str, Reason)] = &[
@@ -49,7 +49,6 @@ pub(super) enum Topic {
     Change,
     Drift,
     Deferral,
-    Invocation,
 }
 
 pub(super) struct Header {
@@ -57,6 +56,8 @@ pub(super) struct Header {
     pub topic: Topic,
     /// False when the phrase is one that we do not know, or the `#` is lost. Its body must follow.
     pub is_sure: bool,
+    /// Whether it starts with its `#`.
+    pub is_comment: bool,
 }
 
 pub(super) struct Resource<'a> {
@@ -85,7 +86,8 @@ pub(super) fn header(line: &str) -> Option<Header> {
     let known = PHRASES.iter().find(|(start, _)| phrase.starts_with(start));
     let start = known.map_or("", |(start, _)| start);
     instance.action = known.map_or(Action::Unknown, |(_, action)| *action);
-    instance.order = Order::Unrecorded;
+    let keeps_old = instance.action == Action::Replace && phrase.contains("will not be destroyed");
+    instance.order = if keeps_old { Order::ForgetOld } else { Order::Unrecorded };
     instance.tainted = start == "is tainted";
     instance.importing = start == "will be imported";
     instance.reason = [("as requested", Reason::Requested), ("replace_triggered_by", Reason::Triggered)]
@@ -98,17 +100,21 @@ pub(super) fn header(line: &str) -> Option<Header> {
     let topic = match start {
         "has changed" | "has been changed" | "has been deleted" => Topic::Drift,
         "was deferred" => Topic::Deferral,
-        "will be invoked" => Topic::Invocation,
         _ => Topic::Change,
     };
-    Some(Header { instance, topic, is_sure: known.is_some() && bare.len() < line.len() })
+    let is_comment = bare.len() < line.len();
+    Some(Header { instance, topic, is_sure: known.is_some() && is_comment, is_comment })
 }
 
 /// Applies a line that stands between the header and the resource line. False when it is none of those.
 pub(super) fn annotate(instance: &mut Instance, line: &str) -> bool {
     let words = line.trim().trim_start_matches(['#', ' ']);
     let Some(words) = words.strip_prefix('(').filter(|words| !words.contains("unchanged")) else {
-        return words.starts_with("Warning: this will destroy") || words.starts_with("imported using");
+        // OpenTofu prints an import's identity as JSON, in as many comments as that takes.
+        let is_identity = words.starts_with("imported using")
+            || (instance.importing && line.trim_start().starts_with('#') && !opens_change(line));
+        instance.importing |= is_identity;
+        return is_identity || words.starts_with("Warning: this will destroy");
     };
     if let Some(old) = words.strip_prefix("moved from ").and_then(|old| old.strip_suffix(')')) {
         instance.previous_address = Some(Address::parse(old.into()));
@@ -135,7 +141,7 @@ pub(super) fn resource(line: &str) -> Option<Resource<'_>> {
 /// The one line of 0.11 and before.
 pub(super) fn flat(line: &str) -> Option<Instance> {
     let (action, rest) = marker(line);
-    let (action, order) = action.filter(|(action, _)| *action != Action::Forget)?;
+    let (action, order) = action.filter(|(action, _)| !matches!(action, Action::Forget | Action::Unknown))?;
     let (address, notes) = address(rest)?;
     let others = ["(tainted)", "(deposed)", "(new resource required)"]
         .iter()
@@ -158,7 +164,7 @@ pub(super) fn flat(line: &str) -> Option<Instance> {
 
 fn marker(line: &str) -> (Option<(Action, Order)>, &str) {
     let line = line.trim_start();
-    let rest = line.trim_start_matches(['+', '-', '~', '!', '/', '<', '=', '.', '±', ' ', '\t']);
+    let rest = line.trim_start_matches(['+', '-', '~', '!', '/', '<', '=', '.', '±', '?', ' ', '\t']);
     // Some tools put a marker of their own in the first column, before Terraform's.
     let action = match line[..line.len() - rest.len()].split_whitespace().next_back().unwrap_or_default() {
         "-/+" | "/+" | "±" => (Action::Replace, Order::DestroyFirst),
@@ -169,13 +175,15 @@ fn marker(line: &str) -> (Option<(Action, Order)>, &str) {
         "~" | "!" => (Action::Update, Order::Unrecorded),
         "<=" => (Action::Read, Order::Unrecorded),
         "." => (Action::Forget, Order::Unrecorded),
+        // Both tools print this for an action that they have no marker for.
+        "?" => (Action::Unknown, Order::Unrecorded),
         _ => return (None, rest),
     };
     (Some(action), rest)
 }
 
 /// The address that `text` starts with, and the rest. A key may hold spaces.
-fn address(text: &str) -> Option<(&str, &str)> {
+pub(super) fn address(text: &str) -> Option<(&str, &str)> {
     let (mut is_quoted, mut is_escaped, mut depth) = (false, false, 0_usize);
     let is_end = |c: char| {
         is_quoted ^= c == '"' && !is_escaped;

@@ -1,6 +1,7 @@
 //! The lines around the changes: those that say where in a plan we are, and those that say nothing.
 
-use super::header;
+use super::{Level, Line, header};
+use crate::read::tally::Tally;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Landmark<'a> {
@@ -12,14 +13,29 @@ pub(super) enum Landmark<'a> {
     Changes {
         errored: bool,
     },
-    /// To add, to change and to destroy.
-    Summary([usize; 3]),
+    Summary(Tally),
     NoChanges,
+    Failed,
+    /// The note before deferred changes.
+    Partial,
+    /// The heading of the actions that `-invoke` names.
+    Invocations,
     Outputs,
+    /// The sentence that ends a plan which changes no resource but some outputs.
+    OnlyOutputs,
     RefreshOnly,
     Targeted,
     /// Markdown or HTML around a block of code.
     Fence,
+}
+
+/// What Terraform is busy with, by a line that it prints as it goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    Refresh,
+    Apply,
+    /// It happens in both.
+    Other,
 }
 
 /// Each of these starts a paragraph that holds nothing about any change.
@@ -31,7 +47,11 @@ const PARAGRAPHS: &[&str] = &[
     "Unless you have made",
     "Terraform has compared",
     "This means that Terraform",
-    "You can apply this plan",
+    "Terraform has checked",
+    "Either you have not created",
+    "Your configuration already matches",
+    "You are creating a plan with",
+    "The -target",
     "Saved the plan to",
     "This plan was saved to",
     "To perform exactly",
@@ -42,21 +62,46 @@ const PARAGRAPHS: &[&str] = &[
     "Acquiring state lock",
     "Releasing state lock",
 ];
-const PROGRESS: &[&str] = &[
-    "Refreshing",
-    "Reading",
-    "Read complete",
-    "Preparing import",
-    "Still ",
-    "Creating",
-    "Creation complete",
-    "Modifying",
-    "Modifications complete",
-    "Destroying",
-    "Destruction complete",
-    "Opening",
-    "Closing",
-    "Drift detected",
+const PROGRESS: &[(&str, Progress)] = &[
+    ("Refreshing", Progress::Refresh),
+    ("Preparing import", Progress::Refresh),
+    ("Creating", Progress::Apply),
+    ("Creation complete", Progress::Apply),
+    ("Modifying", Progress::Apply),
+    ("Modifications complete", Progress::Apply),
+    ("Destroying", Progress::Apply),
+    ("Destruction complete", Progress::Apply),
+    ("Importing", Progress::Apply),
+    ("Import complete", Progress::Apply),
+    ("Reading", Progress::Other),
+    ("Read complete", Progress::Other),
+    ("Still ", Progress::Other),
+    ("Opening", Progress::Other),
+    ("Open complete", Progress::Other),
+    ("Renew", Progress::Other),
+    ("Closing", Progress::Other),
+    ("Close complete", Progress::Other),
+    ("Deferred due to", Progress::Other),
+    ("Configuration unknown", Progress::Other),
+    ("Drift detected", Progress::Other),
+];
+const NO_CHANGES: &[&str] = &[
+    "No changes. Your infrastructure",
+    "No changes. Infrastructure is up",
+    "No changes. No objects need",
+    "No current changes. This plan requires",
+];
+const ERRORS: &[&str] = &[
+    "Error: ",
+    "Error running plan",
+    "Error refreshing state",
+    "Error acquiring the state lock",
+    "Operation failed: ",
+    "Interrupt received",
+    "Plan Error",
+    "Plan Failed",
+    "##[error]",
+    "::error",
 ];
 const LEGEND: &[&str] = &["create", "update in-place", "destroy", "read (data", "forget"];
 
@@ -70,7 +115,7 @@ pub(super) fn find(line: &str) -> Option<Landmark<'_>> {
         return Some(Landmark::Fence);
     }
     // A value may say anything.
-    if line.contains(" = ") || line.starts_with('"') || line.contains(": \"") || line.contains("  \"") {
+    if line.starts_with('"') || [" = ", ": \"", "\":\"", "  \""].iter().any(|sign| line.contains(sign)) {
         return None;
     }
     Some(match line {
@@ -82,10 +127,14 @@ pub(super) fn find(line: &str) -> Option<Landmark<'_>> {
             Landmark::Legend
         }
         _ if line.contains("Objects have changed outside of") => Landmark::Drift,
-        _ if line.starts_with("No changes. ") || line == "No changes." => Landmark::NoChanges,
+        _ if NO_CHANGES.iter().any(|start| line.starts_with(start)) => Landmark::NoChanges,
+        _ if line.starts_with("Planning failed. ") => Landmark::Failed,
+        _ if line.starts_with("Note: This is a partial plan") => Landmark::Partial,
+        _ if line.ends_with("will invoke the following action(s):") => Landmark::Invocations,
+        _ if line.starts_with("You can apply this plan to save") => Landmark::OnlyOutputs,
         _ if line.starts_with("Changes to Outputs:") => Landmark::Outputs,
         _ if line.starts_with("This is a refresh-only plan") => Landmark::RefreshOnly,
-        _ if line.contains("Resource targeting is in effect") => Landmark::Targeted,
+        _ if says_targeted(line) => Landmark::Targeted,
         _ => return summary(line).or_else(|| project(line)),
     })
 }
@@ -93,7 +142,28 @@ pub(super) fn find(line: &str) -> Option<Landmark<'_>> {
 fn summary(line: &str) -> Option<Landmark<'_>> {
     let (_, counts) = line.split_once("Plan:")?;
     let number = |verb: &str| counts.split_once(verb)?.0.rsplit([' ', '*']).next()?.parse().ok();
-    Some(Landmark::Summary([number(" to add")?, number(" to change")?, number(" to destroy")?]))
+    Some(Landmark::Summary(Tally {
+        import: number(" to import").unwrap_or(0),
+        add: number(" to add")?,
+        change: number(" to change")?,
+        destroy: number(" to destroy")?,
+        forget: number(" to forget"),
+        invoke: number(" to invoke").unwrap_or(0),
+    }))
+}
+
+/// Whether the line is the warning that a plan was made with `-target` or `-exclude`.
+pub(in crate::read) fn says_targeted(line: &str) -> bool {
+    line.contains("Resource targeting is in effect") || line.contains("You used the -target option")
+}
+
+/// Whether the line opens an error, of Terraform or of what ran it.
+pub(super) fn is_error(line: &Line) -> bool {
+    let text = line.text.trim_start_matches([' ', '│', '*']);
+    // With `-detailed-exitcode`, that status only says that there are changes.
+    let has_changes =
+        || ["code 2", "status 2"].iter().any(|end| text.trim_end_matches(['.', ' ']).ends_with(end));
+    (line.level == Level::Error || ERRORS.iter().any(|start| text.starts_with(start))) && !has_changes()
 }
 
 fn project(line: &str) -> Option<Landmark<'_>> {
@@ -121,11 +191,10 @@ pub(super) fn starts_paragraph(line: &str) -> bool {
     PARAGRAPHS.iter().any(|start| line.starts_with(start))
 }
 
-/// What a refresh or an apply prints as it goes.
-pub(super) fn is_progress(line: &str) -> bool {
-    let words =
-        line.split_once(": ").filter(|(address, _)| address.contains('.') && !address.contains(" = "));
-    words.is_some_and(|(_, words)| PROGRESS.iter().any(|start| words.starts_with(start)))
+pub(super) fn progress(line: &str) -> Option<Progress> {
+    let (_, words) =
+        line.split_once(": ").filter(|(address, _)| address.contains('.') && !address.contains(" = "))?;
+    PROGRESS.iter().find(|(start, _)| words.starts_with(start)).map(|(_, progress)| *progress)
 }
 
 /// A line of the legend, or one that is only drawn.

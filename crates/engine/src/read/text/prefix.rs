@@ -3,6 +3,8 @@
 //! ```text
 //! 2025-04-02T11:07:53.441Z   ~ ami = …          a CI log
 //! 09:21:44.518 STDOUT [live/db] tofu:   ~ …     Terragrunt
+//! time=… level=stdout prefix=db msg=  ~ …       its key-value form
+//! ERRO[0003] Run failed  prefix=[db]            its bare form, which leaves the plan's own lines as they are
 //! >   ~ ami = …                                 a quotation
 //! ```
 //!
@@ -11,7 +13,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Line, header, landmark, token};
+use super::landmark::Progress;
+use super::{Level, Line, header, landmark, records, token};
 use crate::arrange::Arrange;
 
 const LEVELS: &[&str] = &["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG"];
@@ -20,35 +23,57 @@ const TOOLS: &[&str] = &["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
 const MOST_LEARNT: usize = 8;
 const LONGEST: usize = 200;
 
-/// The unit that a prefix names.
-pub(in crate::read) fn unit_in(prefix: &str) -> Option<&str> {
-    known(prefix).0
+/// What the prefixes that we know say of a line.
+struct Known<'a> {
+    unit: Option<&'a str>,
+    level: Level,
+    rest: &'a str,
 }
 
-/// In the order of their first lines. A line without a unit belongs with the one before it.
+/// The unit that a prefix names.
+pub(in crate::read) fn unit_in(prefix: &str) -> Option<&str> {
+    known(prefix).unit
+}
+
+/// Moves what the known prefixes say from the text into the line's own fields.
+pub(super) fn strip(line: &mut Line) {
+    let Known { unit, level, rest } = known(&line.text);
+    let length = line.text.len() - rest.len();
+    (line.unit, line.level) = (unit.map(str::to_owned), level);
+    cut(line, length);
+}
+
+/// The units that print a plan, then the lines of no unit, then the units that got less far.
 pub(super) fn by_unit(mut lines: Vec<Line<'_>>) -> Vec<(Option<String>, Vec<Line<'_>>)> {
-    let mut names: Vec<Option<String>> = Vec::with_capacity(lines.len());
-    for line in &mut lines {
-        let (unit, rest) = known(&line.text);
-        names.push(unit.map(str::to_owned));
-        let length = line.text.len() - rest.len();
-        cut(line, length);
-    }
+    lines.iter_mut().for_each(strip);
+    let mut lines = records::expand(lines);
     strip_learnt(&mut lines);
 
-    // Logs put much else in brackets. A unit is what stands before a part of a plan.
-    let mut places = HashMap::new();
-    for (name, line) in names.iter().zip(&lines) {
-        if let Some(name) = name.as_ref().filter(|_| landmark::is_of_plan(&line.text)) {
-            let next = places.len();
-            places.entry(name).or_insert(next);
+    // Logs put much else in brackets. A unit is what stands before a part of a plan, a refresh or an error.
+    let (mut units, mut places) = (Vec::new(), HashMap::new());
+    let mut add_units = |units: &mut Vec<_>, is_sign: &dyn Fn(&Line) -> bool| {
+        for line in &lines {
+            if let Some(name) = line.unit.as_ref().filter(|name| !places.contains_key(*name) && is_sign(line))
+            {
+                places.insert(name.clone(), units.len());
+                units.push((Some(name.clone()), Vec::new()));
+            }
         }
-    }
-    let mut units = vec![(None, Vec::new()); places.len().max(1)];
-    places.iter().for_each(|(name, at)| units[*at].0 = Some(name.to_string()));
-    let mut at = 0;
-    for (name, line) in names.iter().zip(lines) {
-        at = name.as_ref().and_then(|name| places.get(name)).copied().unwrap_or(at);
+    };
+    add_units(&mut units, &|line| landmark::is_of_plan(&line.text));
+    let unnamed = units.len();
+    units.push((None, Vec::new()));
+    add_units(&mut units, &|line| {
+        (unnamed > 0 || line.level != Level::Unlogged)
+            && (landmark::is_error(line) || landmark::progress(&line.text) == Some(Progress::Refresh))
+    });
+
+    // A line with no prefix goes on from the one before it, unless that one's unit never prints a plan.
+    let mut last = 0;
+    for line in lines {
+        let place = line.unit.as_ref().and_then(|name| places.get(name)).copied();
+        let at = place.unwrap_or(if line.level == Level::Unlogged { last } else { unnamed });
+        last = at.min(unnamed);
         units[at].1.push(line);
     }
     units
@@ -61,9 +86,9 @@ fn cut(line: &mut Line, length: usize) {
     }
 }
 
-/// The unit, and the line without the prefixes that we know. Each takes one space with it.
-fn known(mut line: &str) -> (Option<&str>, &str) {
-    let (mut unit, mut has_time) = (None, false);
+/// Each prefix takes one space with it.
+fn known(mut line: &str) -> Known<'_> {
+    let (mut unit, mut level, mut has_time) = (None, Level::Unlogged, false);
     loop {
         let indented = line.trim_start_matches(' ');
         if let Some(rest) = indented.strip_prefix(['>', '|', '│']).filter(|_| line.len() - indented.len() < 2)
@@ -82,25 +107,39 @@ fn known(mut line: &str) -> (Option<&str>, &str) {
         } else if has_time && is_stream(word) {
             line.get(4..).unwrap_or_default()
         } else if LEVELS.contains(&word) && (has_time || word == LEVELS[0]) {
+            level = Level::of(word);
             if has_time { rest.strip_prefix(&"  "[..(6 - word.len())]).unwrap_or(rest) } else { rest }
+        } else if let Some(name) = bare_level(word) {
+            level = Level::of(name);
+            rest
         } else if word.starts_with('[')
             && is_unit(inner)
             && !token::is_elision(word)
             && (tail.is_empty() || tail != rest)
         {
-            unit = Some(inner);
+            unit = if LEVELS.contains(&inner) { unit } else { Some(inner) };
             rest
         } else if TOOLS.contains(&word) {
             rest
         } else if let Some((fields, message)) =
             word.starts_with("time=").then(|| line.split_once(" msg=")).flatten()
         {
-            let prefix = fields.split(' ').find_map(|field| field.strip_prefix("prefix="));
-            return (prefix.map(|name| name.trim_matches(['[', ']'])), message);
+            let field = |name: &str| fields.split(' ').find_map(|field| field.strip_prefix(name));
+            unit = field("prefix=").map(|name| name.trim_matches(['[', ']']));
+            level = Level::of(field("level=").unwrap_or_default());
+            message
         } else {
-            return (unit, line);
+            let last_field = || line.rsplit_once(" prefix=[")?.1.trim_end().strip_suffix(']');
+            let unit = if level == Level::Unlogged { unit } else { unit.or_else(last_field) };
+            return Known { unit, level, rest: line };
         };
     }
+}
+
+/// Of `INFO[0003]`.
+fn bare_level(word: &str) -> Option<&str> {
+    let (name, seconds) = word.strip_suffix(']')?.split_once('[')?;
+    (matches!(name, "INFO" | "WARN" | "ERRO" | "DEBU") && seconds.parse::<u32>().is_ok()).then_some(name)
 }
 
 /// A date, a time of day, or both.

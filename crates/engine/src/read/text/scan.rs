@@ -4,12 +4,13 @@ use super::body::{self, Body};
 use super::draft::Draft;
 use super::entry::{Entry, Standing};
 use super::header::{self, Header, Topic};
-use super::landmark::{self, Landmark};
+use super::landmark::{self, Landmark, Progress};
 use super::sides::Reader;
 use super::token::{self, Marker};
-use super::{Line, flat};
+use super::{Line, flat, hunk, invocation};
 use crate::plan::{Address, Instance, Order};
 use crate::read::Refusal;
+use crate::read::run::Run;
 use crate::value::Value;
 use crate::vocabulary::Action;
 
@@ -24,17 +25,33 @@ struct Scanner<'a> {
     in_drift: bool,
     /// How many more lines may belong to a paragraph that says nothing.
     paragraph: usize,
+    has_own_output: bool,
+    run: &'a mut Run,
     allowance: &'a mut usize,
 }
 
 /// One draft for each plan in `lines`.
-pub(super) fn scan(lines: &[Line], allowance: &mut usize) -> Result<Vec<Draft>, Refusal> {
+pub(super) fn scan(
+    lines: &[Line],
+    has_own_output: bool,
+    run: &mut Run,
+    allowance: &mut usize,
+) -> Result<Vec<Draft>, Refusal> {
     let draft = Draft::default();
-    let mut scanner =
-        Scanner { lines, at: 0, drafts: Vec::new(), draft, in_drift: false, paragraph: 0, allowance };
+    let mut scanner = Scanner {
+        lines,
+        at: 0,
+        drafts: Vec::new(),
+        draft,
+        in_drift: false,
+        paragraph: 0,
+        has_own_output,
+        run,
+        allowance,
+    };
     while let Some(line) = lines.get(scanner.at) {
         let start = scanner.at;
-        if !scanner.change()? {
+        if !scanner.hunk() && !scanner.invocations()? && !scanner.change()? {
             scanner.at = start + 1;
             scanner.other(line)?;
         }
@@ -55,7 +72,25 @@ impl<'a> Scanner<'a> {
     }
 
     fn start_draft(&mut self, unit: Option<String>) {
+        self.draft.outline.awaits_another = false;
         self.drafts.push(std::mem::replace(&mut self.draft, Draft::of_unit(unit)));
+    }
+
+    /// Passes over the hunk of a diff that starts at the current line, if one does.
+    fn hunk(&mut self) -> bool {
+        let Some(length) = hunk::length(self.rest()) else { return false };
+        self.rest()[..length].iter().for_each(|line| self.draft.skip(line, false));
+        self.at += length;
+        true
+    }
+
+    /// Reads the invocations that start at the current line, if some do.
+    fn invocations(&mut self) -> Result<bool, Refusal> {
+        let Some(found) = invocation::read(self.rest(), self.draft.module())? else { return Ok(false) };
+        self.draft.invocations.extend(found.addresses);
+        self.draft.outline.is_cut |= found.is_cut;
+        self.at += found.length;
+        Ok(true)
     }
 
     /// Reads the change that starts at the current line, if one does.
@@ -79,11 +114,15 @@ impl<'a> Scanner<'a> {
         // An apply on 0.11 prints the attributes again, under the line that reports its progress.
         let is_echo = entry.standing > Standing::Named
             && start > 0
-            && landmark::is_progress(&self.lines[start - 1].text);
+            && landmark::progress(&self.lines[start - 1].text).is_some();
+        let is_own = self.has_own_output && entry.standing != Standing::Addressed;
         if self.draft.is_followed_by(&entry) {
             self.start_draft(self.draft.unit.clone());
         }
-        let standing = if is_echo { Standing::NotAPlan } else { entry.standing };
+        let standing = if is_echo || is_own { Standing::NotAPlan } else { entry.standing };
+        if standing >= Standing::Doubtful {
+            self.lines[start..self.at].iter().for_each(|line| _ = self.observe(line));
+        }
         self.draft.add(Entry { standing, ..entry }, &self.lines[start..self.at]);
         self.paragraph = 0;
         Ok(self.at > start)
@@ -108,8 +147,11 @@ impl<'a> Scanner<'a> {
         while header::annotate(&mut header.instance, self.peek()) {
             self.at += 1;
         }
-        let has_body = header.instance.action != Action::Unknown && body::can_start(self.peek());
-        if !header.is_sure && !has_body && header::resource(self.peek()).is_none() {
+        let has_body =
+            header.instance.action != Action::Unknown && !self.has_own_output && body::can_start(self.peek());
+        // Between the opening and the summary, a comment with an address is a header, whatever it says.
+        let is_sure = header.is_sure || (header.is_comment && self.draft.is_in_changes());
+        if !is_sure && !has_body && header::resource(self.peek()).is_none() {
             self.at = start;
             return None;
         }
@@ -130,14 +172,19 @@ impl<'a> Scanner<'a> {
         self.at += body.length;
 
         let marked = resource.as_ref().and_then(|resource| resource.action);
+        let has_unknown_header =
+            header.as_ref().is_some_and(|header| header.instance.action == Action::Unknown);
+        let is_config = !body.is_plan && (body.is_diff || marked.is_none()) && !self.draft.is_in_changes();
         let standing = match (&header, &resource) {
+            (Some(_), _) if has_unknown_header && is_config => Standing::NotAPlan,
             (Some(_), None) if body.length == 0 => Standing::Mentioned,
             (Some(_), _) => Standing::Addressed,
+            _ if body.is_diff && !body.is_plan => Standing::NotAPlan,
             (_, Some(_)) if body.is_plan || marked.is_some_and(|(action, _)| action != Action::Forget) => {
                 Standing::Named
             }
             _ if body.is_plan => Standing::Fragment,
-            (_, None) if body.has_markers => Standing::Doubtful,
+            (_, None) if body.has_plan_layout => Standing::Doubtful,
             _ => Standing::NotAPlan,
         };
         let topic = header
@@ -167,6 +214,8 @@ impl<'a> Scanner<'a> {
             }
             _ => {}
         }
+        self.draft.outline.has_unknown_header |=
+            has_unknown_header && standing == Standing::Addressed && instance.action != Action::Unknown;
         let strays = body.strays.iter().map(|&at| lines[at].number).collect();
         Ok(Entry { instance, sides, topic, standing, omissions: body.omissions, strays })
     }
@@ -183,8 +232,12 @@ impl<'a> Scanner<'a> {
         let omissions = body::Omissions { is_cut: flat.is_cut, ..Default::default() };
         let strays = flat.strays.iter().map(|&at| lines[at].number).collect();
         // A destroy is one line, which a list of addresses in prose or in a warning is too.
-        let is_bare = flat.length == 0 && !self.draft.is_in_changes();
-        let standing = if is_bare { Standing::Doubtful } else { standing };
+        let standing = match (instance.action, flat.length) {
+            _ if self.draft.is_in_changes() => standing,
+            (Action::Delete, _) | (Action::Create, 0) => Standing::Listed,
+            (_, 0) => Standing::Doubtful,
+            _ => standing,
+        };
         self.draft.is_flat |= standing == Standing::Addressed;
         Ok(Entry { instance, sides, topic: Topic::Change, standing, omissions, strays })
     }
@@ -194,18 +247,17 @@ impl<'a> Scanner<'a> {
         let text = &*line.text;
         if let Some(landmark) = landmark::find(text) {
             self.draft.is_tofu |= text.contains("OpenTofu");
-            self.paragraph = if matches!(landmark, Landmark::Legend | Landmark::RefreshOnly) {
-                LONGEST_PARAGRAPH
-            } else {
-                0
-            };
+            self.paragraph =
+                if matches!(landmark, Landmark::Legend | Landmark::RefreshOnly | Landmark::OnlyOutputs) {
+                    LONGEST_PARAGRAPH
+                } else {
+                    0
+                };
             return self.landmark(landmark);
         }
-        if text.trim().is_empty()
-            || landmark::is_filler(text)
-            || landmark::is_progress(text)
-            || token::is_elision(text)
-        {
+        let is_elision = token::is_elision(text);
+        self.draft.outline.is_cut |= is_elision && self.draft.is_in_changes();
+        if self.observe(line) || text.trim().is_empty() || landmark::is_filler(text) || is_elision {
             self.paragraph = 0;
         } else if landmark::starts_paragraph(text) {
             self.paragraph = LONGEST_PARAGRAPH;
@@ -215,6 +267,21 @@ impl<'a> Scanner<'a> {
             self.draft.skip(line, false);
         }
         Ok(())
+    }
+
+    /// Notes what a line outside the changes says of the plan and the run. True when that is all it says.
+    fn observe(&mut self, line: &Line) -> bool {
+        if let Some(progress) = landmark::progress(&line.text) {
+            self.draft.outline.note_progress(progress);
+            return true;
+        }
+        if line.text.trim_start_matches(['*', ' ']).starts_with("Apply Error") {
+            self.draft.outline.note_progress(Progress::Apply);
+        }
+        if landmark::is_error(line) {
+            self.draft.outline.note_error();
+        }
+        self.run.note(&line.text)
     }
 
     fn landmark(&mut self, landmark: Landmark) -> Result<(), Refusal> {
@@ -227,11 +294,15 @@ impl<'a> Scanner<'a> {
             Landmark::Drift | Landmark::Legend | Landmark::Changes { .. } if self.draft.is_over() => {
                 self.start_draft(self.draft.unit.clone())
             }
+            // Atlantis says it twice for one project.
+            Landmark::NoChanges if self.draft.is_over() && self.draft.unit.is_none() => {
+                self.start_draft(None)
+            }
             Landmark::Outputs => self.outputs()?,
             _ => {}
         }
         self.in_drift = landmark == Landmark::Drift || (self.in_drift && landmark == Landmark::Fence);
-        self.draft.note(landmark);
+        self.draft.outline.note(landmark);
         Ok(())
     }
 
@@ -239,6 +310,7 @@ impl<'a> Scanner<'a> {
         let lines = self.rest();
         let body = body::read(lines, false)?;
         self.at += body.length;
+        self.draft.outline.is_cut |= body.omissions.is_cut;
         body.strays.iter().for_each(|&at| self.draft.skip(&lines[at], true));
         for node in body.root.children.iter().filter(|node| node.marker != Marker::None) {
             let action = match node.marker {

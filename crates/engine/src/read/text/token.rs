@@ -157,6 +157,13 @@ pub(super) fn value(text: &str) -> (Token, &str) {
     (Token::Value(bare(text[..end].trim().trim_end_matches(','))), &text[end..])
 }
 
+/// Whether `text` starts with a word or a reference, and so with no value that Terraform prints.
+pub(super) fn is_word(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let word = &text[..text.len() - rest.len()];
+    word.starts_with(char::is_alphabetic) && !matches!(word, "true" | "false" | "null" | "jsonencode")
+}
+
 /// A string that was masked says nothing, and two such are not equal.
 pub(super) fn string_value(text: &str) -> Value {
     if is_mask(text) { Value::hidden() } else { Value::string(text) }
