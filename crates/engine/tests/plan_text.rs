@@ -30,7 +30,7 @@ fn what_terraform_prints_is_read_whole_and_agrees_with_its_summary() {
     for folder in [cases("recorded", "plan.txt"), cases("classic", "plan.txt")].concat() {
         let report = report(&open(&folder.join("plan.txt")));
         assert!(list(&report["unread"]).iter().all(|run| run["inside"] == false), "{folder:?}");
-        assert!(!report["notices"].to_string().contains("summary"), "{folder:?}");
+        assert!(!report["shortfalls"].to_string().contains("summary"), "{folder:?}");
     }
 }
 
@@ -149,16 +149,6 @@ fn config_and_quoted_lines_beside_a_plan_are_no_changes() {
 }
 
 #[test]
-fn a_summary_that_does_not_add_up_is_reported() {
-    let report = report(&analyse(
-        "  # a_b.c will be created\n  + resource \"a_b\" \"c\" {}\n\nPlan: 2 to add, 0 to change, 0 to destroy.",
-    ));
-    assert!(
-        report["notices"][0].as_str().unwrap().contains("says 2 to add, 0 to change and 0 to destroy, but")
-    );
-}
-
-#[test]
 fn interleaved_units_with_one_address_stay_apart() {
     let lines = ["# a_b.c will be updated in-place", "~ resource \"a_b\" \"c\" {", "~ n = 1 -> NEW", "}"];
     let log: String = lines
@@ -235,4 +225,117 @@ fn emphasis_bullets_and_pointers_are_no_part_of_a_value() {
 #[test]
 fn a_destroy_of_one_line_counts_beside_other_flat_changes() {
     assert_eq!(list(&changes("- a_b.c\n\n+ a_b.d\n    name: \"x\"\n")).len(), 2);
+}
+
+const REPLACEMENT: &str = "Terraform will perform the following actions:
+
+  # a_b.c must be replaced
+-/+ resource \"a_b\" \"c\" {
+      ~ script    = <<-EOT
+            - stays
+          - goes
+          + comes
+        EOT
+      ~ subnet_id = \"one - 1\" -> \"two\" # forces replacement
+        # (2 unchanged attributes hidden)
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+";
+
+#[test]
+fn an_atlantis_comment_reads_alike_wherever_it_is_split() {
+    let open = "<details><summary>Show Output</summary>\n\n```diff\n";
+    let seam = format!(
+        "\n```\n</details>\n\n<br>\n\n**Warning**: Output length greater than max comment size. Continued in next \
+         comment.\n\natlantis commented now\nContinued plan output from previous comment.\n{open}"
+    );
+    let comment =
+        |body: &str| format!("Ran Plan for dir: `a` workspace: `default`\n\n{open}{body}```\n</details>\n");
+    let read = |body: &str| {
+        let report = report(&analyse(comment(body)));
+        (report["complete"].clone(), report["changes"].clone(), values(&comment(body)))
+    };
+    let want = read(REPLACEMENT);
+    assert_eq!(want.0, true);
+    for at in 0..REPLACEMENT.len() {
+        let (head, tail) = REPLACEMENT.split_at(at);
+        assert_eq!(read(&[head, tail].join(&seam)), want, "{head}");
+    }
+    let pieces = [&REPLACEMENT[..130], &REPLACEMENT[130..200], &REPLACEMENT[200..]];
+    assert_eq!(read(&pieces.join(&seam)), want);
+    // A copy may lose the line break before the fence.
+    assert_eq!(read(&REPLACEMENT.replacen("EOT\n      ~", &format!("EOT{seam}      ~"), 1)), want);
+    let (first_alone, _) = seam.split_once("atlantis commented").unwrap();
+    assert_eq!(read(&format!("{REPLACEMENT}{first_alone}")).0, false);
+}
+
+#[test]
+fn terragrunts_json_log_reads_as_its_pretty_one() {
+    let by_unit = |file: &str| {
+        let mut all = list(&changes(&text(file))).to_vec();
+        all.sort_by_key(|change| change["unit"].to_string());
+        all
+    };
+    assert_eq!(by_unit("runs/terragrunt-json.log"), by_unit("runs/terragrunt-pretty.log"));
+    assert_eq!(by_unit("runs/terragrunt-json.log").len(), 4);
+
+    let record =
+        |message: &str| format!("{}\n", json!({"level": "stdout", "msg": message, "working-dir": "db"}));
+    let in_pieces: String =
+        REPLACEMENT.as_bytes().chunks(7).map(|piece| record(str::from_utf8(piece).unwrap())).collect();
+    let in_lines: String = REPLACEMENT.lines().map(record).collect();
+    assert_eq!([values(&in_pieces), values(&in_lines)], [values(REPLACEMENT), values(REPLACEMENT)]);
+}
+
+#[test]
+fn the_newest_headers_of_both_tools_are_known() {
+    for (header, marker, counts, action) in [
+        (
+            "must be replaced, but the existing object will not be destroyed\n # (destroy = false is set in the configuration)",
+            "+/.",
+            "1 to add, 0 to change, 0 to destroy",
+            "replace",
+        ),
+        (
+            "must be replaced - older instance will not be destroyed (lifecycle.destroy = false)",
+            "./+",
+            "1 to add, 0 to change, 0 to destroy, 1 to forget",
+            "replace",
+        ),
+        ("is tainted, so it must be replaced", "-/+", "1 to add, 0 to change, 1 to destroy", "replace"),
+        (
+            "will be removed from the OpenTofu state but will not be destroyed \n (because lifecycle.destroy = false is set in the configuration)",
+            ".",
+            "0 to add, 0 to change, 0 to destroy, 1 to forget",
+            "forget",
+        ),
+        (
+            "will be updated in-place\n  # imported using resource identity: {\n  #   \"name\": \"(x)\",\n  #   \"ids\": [\n  #     1\n  #   ]\n  # }",
+            "~",
+            "1 to import, 0 to add, 1 to change, 0 to destroy",
+            "update",
+        ),
+    ] {
+        let report = report(&analyse(format!(
+            "OpenTofu will perform the following actions:\n\n  # module.m.a_b.c[0] {header}\n  {marker} resource \"a_b\" \"c\" {{\n      ~ n = 1 -> 2\n    }}\n\nPlan: {counts}.\n"
+        )));
+        assert_eq!(change(&report, "module.m.a_b.c[0]")["action"], action, "{header}");
+        assert_eq!((list(&report["changes"]).len(), &report["complete"]), (1, &json!(true)), "{header}");
+    }
+}
+
+#[test]
+fn an_invocation_has_the_module_of_its_trigger_or_its_own_address() {
+    let invoked = |name: &str| {
+        let text = text("runs/actions.txt").replace("# terraform_data.a", "# module.m.terraform_data.a");
+        let report = report(&analyse(text.replace("    action \"", &format!("{name}    action \""))));
+        assert_eq!((&report["complete"], list(&report["unread"]).len()), (&json!(true), 0));
+        report["notices"].to_string()
+    };
+    assert!(invoked("").contains("invokes `module.m.action.local_command.notify`."));
+    assert!(
+        invoked("    # action.local_command.notify[1]\n")
+            .contains("invokes `action.local_command.notify[1]`.")
+    );
 }

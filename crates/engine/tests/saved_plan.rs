@@ -122,3 +122,16 @@ fn a_source_that_cannot_be_parsed_is_named_and_the_plan_still_reads() {
         assert_eq!(report(&analysis)["faults"][0]["file"], "odd.tf");
     }
 }
+
+#[test]
+fn an_action_number_is_read_as_the_tool_that_wrote_it_means_it() {
+    let action = |number: u8, is_terraform: bool| {
+        // Field 3 is a change, with its address in 13 and its action in 9. Only Terraform has field 26.
+        let change = [&[0x1a, 11, 0x6a, 5][..], b"a_b.c", &[0x4a, 2, 0x08, number]].concat();
+        let complete = if is_terraform { vec![0xd0, 0x01, 1] } else { Vec::new() };
+        let report = report(&analyse(zip(&[("tfplan", &[plan(3, "1.12.0"), change, complete].concat())])));
+        json!([report["changes"][0]["action"], report["complete"]])
+    };
+    assert_eq!([action(9, true), action(10, false)], [json!(["replace", true]), json!(["replace", true])]);
+    assert_eq!([action(10, true), action(11, false)], [json!(["unknown", false]), json!(["unknown", false])]);
+}

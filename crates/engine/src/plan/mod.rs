@@ -17,6 +17,8 @@ use crate::vocabulary::{Action, Prose};
 pub(crate) struct Plan {
     /// The Terragrunt unit or Atlantis project, as the input names it.
     pub unit: Option<String>,
+    /// Whether its input counts it as a plan of its own, however like another in that input it is.
+    pub is_distinct: bool,
     /// "Terraform 1.15.5", as far as the input tells.
     pub tool: Option<String>,
     /// "hashicorp/aws 6.46.0", where the input records the versions that were used.
@@ -49,7 +51,7 @@ pub(crate) struct Plan {
     pub incomplete: bool,
     pub deferred: Vec<Address>,
     pub failed_checks: Vec<Address>,
-    /// The actions that the apply invokes, once for each time.
+    /// The actions that the apply invokes.
     pub invocations: Vec<Address>,
     /// Why this is not a whole plan, a sentence for each reason.
     pub shortfalls: Vec<Prose>,

@@ -39,6 +39,8 @@ struct Found<'a> {
     log: Vec<&'a str>,
     /// Wrappers print a document a second time, as a debug message. With the name of its unit.
     seen: HashSet<(Option<&'a str>, &'a str)>,
+    /// The plans among those. They count where the run says that it has more, as two units may plan alike.
+    repeats: Vec<Document<'a>>,
     /// The first document that is ours and cannot be read.
     refusal: Option<Refusal>,
     /// Whether something starts like a plan or a line of a log, and breaks before it shows what it is.
@@ -64,7 +66,7 @@ pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
     }
     around.push(&source[done..]);
 
-    let Found { plans, states, schemas, own, log, refusal, has_broken_part, .. } = found;
+    let Found { plans, states, schemas, own, log, repeats, refusal, has_broken_part, .. } = found;
     if plans.is_empty() {
         match refusal {
             Some(refusal) => return Err(refusal),
@@ -80,6 +82,11 @@ pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
     } else {
         (InputKind::PlanJson, plans)
     };
+    for document in repeats {
+        if run.has_more_than(plans.len()) {
+            plans.push(plan_json::convert(source, document));
+        }
+    }
     let other_lines = around.lines().filter(|line| !line.trim().is_empty()).count();
     if kind == InputKind::PlanJson && other_lines > 0 {
         plans[0]
@@ -132,10 +139,13 @@ impl<'a> Found<'a> {
         let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());
         let is_alone = done == 0 && rest[json.len()..].trim().is_empty();
         if document.level.is_some() {
-            self.log.push(json);
-        } else if (is_alone || self.seen.insert((unit, json)))
-            && let Err(refusal) = self.sort(source, json, document, unit)
-        {
+            // Its time tells a line from every other.
+            if !json.contains("\"@timestamp\"") || self.seen.insert((unit, json)) {
+                self.log.push(json);
+            }
+        } else if !is_alone && !self.seen.insert((unit, json)) {
+            self.repeats.extend((unit.is_none() && document.is_plan()).then_some(document));
+        } else if let Err(refusal) = self.sort(source, json, document, unit) {
             self.refusal.get_or_insert(refusal);
         }
         Ok(Some(json.len()))

@@ -22,6 +22,7 @@ mod stream;
 mod tally;
 mod text;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use limits::check_size;
@@ -49,7 +50,12 @@ pub(crate) enum Content {
 }
 
 impl Content {
-    fn plans(kind: InputKind, plans: Vec<Plan>) -> Self {
+    fn plans(kind: InputKind, mut plans: Vec<Plan>) -> Self {
+        // One action may be invoked many times.
+        for plan in &mut plans {
+            let mut seen = HashSet::new();
+            plan.invocations.retain(|address| seen.insert(address.to_string()));
+        }
         Self::Plans(kind, plans.into_iter().map(Arc::new).collect())
     }
 

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! - Unit live/db                                               Terragrunt lists its units,
+//! ╰── live/db                                                  in newer releases as a tree,
 //! ❯❯ Run Summary  4 units  693ms                               and counts them
 //!    Failed       1
 //! Ran Plan for 3 projects:                                     Atlantis
@@ -57,12 +58,18 @@ pub(super) struct Run {
     excluded: usize,
     /// How many projects have no changes. Atlantis can leave those out of its comment.
     unchanged: usize,
+    is_in_tree: bool,
     is_in_summary: bool,
 }
 
 impl Run {
     pub fn expect(&mut self, plans: usize) {
         self.expected = self.expected.max(plans);
+    }
+
+    /// Whether the run has more plans than that.
+    pub fn has_more_than(&self, plans: usize) -> bool {
+        plans < self.expected.saturating_sub(self.excluded).max(self.listed.len())
     }
 
     pub fn list(&mut self, unit: &str) {
@@ -82,7 +89,14 @@ impl Run {
 
     fn terragrunt(&mut self, line: &str) -> bool {
         let words: Vec<&str> = line.split_whitespace().collect();
+        let is_in_tree = std::mem::take(&mut self.is_in_tree);
         match words[..] {
+            ["The", "following", "units", "will", "be", "run,", ..] => self.is_in_tree = true,
+            ["."] if is_in_tree => self.is_in_tree = true,
+            [.., "├──" | "╰──" | "└──", name] if is_in_tree => {
+                self.list(name);
+                self.is_in_tree = true;
+            }
             ["-", "Unit" | "Module", name] => self.list(name),
             ["Skipping", "terragrunt", "unit" | "module", name, ..] => {
                 self.listed.retain(|listed| !is_same_unit(listed, name));
@@ -130,7 +144,9 @@ impl Run {
         shortfalls.extend(self.has_trace_of_plan.then_some(Shortfall::TraceOfAnother));
         shortfalls.extend(self.is_targeted.then_some(Shortfall::Targeted));
         shortfalls.extend(self.is_truncated.then_some(Shortfall::Truncated));
+        let are_distinct = plans.len() <= self.expected.max(self.listed.len());
         for plan in plans {
+            plan.is_distinct = are_distinct;
             shortfalls.iter().for_each(|shortfall| shortfall.add_to(plan));
         }
     }

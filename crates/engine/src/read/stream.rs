@@ -65,8 +65,10 @@ pub(super) fn read(lines: &[&str], run: &mut Run) -> Result<Vec<Plan>, Refusal> 
     }
     logs.push(log);
     run.has_error |= logs.iter().any(|log| log.has_error && !log.has_plan());
+    // An apply repeats the plan that was saved before it.
+    let applies = logs.iter().filter(|log| log.is_applying).count();
     let mut plans: Vec<Plan> = logs.into_iter().filter(Log::has_plan).map(Log::into_plan).collect();
-    run.expect(started);
+    run.expect(started.saturating_sub(applies));
     let has_openings = started >= plans.len();
     match plans.first_mut() {
         Some(_) if has_openings => {}

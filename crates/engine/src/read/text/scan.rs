@@ -234,7 +234,9 @@ impl<'a> Scanner<'a> {
         // A destroy is one line, which a list of addresses in prose or in a warning is too.
         let standing = match (instance.action, flat.length) {
             _ if self.draft.is_in_changes() => standing,
-            (Action::Delete, _) | (Action::Create, 0) => Standing::Listed,
+            (Action::Delete, _) | (Action::Create, 0) if instance.deposed.is_none() && !instance.tainted => {
+                Standing::Listed
+            }
             (_, 0) => Standing::Doubtful,
             _ => standing,
         };
