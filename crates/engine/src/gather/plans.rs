@@ -183,7 +183,8 @@ fn by_plan(candidates: Vec<Candidate>) -> Vec<Vec<Candidate>> {
 /// documents of one input, whose reader has left out the repeats.
 fn is_same_plan(a: &Candidate, b: &Candidate) -> bool {
     let kind = a.input.content.kind();
-    let is_apart = a.folder() != b.folder() || (a.at == b.at && kind == InputKind::PlanJson);
+    let is_apart =
+        a.folder() != b.folder() || (a.at == b.at && (kind == InputKind::PlanJson || a.plan.is_distinct));
     !(kind == b.input.content.kind() && is_apart) && are_of_one_plan(a.form(), b.form())
 }
 
