@@ -30,7 +30,7 @@ fn value() -> impl Strategy<Value = Value> {
 }
 
 fn no_hints() -> Hints<'static> {
-    Hints { known: Box::new(|_| None), in_place: true }
+    Hints { known: Box::new(|_| None), in_place: true, ..Hints::all(Nature::List) }
 }
 
 /// Rebuilds the new value from the old one, taking from the diff only what it reports as changed.

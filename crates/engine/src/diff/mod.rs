@@ -19,6 +19,7 @@ pub(crate) mod text;
 #[cfg(test)]
 mod laws;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use alike::{alike, essence};
@@ -33,6 +34,8 @@ pub(crate) struct Diff {
     pub before: Value,
     pub after: Value,
     pub inner: Inner,
+    /// Whether the two are spellings that the provider hashes alike, in a set where something else changes.
+    pub is_respelled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -82,12 +85,19 @@ pub(crate) fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hin
     } else if both(Value::is_sequence) {
         let nature = nature::of(before, after, path, hints);
         let align = if nature.is_set() { set::align } else { list::align };
-        let Alignment { slots, is_cut_short } = align(before.elements(), after.elements());
+        let canonical = canonical(before, after, nature, path, hints);
+        let [old, new] = canonical.as_ref().map_or([before, after], <[Value; 2]>::each_ref);
+        let Alignment { slots, is_cut_short } = align(old.elements(), new.elements());
         let item = |(old, new): Slot| {
             let (old_value, new_value) = (element(before, old), element(after, new));
             let diff = match (old, new) {
                 (Some(_), Some(at)) => compare_at(old_value, new_value, &path.join(Step::Index(at)), hints),
-                _ => Diff { before: old_value.clone(), after: new_value.clone(), inner: Inner::Whole },
+                _ => Diff {
+                    before: old_value.clone(),
+                    after: new_value.clone(),
+                    inner: Inner::Whole,
+                    is_respelled: false,
+                },
             };
             Item {
                 before: old,
@@ -98,14 +108,36 @@ pub(crate) fn compare_at(before: &Value, after: &Value, path: &Path, hints: &Hin
             }
         };
         let mut items: Vec<Item> = slots.into_iter().map(item).collect();
-        if !nature.is_set() {
+        if let Some([old, new]) = &canonical {
+            for item in items.iter_mut().filter(|item| item.is_pair()) {
+                item.diff.mark_respelled(element(old, item.before), element(new, item.after));
+            }
+        } else if !nature.is_set() {
             list::mark_moves(&mut items);
         }
         Inner::Elements(nature, items)
     } else {
         Inner::Whole
     };
-    Diff { before: before.clone(), after: after.clone(), inner }
+    Diff { before: before.clone(), after: after.clone(), inner, is_respelled: false }
+}
+
+/// The two sets as the provider's hash reads them. `None` when that leaves no difference: the plan then shows that
+/// this provider does tell the spellings apart.
+fn canonical(
+    before: &Value,
+    after: &Value,
+    nature: Nature,
+    path: &Path,
+    hints: &Hints,
+) -> Option<[Value; 2]> {
+    if !matches!(nature, Nature::Set | Nature::Plain) {
+        return None;
+    }
+    let sides = [(hints.canonical)(path, before)?, (hints.canonical)(path, after)?];
+    let [old, new] =
+        sides.each_ref().map(|side| side.elements().iter().map(essence).collect::<HashSet<Value>>());
+    (old != new && (sides[0] != *before || sides[1] != *after)).then_some(sides)
 }
 
 /// An old position, a new one, or both.
@@ -144,11 +176,24 @@ impl Diff {
         matches!(self.inner, Inner::Same)
     }
 
-    /// Whether the two differ in nothing but null against empty.
+    /// `old` and `new` are its two sides in their canonical spelling.
+    fn mark_respelled(&mut self, old: &Value, new: &Value) {
+        match &mut self.inner {
+            Inner::Whole => self.is_respelled = old == new,
+            Inner::Members(members) => {
+                members
+                    .iter_mut()
+                    .for_each(|(key, member)| member.mark_respelled(old.get(key), new.get(key)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the two differ in nothing but null against empty, and spellings that the provider hashes alike.
     pub fn is_cosmetic(&self) -> bool {
         match &self.inner {
             Inner::Same => true,
-            Inner::Whole => alike(&self.before, &self.after),
+            Inner::Whole => self.is_respelled || alike(&self.before, &self.after),
             Inner::Members(members) => members.iter().all(|(_, member)| member.is_cosmetic()),
             Inner::Elements(_, items) => {
                 items.iter().all(|item| item.is_pair() && !item.moved && item.diff.is_cosmetic())
@@ -168,7 +213,7 @@ impl Diff {
         matches!(self.inner, Inner::Elements(nature, _) if nature.is_set())
     }
 
-    /// The members that differ in more than null against empty.
+    /// The members whose difference is not cosmetic.
     pub fn real_members(&self) -> impl Iterator<Item = &(Arc<str>, Diff)> {
         let members = match &self.inner {
             Inner::Members(members) => members.as_slice(),
@@ -204,7 +249,7 @@ impl Item {
     }
 
     /// In a set, what the provider SDK adds to a real change: an untouched element written with nulls
-    /// for its empty members, or an element that holds nothing at all.
+    /// for its empty members or in the config's spelling, or an element that holds nothing at all.
     pub fn is_noise(&self) -> bool {
         let is_ghost = self.before.is_none() && self.diff.after.is_mapping() && self.diff.after.is_blank();
         is_ghost || (self.is_pair() && !self.diff.is_same() && self.diff.is_cosmetic())

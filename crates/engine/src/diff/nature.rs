@@ -31,11 +31,14 @@ impl Nature {
 }
 
 type Known<'a> = dyn Fn(&Path) -> Option<Nature> + 'a;
+type Canonical<'a> = dyn Fn(&Path, &Value) -> Option<Value> + 'a;
 
 /// What the caller knows beyond the two values.
 pub(crate) struct Hints<'a> {
     /// The nature of the array at a path.
     pub known: Box<Known<'a>>,
+    /// The set at a path with its values as the provider's hash reads them, where that evens out spellings.
+    pub canonical: Box<Canonical<'a>>,
     /// Whether the new value is a provider's plan for an update. The SDK then rewrites every element
     /// of a set that changes, and turns its `""` members into nulls, while it leaves lists alone.
     pub in_place: bool,
@@ -43,7 +46,7 @@ pub(crate) struct Hints<'a> {
 
 impl Hints<'_> {
     pub fn all(nature: Nature) -> Self {
-        Self { known: Box::new(move |_| Some(nature)), in_place: false }
+        Self { known: Box::new(move |_| Some(nature)), canonical: Box::new(|_, _| None), in_place: false }
     }
 }
 

@@ -29,6 +29,7 @@ impl<'a> Pairing<'a> {
         let mut pairing = Self { old, new, pairs: Vec::new(), removed, added, has_crowd: false };
         pairing.pair_by(Value::clone);
         pairing.pair_by(essence);
+        pairing.pair_by_code();
         pairing.pair_by_key();
         pairing.pair_similar();
         pairing
@@ -41,6 +42,15 @@ impl<'a> Pairing<'a> {
         }
         let found =
             self.removed.iter().filter_map(|&at| Some((at, waiting.get_mut(&key(&self.old[at]))?.pop()?)));
+        self.accept(found.collect());
+    }
+
+    /// To the provider, two with one hash code are one element, whatever else differs.
+    fn pair_by_code(&mut self) {
+        let code = |element: &Value| element.code.filter(|code| !code.is_tentative);
+        let added: HashMap<_, usize> =
+            self.added.iter().filter_map(|&at| Some((code(&self.new[at])?, at))).collect();
+        let found = self.removed.iter().filter_map(|&at| Some((at, *added.get(&code(&self.old[at])?)?)));
         self.accept(found.collect());
     }
 
@@ -130,7 +140,6 @@ fn conflicts(old: &Value, new: &Value) -> usize {
 
 fn resembles(old: &Value, new: &Value) -> bool {
     let conflicts = conflicts(old, new);
-    let same_name =
-        new.get("name").as_str().is_some_and(|name| !name.is_empty()) && old.get("name") == new.get("name");
-    same_name || conflicts <= 1 || conflicts * 2 < telling(new).count()
+    let has_same_key = key_member(new).is_some_and(|(name, key)| old.get(name) == key);
+    has_same_key || conflicts <= 1 || conflicts * 2 < telling(new).count()
 }

@@ -7,7 +7,7 @@ use super::{Context, History, Role, Subject, company, drift};
 use crate::arrange::Arrange;
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
-use crate::schema::Setter;
+
 use crate::value::embedded::Syntax;
 use crate::value::{Path, Value};
 use crate::vocabulary::code;
@@ -93,10 +93,8 @@ impl<'a> Attribute<'a> {
         self.drift.as_ref().is_some_and(|drift| drift.is_whole_change)
     }
 
-    /// Whether it is unknown and a schema says that the provider never computes it.
     pub fn is_never_computed(&self) -> bool {
-        self.after().is_unknown()
-            && matches!(self.subject.setter(self.path), Some(Setter::Required | Setter::Optional))
+        company::is_never_computed(self.subject, self.delta)
     }
 
     /// Whether a set's code says that the unknown in it is the config's.
@@ -137,21 +135,36 @@ impl<'a> Attribute<'a> {
     }
 }
 
-/// An element that is removed while a partly unknown one is added may be that same element.
+/// Whether some part changes to a value that is already known. An element that is removed while a partly unknown
+/// one is added may be that same element, unless what is known of the two differs.
 pub(super) fn has_known_change(diff: &Diff) -> bool {
+    /// Each addition is compared with each removal.
+    const MAX_COMPARED: usize = 100;
     if !diff.after.has_unknown() {
         return true;
     }
     let leaves = diff.leaves();
-    let unknown_additions =
-        leaves.iter().filter(|leaf| leaf.before.is_null() && leaf.after.has_unknown()).count();
+    let additions: Vec<&Value> = leaves
+        .iter()
+        .filter(|leaf| leaf.before.is_null() && leaf.after.has_unknown())
+        .map(|leaf| &leaf.after)
+        .collect();
     let known = || leaves.iter().filter(|leaf| !leaf.after.has_unknown() && !leaf.is_cosmetic());
-    let removals = known().filter(|leaf| leaf.after.is_null()).count();
-    let is_new_block = |leaf: &&Diff| leaf.before.is_null() && leaf.after.is_mapping() && removals == 0;
+    let removals: Vec<&Value> =
+        known().filter(|leaf| leaf.after.is_null()).map(|leaf| &leaf.before).collect();
+    let is_new_block = |new: &&Value| new.is_mapping() && !removals.iter().any(|old| may_become(old, new));
     diff.has_moves()
-        || removals > unknown_additions
+        || removals.len() > additions.len()
         || known().any(|leaf| !leaf.after.is_null())
-        || leaves.iter().any(is_new_block)
+        || additions.iter().take(MAX_COMPARED).any(is_new_block)
+}
+
+/// Whether `new` sets no member that is known to something else than `old` has.
+fn may_become(old: &Value, new: &Value) -> bool {
+    let is_open = |member: &Value| member.has_unknown() || member.is_blank() || member.is_hidden();
+    new.members().iter().all(|(name, member)| {
+        is_open(member) || old.get(name).is_hidden() || diff::alike(old.get(name), member)
+    })
 }
 
 /// What the configuration says about the unknown parts. In a block these are single members.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::links::Source;
 use super::{Change, Scene};
 use crate::arrange::Arrange;
 use crate::vocabulary::{Certainty, Prose, Recurs};
@@ -23,8 +24,10 @@ pub(crate) struct Group {
 }
 
 pub(super) fn connect(scene: &Scene, changes: &mut [Option<Change>]) -> Vec<Group> {
-    let sources: Vec<Vec<usize>> =
-        changes.iter().map(|change| change.as_ref().map_or(Vec::new(), sources)).collect();
+    let sources: Vec<Vec<usize>> = changes
+        .iter()
+        .map(|change| change.iter().flat_map(sources).map(|source| source.id).collect())
+        .collect();
     let mut is_done = vec![false; changes.len()];
     for id in upstream_first(&sources) {
         // A source that is not done yet closes a cycle, which only a wrong join by value can make.
@@ -52,14 +55,15 @@ pub(super) fn connect(scene: &Scene, changes: &mut [Option<Change>]) -> Vec<Grou
     group(scene, changes)
 }
 
-fn sources(change: &Change) -> Vec<usize> {
+/// What a change is taken to follow from.
+pub(super) fn sources(change: &Change) -> impl Iterator<Item = &Source> {
     let decisive =
         change.findings.iter().filter(|finding| finding.is_decisive).flat_map(|finding| &finding.sources);
-    decisive.filter(|source| source.certainty != Certainty::Possible).map(|source| source.id).collect()
+    decisive.filter(|source| source.certainty != Certainty::Possible)
 }
 
 /// Every instance after its sources. A loop, not recursion: chains can be thousands deep.
-fn upstream_first(sources: &[Vec<usize>]) -> Vec<usize> {
+pub(super) fn upstream_first(sources: &[Vec<usize>]) -> Vec<usize> {
     let (mut order, mut is_seen) = (Vec::new(), vec![false; sources.len()]);
     let mut pending: Vec<(usize, bool)> = (0..sources.len()).rev().map(|id| (id, false)).collect();
     while let Some((id, is_expanded)) = pending.pop() {

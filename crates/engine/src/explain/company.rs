@@ -4,6 +4,7 @@ use super::attribute::{has_known_change, unknown_setting};
 use super::{Subject, shapes};
 use crate::diff::Delta;
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::Path;
 
 pub(super) struct Company {
@@ -11,6 +12,10 @@ pub(super) struct Company {
     asked: Vec<Path>,
     /// How many differ at all.
     pub differing: usize,
+    /// How many turn unknown where the input does not say whether the config sets them.
+    pub unattributed: usize,
+    /// Whether any changes to a value that is already known.
+    pub has_known_change: bool,
     pub has_mark_change: bool,
 }
 
@@ -20,10 +25,14 @@ impl Company {
         let is_asked = |delta: &&Delta| {
             has_known_change(&delta.diff)
                 || matches!(unknown_setting(subject, delta), Some(Setting::Dynamic(_)))
+                || is_never_computed(subject, delta)
         };
+        let is_unattributed = |delta: &&Delta| unknown_setting(subject, delta) == Some(Setting::Unrecorded);
         Self {
             asked: deltas().filter(is_asked).take(2).map(|delta| delta.path.clone()).collect(),
             differing: deltas().count(),
+            has_known_change: deltas().any(|delta| has_known_change(&delta.diff)),
+            unattributed: deltas().filter(is_unattributed).count(),
             has_mark_change: shapes::has_mark_change(subject),
         }
     }
@@ -32,6 +41,12 @@ impl Company {
     pub fn is_beside(&self, path: &Path) -> bool {
         self.asked.iter().any(|other| other != path)
     }
+}
+
+/// Whether it is unknown and a schema says that the provider never computes it.
+pub(super) fn is_never_computed(subject: Subject, delta: &Delta) -> bool {
+    delta.diff.after.is_unknown()
+        && matches!(subject.setter(&delta.path), Some(Setter::Required | Setter::Optional))
 }
 
 /// Whether a secret appears where there was nothing, in an input that masks unknowns as well.

@@ -194,6 +194,26 @@ fn judge(
         };
         return (Effect::CausesChange, reason);
     }
+    let is_pending = |(at, delta): (usize, &Delta)| {
+        roles.get(at).is_some_and(|role| role.needs_explaining())
+            && delta.diff.after.is_unknown()
+            && !matches!(subject.setting(&delta.path), Setting::Unset | Setting::NoBlock)
+    };
+    if !drift.diff.is_cosmetic() && subject.deltas_from(&drift.path).any(is_pending) {
+        return if subject.setting(&drift.path).is_written() {
+            (
+                Effect::CausesChange,
+                prose!("The plan overwrites {name} with a value that is not known until apply."),
+            )
+        } else {
+            (
+                Effect::Unknown,
+                prose!(
+                    "The plan leaves {name} unknown. If the config sets it, the apply overwrites the outside change."
+                ),
+            )
+        };
+    }
     let mut followers =
         followers.iter().filter(|(_, source)| source.attribute.overlaps(&drift.path)).map(|(id, _)| *id);
     let (output, resource) =

@@ -1,70 +1,32 @@
-//! Fixes that several causes share. Their code is valid HCL, and never holds a withheld value.
+//! Fixes that write a value in the configuration.
+//!
+//! Their code is valid HCL. It leaves the machine in links and logs, so it holds no withheld value, and none
+//! that the plan leaves as it is. A fix that would need one describes the edit instead.
 
-use super::Subject;
 use super::attribute::Attribute;
-use crate::value::{Kind, Path, Step, Value, show};
-use crate::vocabulary::{Fix, Prose, Site, code, prose};
+use super::wording;
+use crate::diff::Diff;
+use crate::value::{Kind, Step, Value, show};
+use crate::vocabulary::{Fix, Prose, Site, prose};
 
-/// Longer values are better copied from the state than from a snippet.
-const LONGEST_LITERAL: usize = 2000;
+/// Longer values are better copied from the plan than from a snippet.
+const LONGEST_LITERAL: usize = 300;
 
 /// What a CI log prints in place of a secret.
 const LOG_MASK: &str = "***";
 
-pub(super) fn ignore_changes(attribute: &Attribute) -> Option<Fix> {
-    ignore_at(attribute, attribute.path)
-}
-
-pub(super) fn ignore_at(attribute: &Attribute, path: &Path) -> Option<Fix> {
-    if attribute.subject.instance.is_output() || attribute.subject.ignores(path) {
-        return None;
-    }
-    // Terraform silently skips an index that one side lacks.
-    let is_usable =
-        !matches!(path.steps().last(), Some(Step::Index(_))) && !path.to_string().contains(show::SENSITIVE);
-    let path =
-        if is_usable { path.clone() } else { path.prefix(path.steps().len().saturating_sub(1).max(1)) };
-    let name = code(&path);
-    let note = if attribute.diff.is_set() {
-        prose!(
-            "A set can only be ignored whole: no later edit or outside change to any element of {name} is planned."
-        )
-    } else {
-        prose!("From then on, neither your own edits of {name} nor outside changes to it are planned.")
+/// Writes the attribute's old value in the configuration.
+pub(super) fn pin(title: Prose, attribute: &Attribute) -> Fix {
+    let (fix, path) = (Fix::new(title).at(Site::First), attribute.path);
+    let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), old_literal(attribute.diff)) else {
+        return fix.note(prose!("Copy the old value of {} from the plan or the state.", attribute.name()));
     };
-    Some(
-        Fix::new(prose!("Ignore {name} instead"))
-            .code(ignoring(attribute.subject, &path))
-            .note(note)
-            .at(Site::Lifecycle),
-    )
-}
-
-/// A resource may have only one `lifecycle` block and one list, so `path` joins what is there.
-pub(super) fn ignoring(subject: Subject, path: &Path) -> String {
-    let block = subject.configured().map(|configured| &configured.block);
-    let mut paths = block.map(|block| block.ignored_paths()).unwrap_or_default();
-    paths.retain(|other| !other.is_within(path));
-    let shown = paths.iter().map(|other| subject.scene.redactor.path(other, &[])).chain([path.clone()]);
-    let list =
-        format!("ignore_changes = [{}]", shown.map(|path| path.to_hcl()).collect::<Vec<_>>().join(", "));
-    if block.is_some_and(|block| block.body.blocks_of("lifecycle").next().is_some()) {
-        list
-    } else {
-        format!("lifecycle {{\n  {list}\n}}")
-    }
-}
-
-/// Writes `value` at `path` in the configuration.
-pub(super) fn pin(title: Prose, path: &Path, value: &Value) -> Fix {
-    let fix = Fix::new(title).at(Site::First);
-    let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), literal(value)) else { return fix };
     let place = if outer.is_empty() { String::new() } else { format!("# in {}\n", path.prefix(outer.len())) };
     let key = if show::is_identifier(key) { key.to_string() } else { show::hcl_string(key) };
     fix.code(format!("{place}{key} = {literal}"))
 }
 
-/// Like [`pin`] with the old value, at the line where the new one is written if it gets here unchanged.
+/// Like [`pin`], at the line where the new value is written if it gets here unchanged.
 pub(super) fn restore(title: Prose, attribute: &Attribute) -> Fix {
     let at_source = || {
         let [trail] = &attribute.subject.configured()?.value.at(attribute.path).0.trails[..] else {
@@ -74,15 +36,21 @@ pub(super) fn restore(title: Prose, attribute: &Attribute) -> Fix {
         let (name, written) = place.source.text.get(place.span.clone())?.split_once('=')?;
         let is_ours =
             show::is_identifier(name.trim()) && Some(written.trim()) == literal(attribute.after()).as_deref();
-        is_ours.then(|| Some(format!("{} = {}", name.trim(), literal(attribute.before())?)))?
+        is_ours.then(|| Some(format!("{} = {}", name.trim(), old_literal(attribute.diff)?)))?
     };
-    at_source().map_or_else(
-        || pin(title.clone(), attribute.path, attribute.before()),
-        |code| Fix::new(title.clone()).code(code).at(Site::Last),
-    )
+    match at_source() {
+        Some(code) => Fix::new(title).code(code).at(Site::Last),
+        None => pin(title, attribute),
+    }
 }
 
-/// A plain value or a list of them, as HCL.
+/// The old value as HCL, if the plan keeps no part of it.
+pub(super) fn old_literal(diff: &Diff) -> Option<String> {
+    let is_kept = |element: &Value| diff.after.elements().contains(element);
+    literal(&diff.before).filter(|_| !diff.before.elements().iter().any(is_kept))
+}
+
+/// A single leaf or a list of them, as HCL.
 pub(super) fn literal(value: &Value) -> Option<String> {
     let text = match &value.kind {
         _ if value.partial => return None,
@@ -90,24 +58,17 @@ pub(super) fn literal(value: &Value) -> Option<String> {
         Kind::String(text)
             if text.len() <= LONGEST_LITERAL
                 && !text.contains(show::HOLE_OPEN)
-                && !text.contains(LOG_MASK) =>
+                && !text.contains(LOG_MASK)
+                && !wording::has_parts(text) =>
         {
             show::hcl_string(text)
         }
-        Kind::Sequence(elements) => {
-            format!("[{}]", elements.iter().map(literal).collect::<Option<Vec<_>>>()?.join(", "))
+        Kind::Sequence(elements) if elements.len() <= LONGEST_LITERAL => {
+            let element = |element: &Value| literal(element).filter(|_| !element.is_collection());
+            format!("[{}]", elements.iter().map(element).collect::<Option<Vec<_>>>()?.join(", "))
         }
         Kind::Mapping(members) if members.is_empty() => "{}".into(),
         _ => return None,
     };
     (text.len() <= LONGEST_LITERAL).then_some(text)
-}
-
-pub(super) fn moved_block(from: &str, to: &str) -> String {
-    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
-}
-
-/// One argument of a POSIX shell.
-pub(super) fn shell_word(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -1,6 +1,6 @@
 //! Whether an array is a list or a set. A schema decides, then what the input shows, then a catalog.
 
-use super::Scene;
+use super::{Scene, respelling};
 use crate::diff::{Hints, Nature};
 use crate::identity::{order, recipes};
 use crate::plan::config::Block;
@@ -25,8 +25,12 @@ pub(super) fn all<'a>(
         let values = [&sides.refreshed, &sides.planned].map(|side| side.at(path));
         let nature =
             stated(path, instance, knowledge.declared).or_else(|| nature(path, sides, replace_paths, block));
+        // A recipe and a catalog are of versions far apart. What both have as a set is one, in whatever order.
+        let has_recipe = || recipes::is_known_set(instance.address.resource_type(), path, values);
         let may_be_set = || {
-            !scene.plan.coverage.unchanged || !values.iter().any(|side| order::rules_out_set(side.elements()))
+            !scene.plan.coverage.unchanged
+                || has_recipe()
+                || !values.iter().any(|side| order::rules_out_set(side.elements()))
         };
         match knowledge
             .listed_collection(path)
@@ -42,13 +46,10 @@ pub(super) fn all<'a>(
                 |nature| nature == Nature::MaybeSet,
             )
         };
-        if recipes::is_known_set(instance.address.resource_type(), path, values) && is_open() {
-            Some(Nature::Set)
-        } else {
-            nature
-        }
+        if has_recipe() && is_open() { Some(Nature::Set) } else { nature }
     };
-    Hints { known: Box::new(known), in_place }
+    let canonical = move |path: &Path, set: &Value| respelling::canonical(instance, knowledge, path, set);
+    Hints { known: Box::new(known), canonical: Box::new(canonical), in_place }
 }
 
 /// What a schema or the input says outright.

@@ -6,6 +6,7 @@
 mod attribute;
 mod chains;
 mod company;
+mod dialect;
 pub(crate) mod drift;
 mod finding;
 mod fixes;
@@ -13,17 +14,21 @@ pub(crate) mod force_new;
 pub(crate) mod head_start;
 mod hints;
 mod history;
+mod ignoring;
 pub(crate) mod lines;
 mod links;
 mod origins;
 pub(crate) mod replacement;
 mod resource;
+mod respelling;
 mod roles;
 mod scene;
 mod shapes;
 pub(crate) mod warnings;
 mod wording;
 mod written;
+
+use std::collections::BTreeSet;
 
 use attribute::Attribute;
 pub(crate) use chains::{Chain, Group};
@@ -35,6 +40,9 @@ pub(crate) use scene::{Scene, Subject};
 
 use crate::arrange::Arrange;
 use crate::vocabulary::{Action, Cause, Certainty, Recurs};
+
+/// The next best guess may close another cycle. What is left after so many rounds is cut where chains are built.
+const MAX_CYCLE_ROUNDS: usize = 3;
 
 pub(crate) struct Explanation {
     pub scene: Scene,
@@ -61,10 +69,19 @@ pub(crate) struct Change {
 impl Explanation {
     /// `previous` is the plan that was applied just before.
     pub fn new(scene: Scene, previous: Option<&Scene>) -> Self {
-        let context = Context::new(&scene, previous);
-        let explain =
-            |id: usize| scene.instance(id).is_change().then(|| explain(scene.subject(id), &context));
-        let mut changes: Vec<Option<Change>> = scene.ids().map(explain).collect();
+        let mut context = Context::new(&scene, previous);
+        let change = |id: usize| scene.instance(id).is_change().then(|| explain(scene.subject(id), &context));
+        let mut changes: Vec<Option<Change>> = scene.ids().map(change).collect();
+        for _ in 0..MAX_CYCLE_ROUNDS {
+            let refuted = links::guesses_on_cycles(&changes);
+            if refuted.is_empty() {
+                break;
+            }
+            context.links.refuted.extend(refuted.iter().copied());
+            for id in refuted.into_iter().map(|(id, _)| id).collect::<BTreeSet<usize>>() {
+                changes[id] = Some(explain(scene.subject(id), &context));
+            }
+        }
         let groups = chains::connect(&scene, &mut changes);
         let drift = drift::assess(&scene, &changes);
         let doubts_previous = context.previous.as_ref().is_some_and(|previous| previous.seems_unapplied);
@@ -117,7 +134,7 @@ fn explain(subject: Subject, context: &Context) -> Change {
         findings.retain(|finding| !is_shifted || finding.cause == Cause::UnknownUpstream);
         // What does not force a replacement is not why it happens, and does not bring it back.
         let is_decisive = !is_self_explained && (role == Role::Forces || !is_forced);
-        findings.iter_mut().for_each(|finding| finding.is_decisive = is_decisive && !finding.is_alternative);
+        findings.iter_mut().for_each(|finding| finding.is_decisive &= is_decisive && !finding.is_alternative);
         by_attribute.extend((!findings.is_empty()).then_some((role, findings)));
     }
     by_attribute

@@ -67,7 +67,7 @@ fn how(delta: &Delta) -> Prose {
         let members = wording::edited_members(diff);
         let part = if members.is_empty() { name } else { format!("{} in {name}", wording::names(members)) };
         return prose!(
-            "{part} is merely unknown. That forces replacement even if the value turns out the same."
+            "{part} is not known until apply. That forces replacement even if the value turns out the same."
         );
     }
     let edits = diff.items().iter().filter(|item| item.is_edit());
@@ -79,7 +79,7 @@ fn how(delta: &Delta) -> Prose {
     members.dedup_by_key(|(key, _)| key.clone());
     match members[..] {
         [(key, member)] => {
-            prose!("In {name}, the member at fault is {}: it {}.", code(key), wording::change(member))
+            prose!("In {name}, the member at fault is {}: it {}.", code(key), wording::change_inside(member))
         }
         [_, _, ..] => {
             let members = wording::names(members.iter().map(|(key, _)| &**key));

@@ -11,6 +11,7 @@ use super::{Subject, company, drift};
 use crate::diff::spelling;
 use crate::diff::{self, Delta, Diff};
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::{Kind, Path, Step, Value};
 use crate::vocabulary::Action;
 
@@ -103,6 +104,9 @@ fn is_effect(subject: Subject, delta: &Delta) -> bool {
     let diff = &delta.diff;
     if matches!(unknown_setting(subject, delta), Some(Setting::Dynamic(_))) || diff.has_moves() {
         return false;
+    }
+    if subject.setter(&delta.path) == Some(Setter::Provider) {
+        return true;
     }
     // With no replace paths, an argument that was dropped may be the very cause.
     let may_forget = subject.scene.plan.coverage.replace_paths;

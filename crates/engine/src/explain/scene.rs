@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::company::Company;
 
-use super::{hints, written};
+use super::{hints, ignoring, written};
 use crate::config::Place;
 use crate::diff::{self, Delta, Hints};
 use crate::eval::{Configured, Evaluator};
@@ -197,11 +197,20 @@ impl<'a> Subject<'a> {
         matches!(self.facts.own, Err(true))
     }
 
-    /// Whether its `ignore_changes` names `path`, or what is around it.
+    /// Whether its `ignore_changes` covers `path`.
     pub fn ignores(&self, path: &Path) -> bool {
-        self.configured().is_some_and(|configured| {
-            configured.block.ignored_paths().iter().any(|ignored| path.is_within(ignored))
-        })
+        let entries = self.configured().map(|configured| configured.block.ignored()).unwrap_or_default();
+        let near = entries.iter().filter(|entry| entry.path.prefix(1).overlaps(path));
+        near.filter_map(|entry| ignoring::reach(*self, entry)).any(|ignored| path.is_within(&ignored))
+    }
+
+    /// Whether the plan acts on a difference at `path`. A new object is planned without `ignore_changes`, so in a
+    /// replacement only what forces it counts.
+    pub fn plans_change_of(&self, path: &Path) -> bool {
+        let is_forcing = self.replace_paths().iter().any(|forced| forced.overlaps(path));
+        let differing = self.replace_paths().iter().flat_map(|forced| self.deltas_at(forced)).count();
+        (self.instance.action == Action::Update || (is_forcing && differing == 1))
+            && self.deltas_from(path).next().is_some()
     }
 
     pub fn setting(&self, path: &Path) -> Setting {
@@ -235,6 +244,12 @@ impl<'a> Subject<'a> {
     /// `None` with no schema or catalog.
     pub fn setter(&self, path: &Path) -> Option<Setter> {
         self.knowledge().shape()?.setter(path)
+    }
+
+    /// Its address in the state, fit to show. A move takes effect only with the apply.
+    pub fn stored_address(&self) -> String {
+        let address = self.instance.previous_address.as_ref().unwrap_or(&self.instance.address);
+        self.scene.redactor.address(address.as_str())
     }
 
     /// The address as a code span.

@@ -1,28 +1,47 @@
 //! Phrases that several findings share. Each is marked up for use inside `prose!`.
+//!
+//! Sentences leave the machine in links, comments and logs. So they quote changed leaves and the names that locate
+//! them, and never a collection, a document or a script, of which most may be unchanged.
 
 use super::attribute::{Attribute, has_known_change};
 use crate::arrange::Arrange;
 use crate::diff::{self, Delta, Diff, Item};
-use crate::value::embedded::Syntax;
+use crate::value::embedded::{self, Syntax};
 use crate::value::{Kind, Value, show};
 use crate::vocabulary::{code, count, listed};
 
 /// The most characters of a value that a sentence quotes.
 const QUOTED: usize = 48;
 
-pub(super) fn value(value: &Value) -> String {
-    code(show::gist(value, QUOTED))
+/// `value` as a code span, if it is a single leaf that a sentence can show whole.
+pub(super) fn quote(value: &Value) -> Option<String> {
+    let is_leaf = match &value.kind {
+        Kind::String(text) => !value.partial && !text.contains(show::HOLE_OPEN) && !has_parts(text),
+        Kind::Sequence(_) | Kind::Mapping(_) => value.is_empty(),
+        _ => !value.is_opaque(),
+    };
+    let line = show::line(value, QUOTED);
+    (is_leaf && !line.ends_with('…')).then(|| code(line))
 }
 
-/// Whether a sentence can quote all of `value`.
-pub(super) fn is_short(value: &Value) -> bool {
-    let is_withheld = |part: &Value| {
-        part.is_opaque()
-            || (part.partial && part.as_str().is_some())
-            || part.as_str().is_some_and(|text| text.contains(show::HOLE_OPEN))
+/// Both sides, if each can be quoted and they look different.
+pub(super) fn quote_both(diff: &Diff) -> Option<(String, String)> {
+    quote(&diff.before).zip(quote(&diff.after)).filter(|(old, new)| old != new)
+}
+
+/// Whether a text holds several lines or a document, plain or in base64.
+pub(super) fn has_parts(text: &str) -> bool {
+    let is_compound = |text: &str| {
+        text.trim_end().contains('\n') || embedded::document(text).is_some_and(|(_, inner)| !inner.is_empty())
     };
-    let has_lines = value.as_str().is_some_and(|text| text.trim_end().contains('\n'));
-    !has_lines && !value.any(&is_withheld) && !show::line(value, QUOTED).ends_with('…')
+    let is_gzip = text.starts_with("H4sI");
+    is_compound(text) || is_gzip || embedded::base64_text(text).is_some_and(|plain| is_compound(&plain))
+}
+
+/// Such as `name = "web"`, for an element that has a key-like member. It is not marked up.
+pub(super) fn label(element: &Value) -> Option<String> {
+    let (name, value) = diff::key_member(element)?;
+    quote(value).map(|_| format!("{} = {}", show::key(name), show::line(value, QUOTED)))
 }
 
 /// A verb phrase for what happens to an attribute, such as "changes from `1` to `2`".
@@ -51,7 +70,7 @@ fn with_document(diff: &Diff, document: Option<&(Syntax, Diff)>) -> String {
     }
 }
 
-pub(super) fn change(diff: &Diff) -> String {
+fn change(diff: &Diff) -> String {
     let (before, after) = (&diff.before, &diff.after);
     let is_secret = |value: &Value| matches!(value.kind, Kind::Secret(_));
     if let Some(phrase) = membership(diff.items()) {
@@ -59,11 +78,13 @@ pub(super) fn change(diff: &Diff) -> String {
     } else if after.is_unknown() {
         "is not known until apply".into()
     } else if after.is_null() {
-        if is_short(before) { format!("loses its value {}", value(before)) } else { "is removed".into() }
+        quote(before).map_or("is removed".into(), |old| format!("loses its value {old}"))
     } else if before.is_null() {
-        if is_short(after) { format!("is set to {}", value(after)) } else { "is added".into() }
-    } else if is_short(before) && is_short(after) && show::line(before, QUOTED) != show::line(after, QUOTED) {
-        format!("changes from {} to {}", value(before), value(after))
+        quote(after).map_or("is added".into(), |new| format!("is set to {new}"))
+    } else if let Some((old, new)) = quote_both(diff) {
+        format!("changes from {old} to {new}")
+    } else if let Some(phrase) = inside_elements(diff) {
+        phrase
     } else if after.is_hidden() {
         "changes in a way that the input does not show".into()
     } else if is_secret(before) || is_secret(after) {
@@ -77,6 +98,23 @@ pub(super) fn change(diff: &Diff) -> String {
     }
 }
 
+/// What happens in a collection that has edited or moved elements.
+fn inside_elements(diff: &Diff) -> Option<String> {
+    let (edits, members) = (edits(diff), edited_members(diff));
+    let is_all = diff.items().iter().all(Item::is_pair) && !diff.has_moves();
+    match edits[..] {
+        [] if diff.has_moves() => diff.items().iter().all(Item::is_pair).then(|| "changes its order".into()),
+        [] if diff.items().iter().any(|item| item.before.is_none() && item.is_noise()) => {
+            Some("gains an empty block".into())
+        }
+        [edit] if is_all && members.is_empty() => {
+            quote_both(edit).map(|(old, new)| format!("has {new} in place of {old}"))
+        }
+        _ if is_all && !members.is_empty() => Some(format!("changes in {}", names(members))),
+        _ => None,
+    }
+}
+
 /// "gains …", "loses …" or both, when no element was edited or moved.
 fn membership(items: &[Item]) -> Option<String> {
     if items.iter().any(|item| item.is_edit() || item.moved) {
@@ -84,7 +122,8 @@ fn membership(items: &[Item]) -> Option<String> {
     }
     let phrase = |verb: &str, elements: Vec<&Value>| match elements[..] {
         [] => None,
-        [one] if is_short(one) => Some(format!("{verb} {}", value(one))),
+        [one] if let Some(value) = quote(one) => Some(format!("{verb} {value}")),
+        [one] if let Some(label) = label(one) => Some(format!("{verb} the element with {}", code(label))),
         _ => Some(format!("{verb} {}", count(elements.len(), "element"))),
     };
     let added =

@@ -86,6 +86,13 @@ impl Recipe {
         self.parts.iter().any(|part| part.field == member)
     }
 
+    /// What it writes for a member's text. The empty name stands for the element itself.
+    pub fn respell(&self, member: &str, text: &str) -> String {
+        let transforms =
+            self.parts.iter().filter(|part| part.field == member).flat_map(|part| &part.transform);
+        transforms.fold(text.to_owned(), |text, transform| transform.apply(text))
+    }
+
     /// Whether it is for elements of this sort: most of what it reads is there.
     pub fn suits(&self, layout: &Layout) -> bool {
         let is_there = |part: &&Ingredient| {

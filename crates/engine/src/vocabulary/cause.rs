@@ -81,5 +81,7 @@ words! {
         EditHiddenByHash = "edit-hidden-by-hash", "edit hidden by the hash";
         /// Warning: a path in `ignore_changes` cannot be followed, and is passed over without a word.
         IgnoreSkipped = "ignore-skipped", "ignore_changes does nothing";
+        /// Warning: brackets on an object in `ignore_changes` ignore all of it, and not one member.
+        IgnoreWidened = "ignore-widened", "ignore_changes ignores more";
     }
 }

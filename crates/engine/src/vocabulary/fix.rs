@@ -35,8 +35,8 @@ impl Fix {
         Self { title, code: None, note: None, place: None, site: None }
     }
 
-    pub(crate) fn code(self, code: impl Into<String>) -> Self {
-        Self { code: Some(code.into()), ..self }
+    pub(crate) fn code(self, code: impl Into<Option<String>>) -> Self {
+        Self { code: code.into(), ..self }
     }
 
     pub(crate) fn at(self, site: Site) -> Self {

@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 
 use super::holders::nearness;
+use super::ownership::is_own_name;
 use super::{Basis, Links, Source};
 use crate::arrange::Arrange;
 use crate::diff::Delta;
 use crate::explain::{Scene, Subject};
 use crate::plan::Mode;
-use crate::value::{Path, Step, Value};
+use crate::value::{Step, Value};
 use crate::vocabulary::{Action, Certainty};
 
 /// Among more candidates than this, a guess is worth nothing.
@@ -44,7 +45,7 @@ impl<'a> Guesses<'a> {
             guesses.unsettled +=
                 usize::from(subject.planned().has_unknown() || subject.planned().is_hidden());
             let waits = match subject.replace_paths() {
-                [] => instance.action == Action::Update && !subject.company().is_beside(&Path::default()),
+                [] => instance.action == Action::Update && !subject.company().has_known_change,
                 paths => paths.iter().all(|path| subject.planned().at(path).is_unknown()),
             };
             guesses.starters.extend((!waits && instance.address.mode() == Mode::Managed).then_some(id));
@@ -108,7 +109,15 @@ impl Links<'_> {
     pub(super) fn guessed(&self, subject: Subject, delta: &Delta, forces: bool) -> Vec<Source> {
         let is_alone = subject.company().differing == 1;
         let by_part = (forces || is_alone).then(|| self.by_part(subject, &delta.diff.before)).flatten();
-        let by_read = || self.nearest_of(subject, if forces || is_alone { &self.guesses.reads } else { &[] });
+        let by_read = || {
+            let mut reads =
+                self.nearest_of(subject, if forces || is_alone { &self.guesses.reads } else { &[] })?;
+            // That it is the only one says nothing in a fragment.
+            if !self.scene.plan.coverage.changes {
+                reads.iter_mut().for_each(|read| read.certainty = Certainty::Possible);
+            }
+            Some(reads)
+        };
         by_part
             .map(|source| vec![source])
             .or_else(|| self.by_name(subject, delta, forces))
@@ -134,7 +143,10 @@ impl Links<'_> {
                 .holders
                 .of(&Value::string(part))
                 .iter()
-                .filter(|holder| holder.id != subject.id && holder.next.is_unknown());
+                .filter(|holder| {
+                    holder.id != subject.id && holder.next.is_unknown() && self.may_have_made(holder)
+                })
+                .filter(|holder| !self.refuted.contains(&(subject.id, holder.id)));
             let first = others.next().filter(|first| others.all(|other| other.id == first.id))?;
             Some(Source {
                 attribute: first.attribute.clone(),
@@ -155,6 +167,9 @@ impl Links<'_> {
             .iter()
             .find_map(|ending| name.strip_suffix(ending))
             .or(forces.then_some(name))?;
+        if is_own_name(subject.instance, name) {
+            return None;
+        }
         let mut endings = [stem].into_iter().chain(stem.match_indices('_').map(|(at, _)| &stem[at + 1..]));
         endings.find_map(|ending| self.nearest_of(subject, self.guesses.by_ending.get(ending)?))
     }
@@ -169,7 +184,7 @@ impl Links<'_> {
             .iter()
             .copied()
             .take(MOST_CANDIDATES * MOST_CANDIDATES)
-            .filter(|id| *id != subject.id && is_other(id))
+            .filter(|id| *id != subject.id && is_other(id) && !self.refuted.contains(&(subject.id, *id)))
             .collect();
         let rank = |id: &usize| {
             (

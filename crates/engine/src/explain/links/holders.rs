@@ -26,6 +26,8 @@ pub(super) struct Holders<'a> {
 pub(super) struct Holder<'a> {
     pub id: usize,
     pub attribute: Path,
+    /// The value that it held, which may be a part of the attribute.
+    pub old: &'a Value,
     /// What it holds instead: an unknown, or a new value.
     pub next: &'a Value,
 }
@@ -41,6 +43,7 @@ impl<'a> Holders<'a> {
                     holders.entry(leaf).or_default().push(Holder {
                         id: subject.id,
                         attribute: attribute.clone(),
+                        old: leaf,
                         next,
                     });
                 }

@@ -38,20 +38,11 @@ impl<'a> Links<'a> {
 
         let is_own_expression =
             trace.is_evaluated || (subject.written(&delta.path).is_some() && !diff.after.is_collection());
-        let mut sources = Vec::new();
+        let mut sources = self.confirmed(trace, &holders);
         for target in &trace.targets {
-            let source = |id, attribute, certainty| Source {
-                attribute,
-                via: target.via.clone(),
-                ..Source::new(id, Basis::Reference, certainty)
-            };
-            let agreeing = holders.iter().filter(|holder| self.is_at(holder, target));
-            sources.extend(
-                agreeing.map(|holder| source(holder.id, holder.attribute.clone(), Certainty::Proven)),
-            );
             for id in self.instances_of(subject, target).0.into_iter().take(MOST_SOURCES) {
                 let certainty = follows(self.scene.subject(id), target, diff, is_own_expression);
-                sources.extend(certainty.map(|certainty| source(id, target.attribute.clone(), certainty)));
+                sources.extend(certainty.map(|certainty| target.source(id, &target.attribute, certainty)));
             }
         }
         if is_open && sources.is_empty() {

@@ -1,17 +1,21 @@
 //! Finds the instances that a value comes from: by reference, and by value where references run out.
 
+mod cycles;
 mod evaluated;
 mod guesses;
 mod holders;
 mod known;
+mod ownership;
 mod trace;
 mod unknown;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+pub(super) use cycles::guesses_on_cycles;
 pub(super) use evaluated::by_novelty;
 use guesses::Guesses;
 use holders::Holders;
+pub(super) use ownership::is_ambient;
 pub(super) use trace::Trace;
 
 use super::{Scene, Subject};
@@ -36,6 +40,8 @@ pub(crate) struct Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
     Reference,
+    /// References lead there, but the input does not say that this value goes that way.
+    Route,
     /// The two held the same distinctive value.
     Value,
     /// The state records that one depends on the other.
@@ -71,6 +77,8 @@ pub(super) struct Links<'a> {
     /// For a block with no entry in the state, what all that depend on it also depend on.
     inferred: HashMap<&'a str, Vec<&'a String>>,
     has_relevant_attributes: bool,
+    /// Each instance and source that may not be joined by value or by a guess, because that closed a cycle.
+    pub refuted: HashSet<(usize, usize)>,
 }
 
 impl<'a> Links<'a> {
@@ -89,6 +97,7 @@ impl<'a> Links<'a> {
             holders: Holders::default(),
             guesses: Guesses::new(scene),
             inferred: HashMap::new(),
+            refuted: HashSet::new(),
             has_relevant_attributes: scene
                 .plan
                 .instances
@@ -227,6 +236,17 @@ pub(super) fn evidence(scene: &Scene, source: &Source, trace: &Trace) -> Prose {
             "The config refers to it through {}.",
             source.via.iter().map(show).collect::<Vec<_>>().join(", then ")
         ),
+        Basis::Route => {
+            let via: Vec<String> = source.via.iter().map(show).collect();
+            let through =
+                if via.is_empty() { String::new() } else { format!(" through {}", via.join(", then ")) };
+            prose!(
+                "The config's references lead to it{through}, but the input does not show that this value goes that way."
+            )
+        }
+        Basis::Guess if source.certainty == Certainty::Possible => {
+            prose!("{gap} This goes only by what else is unknown in the plan.")
+        }
         Basis::Value => prose!("{gap} But its old value held that of {}.", source.name(scene, true)),
         Basis::Guess => prose!(
             "{gap} But of all that is unknown in this plan, {} fits best.",

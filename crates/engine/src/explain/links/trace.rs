@@ -5,12 +5,12 @@
 
 use std::collections::HashSet;
 
-use super::Links;
+use super::{Basis, Links, Source};
 use crate::explain::Subject;
 use crate::plan::config::{Block, Module};
 use crate::plan::{Segment, caller_of, segments};
 use crate::value::{Path, Step, Value, json};
-use crate::vocabulary::Gap;
+use crate::vocabulary::{Certainty, Gap};
 
 /// Bounds the walk through modules with very many instances and outputs.
 const MOST_STEPS: usize = 4000;
@@ -49,6 +49,22 @@ pub(super) struct Target {
     pub attribute: Path,
     pub via: Vec<String>,
     pub exact: bool,
+}
+
+impl Target {
+    /// The instance as a source that this reference leads to. Only an exact one can prove it.
+    pub fn source(&self, id: usize, attribute: &Path, certainty: Certainty) -> Source {
+        let (basis, surest) = if self.exact {
+            (Basis::Reference, Certainty::Proven)
+        } else {
+            (Basis::Route, Certainty::Likely)
+        };
+        Source {
+            attribute: attribute.clone(),
+            via: self.via.clone(),
+            ..Source::new(id, basis, certainty.max(surest))
+        }
+    }
 }
 
 /// A reference, and the place where it is written.

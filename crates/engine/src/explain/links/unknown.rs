@@ -1,12 +1,16 @@
 //! Where an unknown comes from.
 
+use std::collections::HashMap;
+
 use super::holders::{Holder, contains, is_distinctive, nearness};
+use super::ownership::is_own_name;
 use super::trace::Target;
 use super::{Basis, Links, MOST_SOURCES, Source, Trace};
 use crate::arrange::Arrange;
 use crate::diff::Delta;
 use crate::explain::Subject;
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::{Path, Value};
 use crate::vocabulary::Certainty;
 
@@ -70,41 +74,72 @@ impl<'a> Links<'a> {
         holders: &[&Holder],
         is_own_expression: bool,
     ) -> Vec<Source> {
-        let mut sources: Vec<Source> = Vec::new();
+        let (mut sources, mut unconfirmed) = (self.confirmed(trace, holders), Vec::new());
         for target in &trace.targets {
-            let source = |id, attribute: &Path, certainty| Source {
-                attribute: attribute.clone(),
-                via: target.via.clone(),
-                ..Source::new(id, Basis::Reference, certainty)
-            };
-            let mut agreeing: Vec<&&Holder> =
-                holders.iter().filter(|holder| self.is_at(holder, target)).collect();
-            agreeing.arrange_by_key(|holder| (holder.id, holder.attribute.attribute() != "id"));
-            agreeing.dedup_by_key(|holder| holder.id);
-            if !agreeing.is_empty() {
-                sources.extend(
-                    agreeing.iter().map(|holder| source(holder.id, &holder.attribute, Certainty::Proven)),
-                );
+            if holders.iter().any(|holder| self.is_at(holder, target)) {
                 continue;
             }
             let (ids, is_chosen) = self.instances_of(subject, target);
-            let is_sure = is_chosen && target.exact && is_own_expression && !target.attribute.is_root();
+            let is_sure = is_chosen && is_own_expression && !target.attribute.is_root();
             let certainty = if is_sure { Certainty::Proven } else { Certainty::Likely };
             let is_unknown = |id: &usize| {
                 self.scene.instance(*id).acts()
                     && self.scene.subject(*id).planned().at(&target.attribute).has_unknown()
             };
-            sources.extend(
-                ids.into_iter()
-                    .filter(is_unknown)
-                    .take(MOST_SOURCES)
-                    .map(|id| source(id, &target.attribute, certainty)),
-            );
+            let unknown = ids.into_iter().filter(is_unknown).take(MOST_SOURCES);
+            unconfirmed.extend(unknown.map(|id| target.source(id, &target.attribute, certainty)));
         }
+        // An equal value speaks for one route over the others. With none, several routes are only candidates.
+        let is_route = |source: &Source| source.basis == Basis::Route;
+        let mut routes = unconfirmed.iter().filter(|source| is_route(source)).map(|source| &source.via);
+        let has_rival_routes =
+            !trace.is_evaluated && routes.next().is_some_and(|first| routes.any(|via| via != first));
+        if !sources.is_empty() {
+            unconfirmed.retain(|source| source.certainty == Certainty::Proven);
+        } else if has_rival_routes {
+            unconfirmed
+                .iter_mut()
+                .filter(|source| is_route(source))
+                .for_each(|source| source.certainty = Certainty::Possible);
+        }
+        sources.extend(unconfirmed);
         best_of(sources)
     }
 
-    pub(super) fn is_at(&self, holder: &Holder, target: &Target) -> bool {
+    /// The holders of our old value that a reference leads to. Where references leave it open which of them feeds
+    /// it, only those count that made the value.
+    pub(super) fn confirmed(&self, trace: &Trace, holders: &[&Holder]) -> Vec<Source> {
+        let mut found: Vec<(&Target, &Holder)> = (trace.targets.iter())
+            .flat_map(|target| {
+                holders
+                    .iter()
+                    .filter(|holder| self.is_at(holder, target))
+                    .map(move |holder| (target, *holder))
+            })
+            .collect();
+        let is_named = |target: &Target| target.exact && !target.attribute.is_root();
+        let rank = |&(target, holder): &(&Target, &Holder)| {
+            (is_named(target), holder.is_identifier(), !self.is_derived(holder))
+        };
+        let mut best = HashMap::new();
+        for pair in &found {
+            let known = best.entry(pair.1.old).or_insert(rank(pair));
+            *known = rank(pair).max(*known);
+        }
+        found.retain(|pair| is_named(pair.0) || rank(pair) == best[pair.1.old]);
+        found.arrange_by_key(|(_, holder)| (holder.id, holder.attribute.attribute() != "id"));
+        let source = |(target, holder): (&Target, &Holder)| {
+            let is_sure = is_named(target) || holder.is_identifier();
+            target.source(
+                holder.id,
+                &holder.attribute,
+                if is_sure { Certainty::Proven } else { Certainty::Likely },
+            )
+        };
+        found.into_iter().map(source).collect()
+    }
+
+    fn is_at(&self, holder: &Holder, target: &Target) -> bool {
         let address = &self.scene.instance(holder.id).address;
         address.resource() == target.resource
             && (target.key.is_empty() || address.key() == target.key)
@@ -135,17 +170,7 @@ impl<'a> Links<'a> {
     ) -> Vec<Source> {
         let dependencies = subject.instance.dependencies.as_ref().filter(|names| !names.is_empty());
         let rank = |holder: &Holder| {
-            let other = self.scene.subject(holder.id);
-            let old = other.refreshed().at(&holder.attribute);
-            // With no config, one that is forced by this value turning unknown got it from elsewhere.
-            let waits =
-                |path: &Path| other.planned().at(path).is_unknown() && other.refreshed().at(path) == old;
-            let is_derived = match other.setting(&holder.attribute) {
-                Setting::Unrecorded => other.replace_paths().iter().take(MOST_SOURCES).any(waits),
-                setting => matches!(setting, Setting::Dynamic(_)),
-            };
-            let is_identifier = matches!(holder.attribute.attribute(), "id" | "arn" | "self_link");
-            (is_identifier, !is_derived, nearness(self.scene, subject.id, holder.id))
+            (holder.is_identifier(), !self.is_derived(holder), nearness(self.scene, subject.id, holder.id))
         };
         // Two resources that change one attribute alike were edited alike, and neither follows the other.
         let stands_out = |holder: &Holder| {
@@ -162,13 +187,24 @@ impl<'a> Links<'a> {
         };
         holders.retain(|holder| match dependencies {
             Some(names) => names.contains(&self.scene.instance(holder.id).address.config()),
-            None => (holder.next.is_unknown() && rank(holder).0) || stands_out(holder),
+            None => {
+                self.may_have_made(holder)
+                    && ((holder.next.is_unknown() && holder.is_identifier()) || stands_out(holder))
+            }
         });
+        holders.retain(|holder| !self.refuted.contains(&(subject.id, holder.id)));
         let best = holders.iter().map(|holder| rank(holder)).max();
         holders.retain(|holder| Some(rank(holder)) == best);
-        let source = |holder: &Holder| Source {
-            attribute: holder.attribute.clone(),
-            ..Source::new(holder.id, Basis::Value, Certainty::Likely)
+        let source = |holder: &Holder| {
+            // Two with one attribute, such as `vpc_id`, may both have it from a third.
+            let other = self.scene.subject(holder.id);
+            let may_be_peer = dependencies.is_none()
+                && holder.attribute == *path
+                && holder.next.is_unknown()
+                && other.setter(path) != Some(Setter::Provider)
+                && (path.attribute() == "name" || !is_own_name(other.instance, path.attribute()));
+            let certainty = if may_be_peer { Certainty::Possible } else { Certainty::Likely };
+            Source { attribute: holder.attribute.clone(), ..Source::new(holder.id, Basis::Value, certainty) }
         };
         best_of(holders.into_iter().map(source).collect())
     }

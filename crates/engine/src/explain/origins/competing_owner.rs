@@ -17,7 +17,7 @@ use crate::arrange::Arrange;
 use crate::diff::{Delta, alike};
 use crate::eval::{End, Val};
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Scene, Subject, fixes};
+use crate::explain::{Finding, Scene, Subject, ignoring};
 use crate::plan::{Address, Instance, Mode};
 use crate::value::{Lazy, Step, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, listed, prose};
@@ -121,7 +121,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .because(prose!("{rival} names this object, and holds the values that would go."))
         .at(subject.scene.evaluator.block(first).map(|block| &block.place))
         .recurs(true);
-    Some(finding.fix(choose).fix(fixes::ignore_changes(attribute)))
+    Some(finding.fix(choose).fix(ignoring::fix(attribute)))
 }
 
 /// The same remote object under a second address, which is content with the value that we change.

@@ -6,9 +6,10 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Role, fixes};
+use crate::explain::{Finding, Role, wording};
 use crate::plan::config::Setting;
-use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
+use crate::schema::Setter;
+use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns().filter(|_| !attribute.has_known_change())?;
@@ -21,10 +22,22 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     if super::provider_block::unknown_function(attribute).is_some() {
         return None;
     }
+    let subject = attribute.subject;
     let (certainty, evidence) = match unknowns.setting {
-        Setting::Unset if attribute.subject.block.is_none() => {
+        Setting::Unset if subject.block.is_none() && subject.knowledge().declared.is_some() => {
             (Certainty::Proven, prose!("The schema lets only the provider set it."))
         }
+        // A catalog may be of another version of the provider.
+        Setting::Unset if subject.block.is_none() => {
+            (Certainty::Likely, prose!("The catalog has it as one that only the provider sets."))
+        }
+        // Which old element a new one stands for is our pairing, and an edit may hide behind it.
+        Setting::Unset if !attribute.after().is_unknown() => (
+            Certainty::Likely,
+            prose!(
+                "The config does not set what turns unknown, and nothing that it does set is seen to differ."
+            ),
+        ),
         Setting::Unset => (
             Certainty::Proven,
             prose!("The config does not set it, so only the provider can make it unknown."),
@@ -53,32 +66,47 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             prose!("The input holds no configuration that would tell where it comes from."),
         ),
     };
-    let (name, forces) = (attribute.name(), attribute.and_forces());
-    let is_alone = !attribute.has_company() && !attribute.subject.company().has_mark_change;
-    let is_stuck =
-        is_alone && certainty != Certainty::Possible && attribute.subject.instance.action == Action::Update;
-    let summary = if is_alone {
-        prose!("The provider marks {name} as unknown though nothing else changes{forces}.")
+    let (members, forces) = (wording::edited_members(attribute.diff), attribute.and_forces());
+    let name = if members.is_empty() {
+        attribute.name()
     } else {
-        prose!("The provider works out {name} again, because something else in the resource changes{forces}.")
+        format!("{} in {}", wording::names(members), attribute.name())
+    };
+    let has_company = attribute.has_company() || subject.company().has_mark_change;
+    // Another unknown in the resource may be an argument that waits for something.
+    let may_have_company = subject.company().unattributed
+        > usize::from(unknowns.setting == Setting::Unrecorded)
+        && attribute.context.links.may_have_source(subject);
+    let is_alone = !has_company && !may_have_company;
+    let is_stuck = is_alone && certainty != Certainty::Possible && subject.instance.action == Action::Update;
+    let summary = if certainty == Certainty::Possible {
+        prose!("{name} is not known until apply{forces}. The provider may work it out itself.")
+    } else if is_alone {
+        prose!("The provider marks {name} as unknown though nothing else changes{forces}.")
+    } else if has_company {
+        prose!("The provider works out {name} again, as something else in the resource changes{forces}.")
+    } else {
+        prose!("The provider marks {name} as unknown{forces}.")
+    };
+    let general = code(attribute.path.without_indices());
+    let (brief, topic) = if certainty == Certainty::Possible {
+        (prose!("{name} is not known until apply"), prose!("{general} is not known until apply"))
+    } else {
+        (prose!("the provider marks {name} as unknown"), prose!("The provider marks {general} as unknown"))
     };
     let report = is_stuck.then(|| {
         Fix::new(prose!("Report it to the provider's maintainers"))
             .note(prose!("{} rarely helps, because the config is not what differs.", code("ignore_changes")))
     });
-    let set = (attribute.role == Role::Forces).then(|| {
-        fixes::pin(
-            prose!("If it is an argument, set it to the value that it has"),
-            attribute.path,
-            attribute.before(),
-        )
-    });
+    let set = (attribute.role == Role::Forces && subject.setter(attribute.path) != Some(Setter::Provider))
+        .then(|| Fix::new(prose!("If it is an argument, set it to the value that it has")).at(Site::First));
     let finding = Finding::new(Cause::ComputedUnknown, certainty, summary)
-        .brief(prose!("the provider marks {name} as unknown"))
-        .topic(prose!("The provider marks {} as unknown", code(attribute.path.without_indices())))
+        .brief(brief)
+        .topic(topic)
         .because(evidence)
         .recurs(is_stuck && !attribute.subject.instance.importing);
-    Some(finding.fix(set).fix(report))
+    let is_side_effect = !is_alone && unknowns.setting == Setting::Unset && attribute.role != Role::Forces;
+    Some(Finding { is_decisive: !is_side_effect, ..finding.fix(set).fix(report) })
 }
 
 /// Text prints a sensitive attribute alike whether its new value is known or not.

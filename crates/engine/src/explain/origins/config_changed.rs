@@ -8,8 +8,9 @@
 use super::remote_default;
 use crate::arrange::Arrange;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, History, Role, fixes, wording};
+use crate::explain::{Finding, History, Role, fixes, ignoring, wording};
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::vocabulary::{Cause, Certainty, Fix, Prose, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
@@ -31,9 +32,17 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             };
             (certainty, prose!("{name} {what}{forces}. It may have been taken out of the config."))
         }
+        Setting::Unset if attribute.subject.setter(attribute.path) == Some(Setter::Provider) => (
+            Certainty::Possible,
+            prose!(
+                "{name} {what}{forces}. Only the provider sets it, perhaps from something else in the config."
+            ),
+        ),
         Setting::Unset => (
             Certainty::Likely,
-            prose!("{name} {what}{forces}. The resource does not set it, so that is a default."),
+            prose!(
+                "{name} {what}{forces}. The resource does not set it, so the provider supplies the new value."
+            ),
         ),
         Setting::Unrecorded => {
             let is_unseen = attribute.after().is_hidden() || attribute.may_be_masked_unknown();
@@ -48,10 +57,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         _ => prose!("{name} {what}"),
     };
     let overwritten = attribute.drift.as_ref().map(|drift| {
-        prose!(
-            "It was also changed outside Terraform, from {}. The plan overwrites that.",
-            wording::value(drift.stored)
-        )
+        let from = wording::quote(drift.stored).map(|stored| format!(", from {stored}")).unwrap_or_default();
+        prose!("It was also changed outside Terraform{from}. The plan overwrites that.")
     });
     let keep = (attribute.role == Role::Forces && attribute.setting.is_written())
         .then(|| fixes::restore(prose!("To keep the object, keep the value that it has"), attribute));
@@ -63,7 +70,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .because(doubt(attribute))
         .fix(keep);
     let title = prose!("If nobody edited it and it keeps returning, ignore {name}");
-    Some(finding.fix(fixes::ignore_changes(attribute).map(|fix| Fix { title, ..fix })))
+    Some(finding.fix(ignoring::fix(attribute).map(|fix| Fix { title, ..fix })))
 }
 
 fn doubt(attribute: &Attribute) -> Prose {
@@ -84,10 +91,8 @@ fn doubt(attribute: &Attribute) -> Prose {
 fn topic(attribute: &Attribute) -> Prose {
     let (name, before, after) =
         (code(attribute.path.without_indices()), attribute.before(), attribute.after());
-    match [before, after].map(|side| wording::is_short(side) && !side.is_collection()) {
-        [true, true] if !before.is_null() && !after.is_null() => {
-            prose!("{name}: {} → {}", wording::value(before), wording::value(after))
-        }
+    match wording::quote_both(attribute.diff) {
+        Some((old, new)) if !before.is_null() && !after.is_null() => prose!("{name}: {old} → {new}"),
         _ => prose!("{name} changes in {}", code(attribute.subject.instance.address.local())),
     }
 }

@@ -8,7 +8,7 @@
 
 use crate::diff::spelling;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes, wording};
+use crate::explain::{Finding, Role, fixes, ignoring, wording};
 use crate::vocabulary::{Cause, Certainty, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
@@ -25,11 +25,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         && attribute.setting.is_written()
         && !before.is_empty();
 
-    let are_short = [before, after]
-        .iter()
-        .all(|side| wording::is_short(side) && !side.is_collection() && !side.is_null());
-    let (summary, brief) = if are_short {
-        let (outside, back) = (wording::value(before), wording::value(after));
+    let quoted = wording::quote_both(attribute.diff).filter(|_| !before.is_null() && !after.is_null());
+    let (summary, brief) = if let Some((outside, back)) = quoted {
         let summary =
             prose!("{name} was set to {outside} outside Terraform. The plan puts {back} back{forces}.");
         (summary, prose!("{name} was set to {outside}; the plan puts back {back}"))
@@ -52,8 +49,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let doubt = may_be_the_api.then(|| {
         prose!("The two differ only in form, so the API itself may rewrite the value after each apply.")
     });
+    let price = if attribute.role == Role::Forces { ", which replaces the object" } else { "" };
     let keep = fixes::restore(prose!("To keep the outside change, write it in the config"), attribute)
-        .note(prose!("To undo it instead, apply this plan."));
+        .note(prose!("To undo it instead, apply this plan{price}."));
     let finding = Finding::new(
         Cause::DriftReverted,
         if is_sure { Certainty::Proven } else { Certainty::Likely },
@@ -64,7 +62,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .because(evidence)
     .because(doubt)
     .because(is_inferred.then(|| prose!("That holds only if the plan started from the state that was given. One from after its apply looks the same.")));
-    Some(finding.fix(keep).fix(fixes::ignore_changes(attribute)))
+    Some(finding.fix(keep).fix(ignoring::fix(attribute)))
 }
 
 /// Where the input lacks the stored state, any edit could be this instead.

@@ -5,11 +5,12 @@
 //! plan     run = "6d147404-…" -> (known after apply)
 //! ```
 
+use super::function_clue::{self, Clue};
 use super::provider_block;
 use crate::eval::{End, Val};
 use crate::explain::attribute::Attribute;
 use crate::explain::links::Basis;
-use crate::explain::{Finding, Role, fixes};
+use crate::explain::{Finding, Role, ignoring};
 use crate::plan::config::Setting;
 use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
@@ -59,7 +60,7 @@ fn in_config(attribute: &Attribute) -> Option<Finding> {
         .because(evidence)
         .recurs(true)
         .fix(keep_in_state(&function).at(Site::Last))
-        .fix(places.is_empty().then(|| fixes::ignore_at(attribute, &path)).flatten());
+        .fix(places.is_empty().then(|| ignoring::fix_at(attribute, &path)).flatten());
     Some(Finding { path: Some(path), places, ..finding })
 }
 
@@ -78,7 +79,7 @@ fn entry_from(value: &Val, function: &str, path: Path) -> Path {
 /// A plan records no function names, so this goes by what the old value looks like.
 fn inferred(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns()?;
-    let clue = clue(attribute.before(), attribute.path);
+    let clue = function_clue::find(attribute.before(), attribute.path);
     if unknowns.trace.is_evaluated && (clue.is_none() || !unknowns.trace.is_open()) {
         return None;
     }
@@ -89,7 +90,7 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
         }
         _ => return None,
     };
-    let is_dated = clue.as_ref().is_some_and(|(function, _)| *function == "timestamp()");
+    let is_dated = clue.as_ref().is_some_and(|clue| clue.function == "timestamp()");
     let is_traced = |certainty, basis| certainty == Certainty::Proven || basis == Basis::Value || !is_dated;
     if unknowns.sources.iter().any(|source| is_traced(source.certainty, source.basis)) {
         return None;
@@ -101,11 +102,19 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
     }
     let has_no_other_input =
         unknowns.trace.dead_ends.is_empty() || attribute.subject.instance.dependencies == Some(Vec::new());
-    let is_likely = clue.is_some()
-        || references.is_some_and(Vec::is_empty)
-        || (has_no_other_input && !attribute.has_company());
+    let is_only_reading = match references {
+        Some(references) => {
+            references.is_empty() || (has_no_other_input && (clue.is_some() || !attribute.has_company()))
+        }
+        None => !attribute.context.links.may_have_source(attribute.subject),
+    };
+    let is_likely = is_only_reading || clue.as_ref().is_some_and(|clue| clue.is_strong);
+    if !is_likely && references.is_none() {
+        return None;
+    }
 
-    let (function, path) = clue.clone().unwrap_or(("", attribute.path.clone()));
+    let (function, path) =
+        clue.clone().map_or(("", attribute.path.clone()), |clue| (clue.function, clue.path));
     let called = if function.is_empty() {
         format!("{}, {} or {}", code("timestamp()"), code("uuid()"), code("bcrypt()"))
     } else {
@@ -113,8 +122,9 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
     };
     let (name, forces) =
         (if path == *attribute.path { attribute.name() } else { code(&path) }, attribute.and_forces());
+    let seems = if is_likely { "seems to" } else { "may" };
     let summary = prose!(
-        "{name} seems to come from {called}, which is new on every run. So it is unknown in every plan{forces}."
+        "{name} {seems} come from {called}, which is new on every run. So it is unknown in every plan{forces}."
     );
     let evidence = if references.is_none() {
         prose!("It is in a place that the config sets, and nothing in the plan is seen to feed it.")
@@ -133,8 +143,8 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
         if is_likely { Certainty::Likely } else { Certainty::Possible },
         summary,
     )
-    .brief(prose!("{name} gets a new value on every run"))
-    .topic(prose!("{} is new on every run", code(path.without_indices())))
+    .brief(prose!("{name} {seems} get a new value on every run"))
+    .topic(prose!("{} {seems} be new on every run", code(path.without_indices())))
     .because(evidence)
     .because(clue.map(|_| {
         prose!(
@@ -142,12 +152,12 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
         )
     }))
     .recurs(is_likely);
-    let finding = finding.fix(keep_in_state(function)).fix(fixes::ignore_changes(attribute));
+    let finding = finding.fix(keep_in_state(function)).fix(ignoring::fix(attribute));
     Some(Finding { path: Some(path), ..finding })
 }
 
 /// Providers compute times and ids too, but not in the maps that are there for users to fill, and their times force nothing.
-fn is_surely_configured(attribute: &Attribute, (function, path): &(&str, Path)) -> bool {
+fn is_surely_configured(attribute: &Attribute, Clue { function, path, .. }: &Clue) -> bool {
     let is_entry = matches!(path.steps(), [Step::Key(_), Step::Key(_)])
         && attribute
             .subject
@@ -162,35 +172,6 @@ fn is_surely_configured(attribute: &Attribute, (function, path): &(&str, Path)) 
         );
     let is_forced = attribute.role == Role::Forces;
     attribute.is_never_computed() || is_user_map || (is_forced && (is_entry || *function == "timestamp()"))
-}
-
-/// The function whose result the old value looks like, and where in it.
-fn clue(old: &Value, path: &Path) -> Option<(&'static str, Path)> {
-    let mut members = old.members().iter().filter_map(|(key, member)| clue(member, &path.key(key)));
-    let function = old
-        .as_str()
-        .and_then(function_behind)
-        .or_else(|| old.elements().iter().find_map(|e| Some(clue(e, path)?.0)));
-    function.map(|function| (function, path.clone())).or_else(|| members.next())
-}
-
-/// In these patterns `9` is a digit and `f` a hexadecimal one.
-pub(super) fn function_behind(text: &str) -> Option<&'static str> {
-    const FORMS: [(&str, &str); 4] = [
-        ("9999-99-99T99:99", "timestamp()"),
-        ("9999-99-99 99:99", "timestamp()"),
-        ("20999999999999", "timestamp()"),
-        ("ffffffff-ffff-ffff-ffff-ffffffffffff", "uuid()"),
-    ];
-    let fits = |(byte, wanted): (&u8, u8)| match wanted {
-        b'9' => byte.is_ascii_digit(),
-        b'f' => byte.is_ascii_hexdigit(),
-        _ => *byte == wanted,
-    };
-    let holds = |form: &str| {
-        text.as_bytes().windows(form.len()).any(|window| window.iter().zip(form.bytes()).all(fits))
-    };
-    FORMS.iter().find(|(form, _)| holds(form)).map(|(_, function)| *function)
 }
 
 fn keep_in_state(function: &str) -> Fix {
@@ -212,6 +193,6 @@ fn keep_in_state(function: &str) -> Fix {
         }
     };
     Fix::new(prose!("Keep the value in the state"))
-        .code(snippet)
+        .code(snippet.to_owned())
         .note(prose!("It changes one last time, and then stays."))
 }

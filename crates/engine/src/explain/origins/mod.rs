@@ -4,6 +4,7 @@ mod competing_owner;
 mod computed_unknown;
 mod config_changed;
 mod drift_reverted;
+mod function_clue;
 mod impure_function;
 mod not_read_back;
 mod provider_block;

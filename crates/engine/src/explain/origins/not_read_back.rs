@@ -5,12 +5,16 @@
 //! config     recovery_window_in_days = 7
 //! ```
 
+use crate::diff::Delta;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Role, fixes};
+use crate::explain::{Finding, Role, ignoring};
 use crate::plan::config::Setting;
 use crate::schema::Setter;
 use crate::value::Kind;
 use crate::vocabulary::{Cause, Certainty, Prose, code, prose};
+
+/// Each changed attribute asks, so the search is bounded.
+const MAX_SEARCHED: usize = 100;
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (instance, before) = (attribute.subject.instance, attribute.before());
@@ -40,13 +44,15 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     } else if let Some(evidence) = proof(attribute) {
         (
             Certainty::Likely,
-            prose!("The config sets {name}, but the provider does not read it back into the state{forces}."),
+            prose!(
+                "The plan gives {name} a value, but the provider seems not to have read it into the state{forces}."
+            ),
             evidence,
         )
     } else {
         (
             Certainty::Possible,
-            prose!("The config sets {name}, but the provider may never read it back into the state."),
+            prose!("The plan gives {name} a value, but the provider may never read it back into the state."),
             prose!(
                 "The state holds nothing there. If the argument is not new, this returns after each apply."
             ),
@@ -56,19 +62,37 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .brief(prose!("{name} is missing from what the provider reads"))
         .topic(prose!("{} is not read back", code(attribute.path.without_indices())))
         .because(evidence);
-    Some(finding.fix(fixes::ignore_changes(attribute)))
+    Some(finding.fix(ignoring::fix(attribute)))
 }
 
 /// What speaks against the argument being new.
 fn proof(attribute: &Attribute) -> Option<Prose> {
-    let is_unexpected = attribute.role == Role::Forces
-        && attribute.setting == Setting::Unrecorded
-        && (!attribute.after().is_collection() || attribute.after().any(&|part| part.marked));
+    let subject = attribute.subject;
+    let is_unexpected = attribute.role == Role::Forces && attribute.setting == Setting::Unrecorded;
+    let is_essential = |delta: &Delta| {
+        let is_missing =
+            delta.path.steps().len() == 1 && delta.diff.before.is_null() && !delta.diff.after.is_unknown();
+        is_missing
+            && (subject.setter(&delta.path) == Some(Setter::Required)
+                || subject.replace_paths().contains(&delta.path))
+    };
     if attribute.history.is_return() {
         Some(prose!("It was applied, and the state still holds nothing there."))
     } else if attribute.subject.setter(attribute.path) == Some(Setter::Required) {
         Some(prose!("The schema requires it, so the object cannot have been created without it."))
+    } else if is_unexpected && attribute.after().any(&|part| part.marked) {
+        Some(prose!(
+            "APIs rarely return a secret, so an import leaves it empty. If you have just added it, this is that edit instead."
+        ))
+    } else if is_unexpected {
+        let mut missing =
+            subject.deltas().iter().take(MAX_SEARCHED).filter(|delta| delta.path != *attribute.path);
+        let other = missing.find(|delta| is_essential(delta))?;
+        Some(prose!(
+            "The state also lacks {}, which an object gets when it is created, as after an import. If you have just added both, this is that edit instead.",
+            code(&other.path)
+        ))
     } else {
-        is_unexpected.then(|| prose!("An argument that can only be set at creation is missing from the state, as after an import. If you have just added it, this is that edit instead."))
+        None
     }
 }

@@ -28,10 +28,23 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     {
         return None;
     }
-    let (name, value, forces) = (attribute.name(), wording::value(after), attribute.and_forces());
-    let summary = prose!("The state has no {name}, and the provider plans its default, {value}{forces}.");
+    let (name, value, forces) =
+        (attribute.name(), wording::quote(after).unwrap_or("a value".into()), attribute.and_forces());
+    let (summary, brief) = if attribute.setting == Setting::Unset {
+        (
+            prose!("The state has no {name}, and the provider plans its default, {value}{forces}."),
+            prose!("{name} gets the provider's default, {value}"),
+        )
+    } else {
+        (
+            prose!(
+                "The state has no {name}, and the plan sets it to {value}{forces}. That looks like a new default of the provider, unless you have just added it."
+            ),
+            prose!("{name} gets {value}, likely as the provider's default"),
+        )
+    };
     let finding = Finding::new(Cause::ProviderUpgrade, Certainty::Likely, summary)
-        .brief(prose!("{name} gets the provider's default, {value}"))
+        .brief(brief)
         .topic(prose!("The provider has a new default for {}", code(attribute.path.without_indices())))
         .because(prose!(
             "An apply stores every default, so this one is newer than the state, or the object was imported."

@@ -8,7 +8,7 @@
 
 use crate::diff::{self, Delta};
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes, wording};
+use crate::explain::{Finding, fixes, ignoring, wording};
 use crate::plan::config::Setting;
 use crate::value::{Kind, Step};
 use crate::vocabulary::{Cause, Certainty, Fix, code, listed, prose};
@@ -16,7 +16,7 @@ use crate::vocabulary::{Cause, Certainty, Fix, code, listed, prose};
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let finding = if attribute.document.is_some() { in_document(attribute) } else { in_argument(attribute) }?;
     let topic = prose!("The API may fill in {}", code(attribute.path.without_indices()));
-    Some(finding.topic(topic).fix(fixes::ignore_changes(attribute)))
+    Some(finding.topic(topic).fix(ignoring::fix(attribute)))
 }
 
 fn in_argument(attribute: &Attribute) -> Option<Finding> {
@@ -32,11 +32,7 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
     let has_returned = attribute.history.is_return();
     let is_likely = has_appeared || has_returned || attribute.subject.instance.importing;
     let (name, forces) = (attribute.name(), attribute.and_forces());
-    let held = if wording::is_short(attribute.before()) {
-        wording::value(attribute.before())
-    } else {
-        "a value".into()
-    };
+    let held = wording::quote(attribute.before()).unwrap_or("a value".into());
     let summary = if attribute.after().partial {
         prose!(
             "The remote object has blocks of {name} that the config lacks. The plan tries to remove them{forces}."
@@ -65,11 +61,7 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
     )
     .brief(prose!("{name} is not in the config; the remote has {held}"))
     .because(evidence);
-    Some(finding.fix(fixes::pin(
-        prose!("Write the remote's value in the config"),
-        attribute.path,
-        attribute.before(),
-    )))
+    Some(finding.fix(fixes::pin(prose!("Write the remote's value in the config"), attribute)))
 }
 
 /// The real differences in its document, if each is a setting that the plan drops.

@@ -10,10 +10,11 @@ use std::sync::Arc;
 use crate::arrange::Arrange;
 use crate::diff::Diff;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Subject, fixes, wording};
+use crate::explain::{Finding, Subject, fixes, ignoring, wording};
 use crate::identity::layout::Layout;
 use crate::identity::search;
 use crate::plan::config::Setting;
+use crate::schema::Setter;
 use crate::value::{Kind, Path, show};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, Site, code, prose};
 
@@ -71,7 +72,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         .topic(prose!("The API filled in a member of {}", code(attribute.path.without_indices())))
         .because(evidence)
         .recurs(is_left_out);
-    Some(finding.fix(pin(attribute, edits[0])).fix(fixes::ignore_changes(attribute)))
+    Some(finding.fix(pin(attribute, edits[0])).fix(ignoring::fix(attribute)))
 }
 
 /// A new object has no diff yet. But where its plan has real codes, and the default function gives them with an
@@ -115,23 +116,18 @@ fn pin(attribute: &Attribute, edit: &Diff) -> Fix {
                 }
             })
         }
-        _ => Some(format!("{} = {}", show::key(key), fixes::literal(&member.before)?)),
+        _ => Some(format!("{} = {}", show::key(key), fixes::old_literal(member)?)),
     };
     let fix = Fix::new(prose!("Write what the remote filled in")).at(Site::First);
-    match edit.real_members().map(line).collect::<Option<Vec<String>>>() {
-        Some(lines) => fix.code(format!(
-            "# in the {} block with {}\n{}",
-            attribute.path,
-            show::gist(
-                &edit.after.map_children(|_, member| if member.is_unknown() {
-                    Kind::Null.into()
-                } else {
-                    member.clone()
-                }),
-                60
-            ),
-            lines.join("\n")
-        )),
-        None => fix,
+    let is_settable = |(key, _): &&(Arc<str>, Diff)| {
+        attribute.subject.setter(&attribute.path.key(key)) != Some(Setter::Provider)
+    };
+    match edit.real_members().filter(is_settable).map(line).collect::<Option<Vec<String>>>() {
+        Some(lines) if !lines.is_empty() => {
+            let which = wording::label(&edit.after)
+                .map_or("that leaves it out".into(), |label| format!("with {label}"));
+            fix.code(format!("# in the {} block {which}\n{}", attribute.path, lines.join("\n")))
+        }
+        _ => fix,
     }
 }

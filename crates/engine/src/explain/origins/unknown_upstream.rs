@@ -6,7 +6,7 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, Role, fixes, links};
+use crate::explain::{Finding, Role, ignoring, links};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, listed, prose};
 
@@ -24,24 +24,34 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let so = if attribute.role == Role::Forces { " An unknown here forces replacement." } else { "" };
     let sources = listed(unknowns.sources.iter().map(|source| source.name(scene, true)));
     let summary = match (first.certainty, unknowns.sources.len()) {
-        (Certainty::Possible, _) => {
-            prose!("{name} is not known until apply{forces}. It may wait for any of {sources}.")
+        (Certainty::Possible, number) => {
+            let any = if number > 1 { "any of " } else { "" };
+            prose!("{name} is not known until apply{forces}. It may wait for {any}{sources}.")
         }
         (_, 1) => prose!("{name} waits for {sources}, which is not known until that one {until}.{so}"),
         _ => prose!("{name} waits for {sources}, which are not known until apply.{so}"),
     };
     let brief = match first.certainty {
-        Certainty::Possible => prose!("{name} waits for something that it depends on"),
+        Certainty::Possible => prose!("{name} is not known until apply"),
         _ => prose!("{name} is unknown until {} {until}", upstream.short_name()),
     };
-    let advice = Fix::new(prose!("Start at {}: this change goes away with that one", upstream.name()));
+    let outlook = match (first.certainty, unknowns.sources.len()) {
+        (Certainty::Proven, 1) if !attribute.has_known_change() => "this change goes away with that one",
+        (_, 1) => "this change likely follows from that one",
+        _ => "it is one of those that this change follows from",
+    };
+    let advice = Fix::new(prose!("Start at {}: {outlook}", upstream.name()));
+    // Ignoring it would keep a reference to an object that is about to be destroyed, or none to a new one.
+    let may_stay =
+        |source: &links::Source| matches!(scene.instance(source.id).action, Action::Read | Action::Update);
+    let is_avoidable = attribute.role == Role::Forces && unknowns.sources.iter().all(may_stay);
     let finding = Finding::new(Cause::UnknownUpstream, first.certainty, summary)
         .brief(brief)
         .topic(prose!("{} waits for another resource", code(attribute.path.without_indices())))
         .because(links::evidence(scene, first, &unknowns.trace))
         .sources(unknowns.sources.clone())
         .fix((first.certainty != Certainty::Possible).then_some(advice));
-    Some(finding.fix((attribute.role == Role::Forces).then(|| fixes::ignore_changes(attribute)).flatten()))
+    Some(finding.fix(is_avoidable.then(|| ignoring::fix(attribute)).flatten()))
 }
 
 /// The reference ends at a local, and nothing else points to a source.

@@ -5,9 +5,9 @@
 //! plan     Planned = "2026-01-01T09:00:00Z" -> "2026-01-02T09:00:00Z"
 //! ```
 
-use super::impure_function::function_behind;
+use super::function_clue::holds_time;
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, History, fixes};
+use crate::explain::{Finding, History, ignoring};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
 
@@ -20,7 +20,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let is_named_time = attribute.path.to_string().to_lowercase().contains("time");
     let is_epoch = is_named_time && [old, new].iter().all(|text| is_epoch(text)) && old < new;
     let is_called = attribute.trace().functions.iter().any(|(_, is_sure, _)| *is_sure);
-    let is_time = |text| is_called || is_epoch || function_behind(text) == Some("timestamp()");
+    let is_time = |text| is_called || is_epoch || holds_time(text);
     if !matches!(attribute.setting, Setting::Dynamic(_) | Setting::Unrecorded)
         || attribute.is_put_back()
         || !is_time(old)
@@ -61,7 +61,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         Fix::new(prose!("Use an input that changes only when you mean it to, such as a version"))
             .at(Site::Last),
     );
-    Some(finding.fix(fixes::ignore_changes(attribute)))
+    Some(finding.fix(ignoring::fix(attribute)))
 }
 
 /// Seconds or a fraction of them since 1970, for a day from 2014 to 2033.

@@ -6,10 +6,10 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes, links, wording};
+use crate::explain::{Finding, ignoring, links, wording};
 use crate::plan::Mode;
 use crate::plan::config::Setting;
-use crate::vocabulary::{Cause, listed, prose};
+use crate::vocabulary::{Action, Cause, Certainty, listed, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let may_refer = !matches!(attribute.setting, Setting::Unset | Setting::Constant);
@@ -31,16 +31,19 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     };
     let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
     let from = listed(sources.iter().map(|source| source.name(subject.scene, true)));
+    let follows = if first.certainty == Certainty::Possible { "may follow" } else { "follows" };
     let doubt = (upstream.address.mode() == Mode::Data)
         .then(|| prose!("A plan does not hold a data source's earlier result. Its answer, or its own arguments, may be what changed."));
     let finding = Finding::new(
         Cause::UpstreamChanged,
         first.certainty,
-        prose!("{name} {what}{forces}. It follows {from}, which {how}."),
+        prose!("{name} {what}{forces}. It {follows} {from}, which {how}."),
     )
-    .brief(prose!("{name} follows {short}"))
+    .brief(prose!("{name} {follows} {short}"))
     .topic(topic)
     .because(links::evidence(subject.scene, first, trace))
     .because(doubt);
-    Some(finding.sources(sources.clone()).fix(fixes::ignore_changes(attribute)))
+    // Ignoring it would keep a reference to an object that is about to be destroyed.
+    let ignore = ignoring::fix(attribute).filter(|_| upstream.action != Action::Replace);
+    Some(finding.sources(sources.clone()).fix(ignore))
 }

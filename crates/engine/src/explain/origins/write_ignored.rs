@@ -8,7 +8,7 @@
 //! In one plan this looks exactly like an edit, so it is only an alternative until the change returns.
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, History, fixes};
+use crate::explain::{Finding, History, fixes, ignoring};
 use crate::plan::config::Setting;
 use crate::vocabulary::{Cause, Certainty, code, prose};
 
@@ -38,10 +38,10 @@ fn returned(attribute: &Attribute) -> Finding {
     let summary = prose!(
         "The apply does not make {name} stay as planned: the API keeps a value of its own, or something else sets it back{forces}."
     );
-    let adopt = fixes::pin(prose!("Write the value that the API keeps"), attribute.path, attribute.before());
+    let adopt = fixes::pin(prose!("Write the value that the API keeps"), attribute);
     Finding::new(Cause::WriteIgnored, Certainty::Likely, summary)
         .brief(prose!("{name} does not stay as it is applied"))
         .topic(prose!("{} does not stay as it is applied", code(attribute.path.without_indices())))
         .fix(adopt)
-        .fix(fixes::ignore_changes(attribute))
+        .fix(ignoring::fix(attribute))
 }

@@ -33,11 +33,18 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     } else {
         context.links.unknown_inputs(subject)
     };
-    if reason == Some(Reason::ConfigUnknown) || !unknown.is_empty() {
+    let is_traced = unknown.iter().any(|source| source.certainty != Certainty::Possible);
+    if reason == Some(Reason::ConfigUnknown) || is_traced {
+        // The plan proves the reason, and not what the argument waits for.
+        let waits = match unknown.first().map(|first| first.certainty) {
+            Some(Certainty::Proven) => "waits",
+            Some(Certainty::Likely) => "likely waits",
+            _ => "may wait",
+        };
         let from =
-            if unknown.is_empty() { String::new() } else { format!(": it waits for {}", names(&unknown)) };
+            if unknown.is_empty() { String::new() } else { format!(": it {waits} for {}", names(&unknown)) };
         let brief = unknown.first().map_or(prose!("an argument is not known until apply"), |first| {
-            prose!("waits for {}", first.name(subject.scene, false))
+            prose!("{waits} for {}", first.name(subject.scene, false))
         });
         return Some(
             finding(prose!("It cannot be read until apply, because an argument is not known yet{from}."))
@@ -129,5 +136,11 @@ fn pending(subject: Subject, context: &Context) -> (Vec<Source>, Tie) {
         );
         module = parent;
     }
-    if found.0.is_empty() { (sources(own_module, &block.body().references()), Tie::Reference) } else { found }
+    if !found.0.is_empty() {
+        return found;
+    }
+    // A module's output defers the read only while its value is unknown.
+    let mut references = block.body().references();
+    references.retain(|reference| !reference.starts_with("module."));
+    (sources(own_module, &references), Tie::Reference)
 }

@@ -13,7 +13,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::arrange::Arrange;
-use crate::explain::{Finding, Scene, Subject, fixes, wording};
+use crate::explain::dialect::Dialect;
+use crate::explain::{Finding, Scene, Subject, fixes};
 use crate::plan::Mode;
 use crate::value::{Kind, Path, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
@@ -95,10 +96,9 @@ impl<'a> Shift<'a> {
         let (counted, path) = (self.counted(), code(self.path));
         let place = |at: usize| code(format!("[{}]", self.members[at].0));
         let finding = |(at, (_, subject)): (usize, &(usize, Subject))| {
-            let value = |side: &Value| wording::value(side.at(self.path));
             let what = match (origins.get(&at), self.moves.get(&at)) {
-                (Some(&from), _) => format!("takes over {} from {}", value(subject.planned()), place(from)),
-                (None, Some(&to)) => format!("hands {} over to {}", value(subject.refreshed()), place(to)),
+                (Some(&from), _) => format!("takes over the {path} of {}", place(from)),
+                (None, Some(&to)) => format!("hands its {path} over to {}", place(to)),
                 (None, None) => return None,
             };
             let summary = prose!(
@@ -119,50 +119,52 @@ impl<'a> Shift<'a> {
         code(self.members[0].1.scene.redactor.address(self.name.0))
     }
 
-    /// Keys each instance that is to stay by its telling value.
+    /// Keys each instance that is to stay by its telling value. Only values that the plan changes are written out.
     fn fix(&self) -> Fix {
-        let fix =
-            Fix::new(prose!("Key the instances with {} instead of {}", code("for_each"), code("count")));
-        let (scene, last) = (self.members[0].1.scene, self.members[self.members.len() - 1].0);
-        let address = scene.redactor.address(self.name.0);
-        let is_whole =
-            scene.plan.coverage.unchanged || (scene.plan.coverage.changes && last + 1 == self.members.len());
-        let gap = if is_whole {
-            ""
-        } else {
-            "\n# The input lacks the instances that do not change. Add their keys and blocks too."
-        };
-        let key = |value: &Value| fixes::literal(&Value::string(value.scalar_text()?));
-        let side = |subject: &Subject<'a>| {
-            if subject.instance.acts() { subject.planned() } else { subject.refreshed() }
-        };
-        if self.members.len() > MOST_MOVED {
-            return fix.note(prose!(
-                "Write a {} block for each instance that stays, from its index to its key.",
-                code("moved")
-            ));
+        let scene = self.members[0].1.scene;
+        let (dialect, address) = (Dialect::of(scene), scene.redactor.address(self.name.0));
+        if dialect.is_legacy() {
+            return Fix::new(prose!("Keep the order of the list, and add or remove items only at its end"));
         }
-        let remaining = self.members.iter().filter(|(_, subject)| subject.instance.action != Action::Delete);
-        let Some(keys) =
-            remaining.map(|(_, subject)| key(side(subject).at(self.path))).collect::<Option<Vec<String>>>()
-        else {
+        let fix = Fix::new(prose!("Key the instances with {} instead of {}", code("for_each"), code("count")))
+            .note(prose!(
+                "Give {} each item's {} as its key. Move every instance that stays from its index to its key, or it is \
+                 destroyed and created again.",
+                code("for_each"),
+                code(self.path)
+            ));
+        if self.members.len() > MOST_MOVED {
             return fix;
-        };
-        let staying: BTreeSet<&String> = keys.iter().collect();
-        let block = |(index, subject): &(usize, Subject)| {
-            let key = key(subject.refreshed().at(self.path)).filter(|key| staying.contains(key))?;
-            Some(fixes::moved_block(&format!("{address}[{index}]"), &format!("{address}[{key}]")))
-        };
-        let blocks: Vec<String> = self.members.iter().filter_map(block).collect();
-        let header = format!(
-            "# In place of count, with each.key for {}:\n# for_each = toset([{}])",
-            self.path,
-            keys.join(", ")
-        );
-        fix.code(format!("{header}{gap}\n\n{}", blocks.join("\n\n"))).note(prose!(
-            "The {} blocks keep the objects that exist. Any keys will do, as long as both places agree.",
-            code("moved")
-        ))
+        }
+        let (mut moves, mut others) = (Vec::new(), Vec::new());
+        for (at, (index, subject)) in self.members.iter().enumerate() {
+            let old = subject.refreshed().at(self.path);
+            if let Some(&to) = self.moves.get(&at) {
+                let is_shown = subject.instance.is_edited() || self.members[to].1.instance.is_edited();
+                let key = old.scalar_text().and_then(|text| fixes::literal(&Value::string(text)));
+                let block =
+                    |key| dialect.moving(&format!("{address}[{index}]"), &format!("{address}[{key}]"));
+                match key.filter(|_| is_shown).and_then(block) {
+                    Some(block) => moves.push(block),
+                    None => others.push(format!("[{index}]")),
+                }
+            } else if subject.instance.refreshed.is_some()
+                && subject.instance.action != Action::Delete
+                && subject.deltas_from(self.path).next().is_none()
+            {
+                others.push(format!("[{index}]"));
+            }
+        }
+        if moves.is_empty() {
+            return fix;
+        }
+        let last = self.members[self.members.len() - 1].0;
+        if !scene.plan.coverage.unchanged && (!scene.plan.coverage.changes || last + 1 != self.members.len())
+        {
+            others.push("each instance that the input does not show".into());
+        }
+        moves.extend((!others.is_empty()).then(|| format!("# Do the same for {}.", others.join(", "))));
+        fix.code(moves.join("\n\n"))
     }
 }
 

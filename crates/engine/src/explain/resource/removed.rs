@@ -1,8 +1,10 @@
 //! In the state, and no longer in the configuration.
 
 use super::in_module;
-use crate::explain::{Context, Finding, Subject, fixes};
-use crate::plan::{Address, Mode, Reason};
+use crate::config::Tool;
+use crate::explain::dialect::Dialect;
+use crate::explain::{Context, Finding, Subject};
+use crate::plan::{Address, Mode, Reason, caller_of};
 use crate::value::show;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
 
@@ -51,15 +53,47 @@ pub(super) fn find(subject: Subject, context: &Context) -> Option<Finding> {
     )
 }
 
-/// A `removed` block takes no instance keys.
 fn keep(subject: Subject) -> Fix {
-    let address = subject.scene.address(subject.id);
-    let fix = Fix::new(prose!("To stop managing it and keep the object"));
-    let may_have_siblings = !subject.scene.plan.has_config() && address.contains('[');
-    if subject.block.is_some() || may_have_siblings {
-        return fix.code(format!("terraform state rm {}", fixes::shell_word(&address)));
+    let (fix, dialect) =
+        (Fix::new(prose!("To stop managing it and keep the object")), Dialect::of(subject.scene));
+    if !is_undeclared(subject) || dialect.is_before(1, 7) {
+        return fix.code(dialect.command("state rm", &[&subject.stored_address()]));
     }
     let from = show::visible(&subject.instance.address.config());
+    let (lifecycle, covers) = (code("lifecycle"), "It covers every instance of the resource");
+    if dialect.tool == Some(Tool::OpenTofu) && !dialect.is_since(1, 10) {
+        return fix.code(format!("removed {{\n  from = {from}\n}}")).note(prose!(
+            "{covers}, and is for OpenTofu only. Terraform destroys the object when the block has no {lifecycle}."
+        ));
+    }
+    let needs = match dialect.tool {
+        Some(Tool::OpenTofu) => String::new(),
+        Some(Tool::Terraform) => ", and needs Terraform 1.7 or later".to_owned(),
+        None => format!(
+            ", and needs Terraform 1.7 or OpenTofu 1.10. With an older OpenTofu, leave out {lifecycle}"
+        ),
+    };
     fix.code(format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"))
-        .note(prose!("It covers every instance of the resource, and needs Terraform 1.7 or later."))
+        .note(prose!("{covers}{needs}."))
+}
+
+/// Whether the resource's block is known to be gone. While it is declared, a `removed` block for it is an error.
+fn is_undeclared(subject: Subject) -> bool {
+    let (scene, address) = (subject.scene, &subject.instance.address);
+    if subject.block.is_some() || scene.evaluator.block(address).is_some() {
+        return false;
+    }
+    // The plan gives the same reason for a module whose call is gone, and for one that only lost this key.
+    let mut calls = std::iter::successors(caller_of(address.module()), |(parent, _)| caller_of(parent));
+    let is_gone = |(parent, call): (&str, &str)| {
+        let declared = scene.evaluator.module(parent).map(|module| &module.declared);
+        declared.is_some_and(|declared| !declared.is_partial && !declared.calls.contains_key(call))
+    };
+    match subject.instance.reason {
+        Some(Reason::NoResourceConfig) => true,
+        Some(Reason::NoModule) => {
+            scene.plan.config.is_some() || (scene.plan.sources.is_some() && calls.any(is_gone))
+        }
+        _ => false,
+    }
 }

@@ -12,7 +12,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::arrange::Arrange;
 use crate::diff::{self, Hints, Nature};
-use crate::explain::{Finding, Scene, Subject, fixes, wording};
+use crate::explain::dialect::Dialect;
+use crate::explain::{Finding, Scene, Subject, links, wording};
 use crate::plan::config::Setting;
 use crate::plan::{Instance, Mode};
 use crate::value::{Kind, Member, Path};
@@ -110,7 +111,7 @@ impl<'a> Match<'a> {
                 .iter()
                 .all(|leaf| leaf.is_cosmetic() || leaf.after.is_unknown() || leaf.after.kind == Kind::Null)
             {
-                equal.push(&**key);
+                equal.extend((!links::is_ambient(new.instance, key)).then_some(&**key));
             } else {
                 differing.push(&**key);
             }
@@ -156,10 +157,17 @@ impl<'a> Match<'a> {
                 wording::names(other.iter().copied())
             ),
         };
-        let block = fixes::moved_block(&scene.address(self.old.id), &scene.address(self.new.id));
+        let dialect = Dialect::of(scene);
+        let note = if !dialect.has_moved_blocks() {
+            prose!("Run it before the next plan.")
+        } else if dialect.is_since(1, 1) || dialect.program() == "tofu" {
+            prose!("Put it in the root module.")
+        } else {
+            prose!("Put it in the root module. It needs Terraform 1.1 or later.")
+        };
         let fix = Fix::new(prose!("Tell Terraform that it moved"))
-            .code(block)
-            .note(prose!("Put it in the root module. It needs Terraform 1.1 or later."));
+            .code(dialect.moving(&scene.address(self.old.id), &scene.address(self.new.id)))
+            .note(note);
         let doubt = is_crowded.then(|| {
             prose!("Too many that are destroyed look like it to compare them all, so another may be the one.")
         });

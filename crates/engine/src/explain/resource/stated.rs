@@ -1,6 +1,7 @@
 //! Causes that the plan states outright, and that only need putting into words.
 
-use crate::explain::{Context, Finding, Subject, fixes};
+use crate::explain::dialect::Dialect;
+use crate::explain::{Context, Finding, Subject};
 use crate::plan::Reason;
 use crate::vocabulary::{Action, Cause, Certainty, Fix, Prose, code, prose};
 
@@ -24,10 +25,8 @@ pub(super) fn deposed(subject: Subject, _: &Context) -> Option<Finding> {
 
 pub(super) fn forgotten(subject: Subject, _: &Context) -> Option<Finding> {
     (subject.instance.action == Action::Forget).then(|| {
-        let summary = prose!(
-            "It is dropped from the state, as {} asks. The object itself stays, unmanaged.",
-            code("destroy = false")
-        );
+        let summary =
+            prose!("It is dropped from the state, as the config asks. The object itself stays, unmanaged.");
         proven(
             Cause::Forgotten,
             summary,
@@ -39,11 +38,12 @@ pub(super) fn forgotten(subject: Subject, _: &Context) -> Option<Finding> {
 
 pub(super) fn tainted(subject: Subject, _: &Context) -> Option<Finding> {
     (subject.instance.tainted && subject.instance.action == Action::Replace).then(|| {
+        let dialect = Dialect::of(subject.scene);
         let summary = prose!(
             "It is marked as tainted, so it is replaced. Its creation failed part way, or someone ran {}.",
-            code("terraform taint")
+            code(format!("{} taint", dialect.program()))
         );
-        let untaint = format!("terraform untaint {}", fixes::shell_word(&subject.scene.address(subject.id)));
+        let untaint = dialect.command("untaint", &[&subject.stored_address()]);
         proven(Cause::Tainted, summary, prose!("marked as tainted in the state"), prose!("Tainted"))
             .fix(Fix::new(prose!("If the object is sound, remove the mark")).code(untaint))
     })

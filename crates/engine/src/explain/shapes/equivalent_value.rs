@@ -8,7 +8,7 @@
 use crate::diff::Diff;
 use crate::diff::spelling::{self, Form};
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes};
+use crate::explain::{Finding, fixes, ignoring};
 use crate::vocabulary::{Cause, Certainty, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
@@ -41,12 +41,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
             .topic(prose!("{} is spelled two ways", code(attribute.path.without_indices())))
             .because(evidence)
             .recurs(is_expanded)
-            .fix(fixes::pin(
-                prose!("If the two mean the same, write it as the state has it"),
-                attribute.path,
-                attribute.before(),
-            ));
-    Some(Finding { form: Some(form.code), ..finding.fix(fixes::ignore_changes(attribute)) })
+            .fix(fixes::pin(prose!("If the two mean the same, write it as the state has it"), attribute));
+    Some(Finding { form: Some(form.code), ..finding.fix(ignoring::fix(attribute)) })
 }
 
 /// In a collection, every real difference must be one of spelling.

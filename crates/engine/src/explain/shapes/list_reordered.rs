@@ -8,9 +8,9 @@
 use crate::arrange::Arrange;
 use crate::diff::{Diff, Item};
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes};
+use crate::explain::{Finding, fixes, ignoring};
 use crate::value::Value;
-use crate::vocabulary::{Cause, Certainty, code, prose};
+use crate::vocabulary::{Cause, Certainty, Fix, Site, code, prose};
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (certainty, what) =
@@ -46,12 +46,25 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     .topic(prose!("{} is in another order", code(attribute.path.without_indices())))
     .because(evidence)
     .recurs(is_remote || looks_sorted)
-    .fix(fixes::pin(
-        prose!("If order does not matter here, write the order that the state has"),
-        attribute.path,
-        attribute.before(),
-    ));
-    Some(finding.fix(fixes::ignore_changes(attribute)))
+    .fix(reorder(attribute));
+    Some(finding.fix(ignoring::fix(attribute)))
+}
+
+/// The elements themselves do not change, so the fix goes by their positions.
+fn reorder(attribute: &Attribute) -> Fix {
+    const MAX_LISTED: usize = 12;
+    let title = prose!("If order does not matter here, write the order that the state has");
+    let mut items: Vec<&Item> = attribute.diff.items().iter().collect();
+    let is_whole = !attribute.after().partial && items.iter().any(|item| item.moved);
+    if !is_whole || attribute.diff.is_set() || items.len() > MAX_LISTED {
+        return fixes::pin(title, attribute);
+    }
+    items.arrange_by_key(|item| item.before);
+    let places: Vec<String> =
+        items.iter().filter_map(|item| Some(code(format!("[{}]", item.after?)))).collect();
+    Fix::new(title)
+        .at(Site::First)
+        .note(prose!("Put the config's elements in the order {}.", places.join(", ")))
 }
 
 /// Whether blocks are sorted by the first member in which they all differ. Plain values are left out:

@@ -6,7 +6,7 @@
 //! ```
 
 use crate::explain::attribute::Attribute;
-use crate::explain::{Finding, fixes, wording};
+use crate::explain::{Finding, fixes};
 use crate::value::{Kind, show};
 use crate::vocabulary::{Cause, Certainty, Fix, code, prose};
 
@@ -23,7 +23,8 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let (name, forces) = (attribute.name(), attribute.and_forces());
-    let summary = if wording::is_short(before) && wording::is_short(after) && !in_document {
+    let summary = if is_empty_block && [before, after].iter().all(|side| !show::line(side, 48).ends_with('…'))
+    {
         let [old, new] = [before, after].map(|side| code(show::line(side, 48)));
         prose!("{name} goes from {old} to {new}. Both are empty, but they count as different{forces}.")
     } else {
@@ -35,7 +36,7 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
         Kind::Null | Kind::Absent => {
             Fix::new(prose!("Leave {name} out, or give it {}, as the state has it", code("null")))
         }
-        _ => fixes::pin(prose!("Write it as the state has it"), attribute.path, before),
+        _ => fixes::pin(prose!("Write it as the state has it"), attribute),
     };
     let is_repeating = attribute.is_put_back();
     let finding = Finding::new(
@@ -45,10 +46,9 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     )
     .brief(prose!("{name}: null against an empty value"))
     .topic(prose!("Null against empty in {}", code(attribute.path.without_indices())))
-    .because(
-        is_repeating
-            .then(|| prose!("The refresh turned one into the other, and will again after the next apply.")),
-    )
+    .because(is_repeating.then(|| {
+        prose!("The refresh turned one into the other, so it will likely do so after the next apply too.")
+    }))
     .recurs(is_repeating);
     Some(finding.fix(fix))
 }

@@ -34,7 +34,7 @@ pub(in crate::explain) fn in_new_object(subject: Subject) -> Vec<Finding> {
 fn at(subject: Subject, path: &Path) -> Option<Finding> {
     let (written, after) = (subject.written(path)?.written_elements()?, subject.planned().at(path));
     let planned = after.elements().len();
-    if planned == 0 || planned >= written.len() || after.partial {
+    if planned == 0 || planned >= written.len() || after.partial || subject.ignores(path) {
         return None;
     }
     let name = code(path);

@@ -19,20 +19,29 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let edits = wording::edits(attribute.diff);
     let (name, forces, members) =
         (attribute.name(), attribute.and_forces(), wording::edited_members(attribute.diff));
+    let label = edits.first().and_then(|edit| {
+        wording::label(&edit.after).filter(|label| wording::label(&edit.before).as_ref() == Some(label))
+    });
+    let one = label.map_or(format!("one element of {name}"), |label| {
+        format!("the element of {name} with {}", code(label))
+    });
     let what = match (&edits[..], &members[..]) {
         ([], _) => return None,
         ([edit], [key]) => {
             let (_, member): &(_, Diff) = edit.real_members().find(|(other, _)| **other == **key)?;
-            format!("In one element of {name}, {} {}", code(key), wording::change(member))
+            format!("In {one}, {} {}", code(key), wording::change_inside(member))
         }
-        ([_], _) => format!("In one element of {name}, {} change", wording::names(members.iter().copied())),
+        ([_], _) => format!("In {one}, {} change", wording::names(members.iter().copied())),
         _ => format!(
             "{} elements of {name} change, in {}",
             edits.len(),
             wording::names(members.iter().copied())
         ),
     };
-    let (summary, evidence) = if *nature == Nature::Set {
+    let keeps_code = |edit: &&Diff| edit.after.code.is_some() && edit.before.code == edit.after.code;
+    let (summary, evidence) = if edits.iter().all(keeps_code) {
+        (prose!("{what}{forces}."), prose!("The hash code stays, so the provider sees the same element."))
+    } else if *nature == Nature::Set {
         (
             prose!(
                 "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and adds another."

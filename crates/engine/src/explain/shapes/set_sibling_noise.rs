@@ -14,8 +14,14 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     if !attribute.diff.is_set() || attribute.diff.is_cosmetic() || siblings == 0 {
         return None;
     }
+    let untouched = attribute.diff.items().iter().filter(|item| item.is_noise());
+    let what = if untouched.flat_map(|item| item.diff.leaves()).any(|leaf| leaf.is_respelled) {
+        "nothing differs but spellings that the provider hashes alike"
+    } else {
+        "nothing but null and empty members differ"
+    };
     let summary = prose!(
-        "In {} of {}, nothing but null and empty members differ. Terraform shows such an element of a set as removed and added too.",
+        "In {} of {}, {what}. Terraform shows such an element of a set as removed and added too.",
         count(siblings, "untouched element"),
         attribute.name()
     );

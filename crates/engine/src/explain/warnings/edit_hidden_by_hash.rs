@@ -167,8 +167,8 @@ fn warning(subject: Subject, path: &Path, hash: &Hash, held: &Value, written: &V
             "In {}, the config sets {} to {} and the state has {}, yet nothing is planned for it. The set's hash {reads} ({}).",
             code(path),
             code(name),
-            wording::value(&subject.scene.redactor.named(name, &new)),
-            wording::value(old),
+            wording::quote(&subject.scene.redactor.named(name, &new)).unwrap_or("one value".into()),
+            wording::quote(old).unwrap_or("another".into()),
             hash.grounds
         ),
         place: value.trails.first()?.hops().next()?.place.clone(),

@@ -8,9 +8,10 @@
 
 use std::collections::HashSet;
 
-use super::Warning;
+use super::{Warning, ignore_miswritten};
+use crate::config::ignored::Ignored;
 use crate::eval::{Configured, Data};
-use crate::explain::{Scene, Subject, fixes};
+use crate::explain::{Scene, Subject, ignoring};
 use crate::plan::{Collection, Instance};
 use crate::value::{Path, Step, Value};
 use crate::vocabulary::{Action, Cause, Certainty, Fix, code, prose};
@@ -27,8 +28,11 @@ pub(super) fn find(scene: &Scene) -> Vec<Warning> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for subject in scene.subjects(has_deep_path) {
         let Some(configured) = subject.configured() else { continue };
-        let paths = configured.block.ignored_paths().into_iter().map(|path| scene.redactor.path(&path, &[]));
-        let warnings = paths.filter_map(|path| warning(subject, configured, &path));
+        let Some(list) = configured.block.lifecycle("ignore_changes") else { continue };
+        let warnings = configured.block.ignored().into_iter().filter_map(|entry| {
+            warning(subject, configured, &entry)
+                .or_else(|| ignore_miswritten::find(subject, &entry, &list.place))
+        });
         found.extend(
             warnings.filter(|warning| seen.insert((subject.instance.address.config(), warning.path.clone()))),
         );
@@ -36,13 +40,16 @@ pub(super) fn find(scene: &Scene) -> Vec<Warning> {
     found
 }
 
-fn warning(subject: Subject, configured: &Configured, path: &Path) -> Option<Warning> {
+fn warning(subject: Subject, configured: &Configured, entry: &Ignored) -> Option<Warning> {
+    let path = &subject.scene.redactor.path(&entry.path, &[]);
     let (length, why) = (1..path.steps().len())
         .find_map(|length| Some((length, obstacle(subject, configured, path, length)?)))?;
-    let is_planned = subject.instance.action == Action::Update && subject.deltas_from(path).next().is_some();
-    let (name, whole) = (code(path.to_hcl()), path.prefix(length));
+    let is_planned = subject.plans_change_of(path);
+    let (name, whole) = (code(ignoring::spelled(subject, entry)), path.prefix(length));
     let so = if is_planned { ", and the plan changes it" } else { "" };
-    let fix = Fix::new(prose!("Ignore all of {}", code(&whole))).code(fixes::ignoring(subject, &whole));
+    let wider = ignoring::entry_for(subject, &whole);
+    let fix =
+        Fix::new(prose!("Ignore all of {}", code(&wider.path))).code(ignoring::snippet(subject, &wider));
     Some(Warning {
         address: subject.instance.address.to_string(),
         path: Some(path.to_string()),

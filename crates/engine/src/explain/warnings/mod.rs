@@ -1,6 +1,7 @@
 //! What is wrong in a configuration, whether or not anything is planned.
 
 mod edit_hidden_by_hash;
+mod ignore_miswritten;
 mod ignore_skipped;
 mod legacy_splat;
 mod unsupported_expression;

@@ -9,6 +9,8 @@
 //! Drift is reported only where both accounts show a value and the two cannot be the same. Drift
 //! inside the elements that text hides is missed.
 
+mod printed;
+
 use std::collections::{BTreeSet, HashMap};
 
 use crate::value::fit::fits;
@@ -17,7 +19,8 @@ use crate::value::{ABSENT, Code, Member, Value};
 /// The stored, refreshed and planned value. `stored` and `refreshed` are one account, and `before` and
 /// `after` the other, whose terms the result keeps. Where one account has no refresh, its two are equal.
 pub(crate) fn overlay(stored: &Value, refreshed: &Value, before: &Value, after: &Value) -> [Value; 3] {
-    if let Some(sides) = by_code(stored, refreshed, before, after) {
+    let printed = || printed::join(stored, refreshed, before, after);
+    if let Some(sides) = by_code(stored, refreshed, before, after).or_else(printed) {
         return sides;
     }
     if !stored.is_mapping() || !before.is_mapping() || before.marked {
