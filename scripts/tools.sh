@@ -7,6 +7,8 @@ readonly OLDEST_RUST=1.95.0
 readonly CONDA_RUST=1.96.0
 readonly TRUNK_VERSION=0.21.14
 readonly BINARYEN_VERSION=121
+readonly TERRAFORM_VERSION=1.15.5
+readonly OPENTOFU_VERSION=1.11.5
 readonly OLDEST_NODE=20.19.0
 # The providers of assets/catalogs.
 readonly PINNED_PROVIDERS=(
@@ -109,6 +111,18 @@ need_providers() {
     give_up "A Terraform provider" "micromamba install -p .tools/conda -c conda-forge ${missing[*]}"
 }
 
+# need_program PROGRAM PACKAGE VERSION. It is not asked for its version, because even that makes it call out.
+need_program() {
+  if compgen -G "$TOOLS/conda/conda-meta/$2-$3-*.json" >/dev/null; then return; fi
+  from_conda "$2=$3" || give_up "$1 $3" "micromamba install -p .tools/conda -c conda-forge $2=$3"
+}
+
+need_differential_tools() {
+  need_program Terraform terraform "$TERRAFORM_VERSION"
+  need_program OpenTofu opentofu "$OPENTOFU_VERSION"
+  need_providers local null random
+}
+
 need_browser_tools() {
   { has npm && at_least "$(node --version | tr -d v)" "$OLDEST_NODE"; } || from_conda nodejs=22 ||
     give_up "Node.js $OLDEST_NODE or later" "micromamba install -c conda-forge nodejs=22"
@@ -121,7 +135,10 @@ need_test_tools() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
     give_up "clippy or rustfmt" "rustup component add clippy rustfmt"
   has shellcheck || from_conda shellcheck || from_debian shellcheck || give_up ShellCheck "sudo apt-get install shellcheck"
-  # The probe's tests run providers in a network namespace, which only Linux has.
-  if [[ "$(uname)" == Linux ]]; then need_providers openstack random; fi
+  # The probe's tests and the differential test run programs in a network namespace, which only Linux has.
+  if [[ "$(uname)" == Linux ]]; then
+    need_providers openstack random
+    need_differential_tools
+  fi
   need_browser_tools
 }
