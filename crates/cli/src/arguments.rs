@@ -133,8 +133,12 @@ pub struct Inputs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Links")]
+#[command(next_help_heading = "Sharing")]
 pub struct LinkOptions {
+    /// Add the unchanged values around each change, and the hash codes that cover them. Read the result before you post it
+    #[arg(long)]
+    pub unchanged: bool,
+
     /// Where your copy of the site is. With this, Markdown ends in a link
     #[arg(long, value_name = "URL", env = "WHYPLAN_URL", value_parser = base_url)]
     pub base_url: Option<String>,

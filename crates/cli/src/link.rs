@@ -1,7 +1,7 @@
 //! The `link` command.
 
-use whyplan_engine::report::{Line, Query, Row, Tab};
-use whyplan_engine::{Analysis, Sharing};
+use whyplan_engine::report::{Audience, Line, Query, Row, Tab};
+use whyplan_engine::{Analysis, Format, Shared, Sharing};
 
 use crate::arguments::{Link, LinkOptions, LinkOutput};
 
@@ -13,6 +13,7 @@ pub fn sharing(options: &LinkOptions) -> Sharing {
     let mut sharing = Sharing::default();
     sharing.base_url = options.base_url.clone().unwrap_or_default();
     sharing.keeps_identifiers = options.keep_identifiers;
+    sharing.with_unchanged = options.unchanged;
     sharing.hidden = options.hide.clone();
     sharing
 }
@@ -31,9 +32,7 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
         .scenario()
         .map_or_else(|| analysis.share(&sharing), |scenario| scenario.share(&sharing))
         .map_err(|refusal| refusal.to_string())?;
-    for text in &shared.unmatched {
-        anstream::eprintln!("whyplan: --hide {text:?} matches nothing in the link");
-    }
+    warn_of_unmatched(&shared);
     if shared.is_long {
         anstream::eprintln!(
             "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt file and attach that, or share less with --address.",
@@ -44,6 +43,26 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
         LinkOutput::Text => shared.link + "\n",
         LinkOutput::Markdown => shared.comment,
     })
+}
+
+/// The whole plan in Markdown, with a link under it where the site's address is known.
+pub fn comment(analysis: &Analysis, options: &LinkOptions) -> String {
+    let sharing = sharing(options);
+    let shared = (!sharing.base_url.is_empty()).then(|| analysis.share(&sharing).ok()).flatten();
+    let Some(shared) = shared else { return analysis.render_for(audience(options), Format::Markdown) };
+    warn_of_unmatched(&shared);
+    // A text that is hidden from the link must not stand in the comment above it.
+    if sharing.hidden.is_empty() { analysis.comment(audience(options), &shared) } else { shared.comment }
+}
+
+pub fn audience(options: &LinkOptions) -> Audience {
+    if options.unchanged { Audience::Private } else { Audience::Public }
+}
+
+fn warn_of_unmatched(shared: &Shared) {
+    for text in &shared.unmatched {
+        anstream::eprintln!("whyplan: --hide {text:?} matches nothing in the link");
+    }
 }
 
 /// The rows at the addresses, and the last of the lists that they are first found in.

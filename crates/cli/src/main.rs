@@ -49,15 +49,11 @@ fn explain(arguments: &Arguments) -> Result<ExitCode, String> {
         return print(&lab::run(scenario, arguments)?)
             .map(|()| condition::check(&arguments.fail_on, &analysis));
     }
-    let sharing = link::sharing(&arguments.link);
     print(&match arguments.format {
         // The stream drops the colour codes when it is not a terminal, or NO_COLOR is set.
-        Output::Text => analysis.render(Format::Ansi),
+        Output::Text => analysis.render_for(link::audience(&arguments.link), Format::Ansi),
         Output::Json => analysis.render(Format::Json),
-        Output::Markdown => match (!sharing.base_url.is_empty()).then(|| analysis.share(&sharing)) {
-            Some(Ok(shared)) => analysis.comment(&shared),
-            _ => analysis.render(Format::Markdown),
-        },
+        Output::Markdown => link::comment(&analysis, &arguments.link),
     })?;
     Ok(condition::check(&arguments.fail_on, &analysis))
 }

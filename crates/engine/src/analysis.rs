@@ -8,8 +8,8 @@ use crate::lab::{self, Scenario};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
-    self, Detail, Draft, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup, Overview,
-    Query, Report, Row, Source, Survey, UnreadLine, Usage,
+    self, Audience, Detail, Draft, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup,
+    Overview, Public, Query, Report, Row, Source, Survey, UnreadLine, Usage,
 };
 use crate::schema::{self, Catalog, Schemas};
 use crate::share::{self, Shared, Sharing};
@@ -293,18 +293,26 @@ impl Analysis {
         self.report().map(|report| report.unread().take(most).collect()).unwrap_or_default()
     }
 
-    /// The whole explanation as a document. It is empty when there is nothing to explain.
+    /// The whole explanation as a document that anyone may read. It is empty when there is nothing to explain.
     pub fn render(&self, format: Format) -> String {
+        self.render_for(Audience::Public, format)
+    }
+
+    /// Like [`Self::render`], for the given readers.
+    pub fn render_for(&self, audience: Audience, format: Format) -> String {
         match &self.outcome().1 {
             Shown::Nothing => String::new(),
-            Shown::Report(report) => render::report(report, format),
+            Shown::Report(report) => render::report(report, format, audience),
             Shown::Excerpt(excerpt) => render::excerpt(excerpt, format),
         }
     }
 
     /// What [`Format::Markdown`] gives, and a link from [`Self::share`] under it.
-    pub fn comment(&self, shared: &Shared) -> String {
-        self.source().map(|source| render::comment(source, &shared.link)).unwrap_or_default()
+    pub fn comment(&self, audience: Audience, shared: &Shared) -> String {
+        match (self.report(), audience) {
+            (Some(report), Audience::Public) => share::comment(&Public(report), &shared.link),
+            _ => self.source().map(|source| share::comment(source, &shared.link)).unwrap_or_default(),
+        }
     }
 
     /// Cuts an excerpt for others to see. Adding its link to an analysis shows it.

@@ -1,6 +1,6 @@
 //! What the files of one folder declare, with override files merged in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::syntax::{Argument, Block, Body, Node};
@@ -18,6 +18,12 @@ pub(crate) struct Declarations {
     pub providers: Vec<Block>,
     /// The `moved`, `removed` and `import` blocks.
     pub statements: Vec<Block>,
+    /// The data sources that are inside a `check` block.
+    pub checked: BTreeSet<String>,
+    /// The blocks that declare a name a second time.
+    pub repeated: Vec<Block>,
+    /// The blocks of a type that whyplan does not know.
+    pub unknown: Vec<Block>,
     /// Whether a file does not parse, so that more may be declared.
     pub is_partial: bool,
 }
@@ -25,12 +31,7 @@ pub(crate) struct Declarations {
 impl Declarations {
     /// `files` are those of one folder, by name.
     pub fn new(files: &[&File]) -> Self {
-        let is_hidden = |file: &File| {
-            let tofu = file.name().strip_suffix(".tf").map(|stem| format!("{stem}.tofu"));
-            let tofu = tofu.or(file.name().strip_suffix(".tf.json").map(|stem| format!("{stem}.tofu.json")));
-            tofu.is_some_and(|tofu| files.binary_search_by(|other| other.name().cmp(&tofu)).is_ok())
-        };
-        let mut used: Vec<&File> = files.iter().copied().filter(|file| !is_hidden(file)).collect();
+        let mut used = files.to_vec();
         used.arrange_by_key(|file| is_override(file.name()));
         let mut all = Self { is_partial: used.iter().any(|file| file.body.is_err()), ..Self::default() };
         used.iter()
@@ -50,16 +51,26 @@ impl Declarations {
             "output" => (&mut self.outputs, name),
             "provider" => return self.providers.push(block.clone()),
             "moved" | "removed" | "import" => return self.statements.push(block.clone()),
-            "check" => return block.body.blocks_of("data").for_each(|data| self.add(data)),
+            "check" => {
+                for data in block.body.blocks_of("data") {
+                    self.checked.insert(format!("data.{}", data.labels.join(".")));
+                    self.add(data);
+                }
+                return;
+            }
             "locals" => {
                 return self
                     .locals
                     .extend(block.body.arguments.iter().map(|local| (local.name.clone(), local.clone())));
             }
-            _ => return,
+            "terraform" | "action" => return,
+            _ => return self.unknown.push(block.clone()),
         };
-        match blocks.get_mut(&name).filter(|_| is_override(&block.place.source.name)) {
-            Some(base) => base.body = Arc::new(overridden(&base.body, &block.body)),
+        match blocks.get_mut(&name) {
+            Some(base) if is_override(&block.place.source.name) => {
+                base.body = Arc::new(overridden(&base.body, &block.body));
+            }
+            Some(base) => self.repeated.push(std::mem::replace(base, block.clone())),
             None => drop(blocks.insert(name, block.clone())),
         }
     }
@@ -109,6 +120,12 @@ impl Block {
         self.body.blocks_of("lifecycle").find_map(|block| block.body.argument(name))
     }
 
+    /// Whether its `lifecycle` holds a block of this type. In the JSON syntax that is read as an argument.
+    pub fn has_lifecycle_block(&self, kind: &str) -> bool {
+        self.lifecycle(kind).is_some()
+            || self.body.blocks_of("lifecycle").any(|block| block.body.blocks_of(kind).next().is_some())
+    }
+
     /// Whether its `lifecycle` sets a flag to true.
     pub fn has_lifecycle(&self, flag: &str) -> bool {
         self.body.blocks_of("lifecycle").any(|block| block.body.is_set_to(flag, true))
@@ -127,9 +144,16 @@ impl Block {
 impl Argument {
     /// The elements of a list of references. Up to 0.11 each was a string.
     pub fn listed(&self) -> Vec<Node> {
-        let bare = |node: &Node| {
-            node.as_str().and_then(|text| native::expression(text, Some(node.span.clone())).ok())
-        };
-        self.node.children().into_iter().map(|node| bare(node).unwrap_or_else(|| node.clone())).collect()
+        self.node.children().into_iter().map(bare).collect()
     }
+
+    /// Its one reference, which the JSON syntax writes as a string.
+    pub fn bare(&self) -> Node {
+        bare(&self.node)
+    }
+}
+
+fn bare(node: &Node) -> Node {
+    let parsed = node.as_str().and_then(|text| native::expression(text, Some(node.span.clone())).ok());
+    parsed.unwrap_or_else(|| node.clone())
 }

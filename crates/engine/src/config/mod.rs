@@ -3,12 +3,12 @@
 mod declarations;
 mod depth;
 mod file;
+pub(crate) mod graph;
 mod heredoc;
 pub(crate) mod ignored;
 mod json;
 mod layout;
 pub(crate) mod native;
-mod order;
 pub(crate) mod paths;
 mod repair;
 mod scan;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use declarations::Declarations;
 pub(crate) use file::{File, ParseError, Role, installed, role_by_start, role_of};
-pub(crate) use order::target;
+pub(crate) use graph::target;
 pub(crate) use source::{Literal, Place, Source};
 pub(crate) use tool::Tool;
 pub(crate) use tree::{Folders, Root};

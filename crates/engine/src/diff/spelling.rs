@@ -6,6 +6,7 @@ use super::quantity;
 use crate::arrange::Arrange;
 use crate::diff::{self, Diff};
 use crate::identity::order;
+use crate::redact;
 use crate::value::embedded::{self, Syntax};
 use crate::value::{Kind, Value, show};
 use crate::vocabulary::Certainty;
@@ -52,6 +53,7 @@ const FORMS: &[Form] = &[
     exact("base64", "are the same text, once plain and once in base64", |a, b| {
         embedded::base64_text(a).as_deref() == Some(b)
     }),
+    exact("base64", "are the same digest, once in hex and once in base64", redact::is_same_digest),
 ];
 
 pub(crate) fn form(before: &Value, after: &Value) -> Option<Form> {
@@ -210,6 +212,12 @@ mod tests {
                 "https://g.test/v1/projects/q/maps/m",
             ),
             ("base64", "aGVsbG8g\nd29ybGQ=", "aGVsbG8gd29ybGQ", "aGVsbG8gd29ybGQh"),
+            (
+                "base64",
+                "900150983cd24fb0d6963f7d28e17f72",
+                "kAFQmDzST7DWlj99KOF/cg==",
+                "lAFQmDzST7DWlj99KOF/cg==",
+            ),
             ("base64", "hello world", "aGVsbG8gd29ybGQ=", "aGVsbG8gd29ybGQh"),
         ] {
             assert_eq!((code(old, same), code(same, old)), (Some(want), Some(want)), "{old} {same}");

@@ -23,6 +23,7 @@ mod trail;
 mod traversal;
 mod types;
 mod val;
+mod walk;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};

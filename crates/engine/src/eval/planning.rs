@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use super::fault::Stop;
-use super::frame::{Frame, Key};
+use super::fault::Fault;
+use super::frame::Key;
 use super::scope::Scope;
-use super::{Evaluator, Val};
+use super::walk::Visit;
+use super::{Data, Evaluator, Keys, Mishap, Val};
+use crate::config::graph::{Graph, Part, Vertex};
 use crate::config::syntax::{Access, Block, Node, Op, Term};
 use crate::plan::{Address, Instance};
 use crate::schema::Shape;
 use crate::value::{Path, Step};
-use crate::vocabulary::Gap;
-
-/// A few calls with a `count` soon make very many.
-const MOST_FRAMES: usize = 50_000;
+use crate::vocabulary::{Gap, Prose, prose};
 
 pub(crate) trait Planner: Send + Sync {
-    /// What references to the instance see. `None` when only its arguments are known.
-    fn plan(&self, evaluator: &Evaluator, address: Address, block: &Block, config: &Val) -> Option<Val>;
+    /// What references to the instance see.
+    fn plan(&self, evaluator: &Evaluator, address: Address, block: &Block, config: &Val) -> Val;
+
+    /// The instances of this resource or call, such as `module.a[0].module.b`, cannot be told.
+    fn leave_open(&self, address: String, gap: Gap);
 }
 
 /// One entry of `replace_triggered_by`.
@@ -35,41 +37,34 @@ impl Evaluator {
         Self { planner: Some(planner), ..self }
     }
 
-    /// Has every instance planned. Gives the resources and calls whose instances could not be told.
-    pub fn plan_all(&self) -> Vec<(String, Gap)> {
-        let mut open = Vec::new();
-        self.plan_frame(&self.root, &mut { MOST_FRAMES }, &mut open);
-        open
+    /// Has every instance planned, and gives what Terraform would stop at. Fails for a config that is too large.
+    pub fn plan_all(&self, graph: &Graph) -> Result<Vec<Mishap>, Prose> {
+        self.check_size()?;
+        self.walk(graph, &mut |frame, visit| {
+            self.within(frame, |scope| match visit {
+                Visit::Value(vertex) => scope.check_value(vertex),
+                Visit::Resource(local, block, key) => scope.check_resource(local, block, key),
+                Visit::Open(local, gap) => {
+                    self.planner
+                        .iter()
+                        .for_each(|planner| planner.leave_open(format!("{}{local}", frame.path), gap));
+                }
+            })
+        })?;
+        Ok(self.mishaps().clone())
     }
 
-    /// The order is what keeps a long chain from being a deep one.
-    fn plan_frame(&self, frame: &Arc<Frame>, allowance: &mut usize, open: &mut Vec<(String, Gap)>) {
-        let declared = &frame.module.declared;
-        for name in declared.in_order().into_iter().filter(|name| !name.starts_with("ephemeral.")) {
-            if let Some(local) = name.strip_prefix("local.") {
-                self.within(frame, |scope| {
-                    frame.remembered(name.clone(), || scope.define(&name, &declared.locals[local]))
-                });
-                continue;
-            }
-            let call = name.strip_prefix("module.");
-            let block = call.map_or_else(|| &declared.resources[&name], |call| &declared.calls[call]);
-            let planned = self.within(frame, |scope| scope.keys(&name, Some(block))).and_then(|keys| {
-                keys.iter().try_for_each(|key| {
-                    let Some(call) = call else {
-                        self.within(frame, |scope| scope.planned(&name, block, key));
-                        return Ok(());
-                    };
-                    *allowance = allowance.checked_sub(1).ok_or(Gap::TooLarge)?;
-                    self.plan_frame(&self.child(frame, call, key).ok_or(Gap::Module)?, allowance, open);
-                    Ok(())
-                })
-            });
-            let gap = |stop: Stop| if let Stop::Pending(pending) = stop { pending.first_gap() } else { None };
-            open.extend(
-                planned.err().map(|stop| (format!("{}{name}", frame.path), gap(stop).unwrap_or(Gap::Error))),
-            );
-        }
+    /// The addresses that an `import` block of the root module names. `None` when they cannot be told.
+    pub fn imported(&self, block: &Block) -> Option<Vec<String>> {
+        let to = block.body.argument("to")?.bare();
+        self.within(&self.root, |scope| {
+            let Some(over) = block.body.argument("for_each") else { return Some(vec![scope.address(&to)?]) };
+            let address = |(key, value): (Val, Val)| {
+                let each = Val::mapping(Keys::Object, [("key".into(), key), ("value".into(), value)]);
+                scope.binding("each", each, |scope| scope.address(&to))
+            };
+            scope.define("each.value", over).pairs().ok()?.into_iter().map(address).collect()
+        })
     }
 
     /// Whether planning has been through this instance of a module, such as `module.a[0].`.
@@ -122,9 +117,69 @@ impl Scope<'_> {
         Some(self.frame.remembered(format!("{name} planned"), || {
             let config = self.in_instance(local, block, key, |scope| scope.body(block).0);
             let address = Address::parse(format!("{}{name}", self.frame.path));
-            planner
-                .plan(self.evaluator, address, block, &config)
-                .unwrap_or_else(|| self.unheld(local, block, key))
+            planner.plan(self.evaluator, address, block, &config)
         }))
+    }
+
+    fn check_resource(&self, local: &str, block: &Block, key: &Key) {
+        let Some(planned) = self.planned(local, block, key) else { return };
+        for lifecycle in block.body.blocks_of("lifecycle") {
+            self.in_instance(local, block, key, |scope| {
+                scope.check_conditions(lifecycle, "precondition");
+                scope.binding("self", planned.clone(), |scope| {
+                    scope.check_conditions(lifecycle, "postcondition")
+                });
+            });
+        }
+    }
+
+    fn check_value(&self, vertex: &Vertex) {
+        let (declared, name) = (&self.frame.module.declared, &vertex.name);
+        let value = |root: &str| self.named(root, &[Op { end: 0, kind: Access::Attribute(name.clone()) }]);
+        match vertex.part {
+            Part::Output => {
+                self.output(name, &declared.outputs[name]);
+                self.check_conditions(&declared.outputs[name], "precondition");
+            }
+            Part::Variable => {
+                let block = &declared.variables[name];
+                let has_failed =
+                    matches!(value("var"), Ok((Val { data: Data::Unevaluated(Gap::Error), .. }, _)));
+                if has_failed
+                    && self.evaluator.mishaps().is_empty()
+                    && let Some(declared_type) = block.body.argument("type")
+                {
+                    let message = prose!("The variable is given a value that does not fit this type.");
+                    self.record(declared_type, Fault { message, cure: None });
+                }
+                self.check_conditions(block, "validation");
+            }
+            _ => drop(value("local")),
+        }
+    }
+
+    /// One that is unknown or not evaluated passes.
+    fn check_conditions(&self, outer: &Block, kind: &str) {
+        for condition in outer.body.blocks_of(kind).filter_map(|block| block.body.argument("condition")) {
+            if matches!(self.define("", condition).flag(), Ok(false)) {
+                self.record(condition, Fault { message: prose!("The condition is false."), cure: None });
+            }
+        }
+    }
+
+    /// Such as `module.a[0].type.name["key"]`, with its keys evaluated.
+    fn address(&self, node: &Node) -> Option<String> {
+        let Term::Traversal(base, ops) = &node.term else { return None };
+        let Term::Name(root) = &base.term else { return None };
+        let step = |op: &Op| match &op.kind {
+            Access::Attribute(name) => Some(format!(".{name}")),
+            Access::Index(key) => {
+                let key = self.evaluate(key).ok()?;
+                let index = || Some(Key::Index(key.integer().ok()?.try_into().ok()?));
+                Some(key.as_str().map(|name| Key::Name(name.into())).or_else(index)?.text())
+            }
+            _ => None,
+        };
+        std::iter::once(Some(root.clone())).chain(ops.iter().map(step)).collect()
     }
 }

@@ -1,22 +1,25 @@
-//! `count` and `for_each`.
+//! `count`, `for_each` and OpenTofu's `enabled`.
 
 use super::fault::{Fault, Outcome, Stop, unless};
 use super::frame::Key;
 use super::scope::Scope;
 use super::val::{Data, Keys, Order, SENSITIVE, Val};
+use super::walk::MAX_INSTANCES;
 use super::{pending, traversal, types};
 use crate::config::syntax::{Argument, Block};
 use crate::vocabulary::{Gap, code, prose};
 
-const MOST_INSTANCES: i64 = 100_000;
-
 impl Scope<'_> {
-    /// The value of the block's `count`, or of its `for_each` as a map.
+    /// The value of the block's `count` or `enabled`, or of its `for_each` as a map.
     pub fn repetition(&self, address: &str, argument: &Argument) -> Val {
         self.frame.remembered(format!("{address} repeats"), || {
             let scope = self.in_frame(self.frame);
-            let value = scope.define(if argument.name == "count" { "count" } else { "each.value" }, argument);
-            let checked = if argument.name == "count" { value.integer().map(|_| value.clone()) } else { as_map(&value) };
+            let value = scope.define(if argument.name == "for_each" { "each.value" } else { &argument.name }, argument);
+            let checked = match &*argument.name {
+                "count" => as_count(&value).map(|_| value.clone()),
+                "enabled" => value.flag().map(|_| value.clone()),
+                _ => as_map(&value),
+            };
             match checked {
                 Ok(value) => value,
                 Err(Stop::Pending(pending)) => {
@@ -36,7 +39,7 @@ impl Scope<'_> {
     pub fn keys(&self, address: &str, block: Option<&Block>) -> Outcome<Vec<Key>> {
         let lookup = &self.evaluator.lookup;
         let held = lookup.keys(&format!("{}{address}", self.frame.path));
-        let Some(argument) = block.and_then(Block::repetition) else {
+        let Some(argument) = block.and_then(|block| block.repetition().or(block.lifecycle("enabled"))) else {
             return Ok(if block.is_some() { vec![Key::None] } else { held.to_vec() });
         };
         let is_resource = !address.starts_with("module.");
@@ -51,12 +54,15 @@ impl Scope<'_> {
             pending::shallow(&[&repetition])
                 .map(|pending| pending.with(Data::Unevaluated(pending.first_gap().unwrap_or(Gap::Error)))),
         )?;
-        if argument.name != "count" {
-            return Ok(repetition.entries().iter().map(|(key, _)| Key::Name(key.clone())).collect());
-        }
-        let count =
-            Some(repetition.integer()?).filter(|count| *count <= MOST_INSTANCES).ok_or(Gap::TooLarge)?;
-        Ok((0..count.max(0) as usize).map(Key::Index).collect())
+        Ok(match &*argument.name {
+            "count" => match as_count(&repetition)? {
+                count @ ..=MAX_INSTANCES => (0..count).map(Key::Index).collect(),
+                _ => return Err(Gap::TooLarge.into()),
+            },
+            "enabled" if repetition.flag()? => vec![Key::None],
+            "enabled" => Vec::new(),
+            _ => repetition.entries().iter().map(|(key, _)| Key::Name(key.clone())).collect(),
+        })
     }
 
     /// One object, a tuple of them for `count`, or an object of them for `for_each`.
@@ -73,6 +79,12 @@ impl Scope<'_> {
         let has_holes = keys.iter().enumerate().any(|(at, key)| *key != Key::Index(at));
         match &keys[..] {
             [Key::None] if !is_counted => instance(&Key::None),
+            [] if block.is_some_and(|block| {
+                block.repetition().is_none() && block.lifecycle("enabled").is_some()
+            }) =>
+            {
+                Data::Null.into()
+            }
             _ if is_counted && has_holes => Val::gap(Gap::Resource),
             _ if is_counted => Val::sequence(Order::Tuple, keys.iter().map(instance)),
             _ => {
@@ -114,6 +126,10 @@ impl Scope<'_> {
             _ => inside(*self),
         }
     }
+}
+
+fn as_count(value: &Val) -> Outcome<usize> {
+    value.integer()?.try_into().map_err(|_| prose!("{} cannot be negative.", code("count")).into())
 }
 
 fn as_map(value: &Val) -> Outcome {

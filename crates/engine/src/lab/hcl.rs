@@ -66,7 +66,7 @@ pub(super) fn constant(text: &str) -> Value {
 /// A redacted value on one line. What it does not show gets a stand-in that is equal where the value is.
 pub(super) fn literal(value: &Value) -> String {
     match &value.kind {
-        Kind::String(text) => show::hcl_string(text),
+        Kind::String(text) => show::hcl_string(&show::fill_holes(text, stand_in)),
         Kind::Secret(number) => secret(*number),
         Kind::Hidden(_) => "\"not-shown\"".into(),
         Kind::Unknown => "\"new-value\"".into(),
@@ -85,6 +85,14 @@ pub(super) fn literal(value: &Value) -> String {
 
 pub(super) fn secret(number: usize) -> String {
     format!("\"withheld-{}\"", number + 1)
+}
+
+/// For a withheld part of a string, by what its hole holds.
+fn stand_in(hole: &str) -> String {
+    match hole.parse::<usize>() {
+        Ok(number) => format!("withheld-{}", number + 1),
+        Err(_) => format!("hidden-{:08x}", crc32fast::hash(hole.as_bytes())),
+    }
 }
 
 fn key_of(key: &str) -> String {

@@ -1,24 +1,35 @@
 //! A data source is read while planning, unless it has to wait. We cannot read it, so the state's answer stands
 //! for as long as the arguments are the same.
 
-use super::{Case, fits, managed};
-use crate::config;
-use crate::plan::{Instance, Mode, Reason, caller_of};
-use crate::value::{ABSENT, Kind, Lazy};
+use super::forecast::{self, Attempt, Forecast};
+use super::{Case, deferral, fits, managed};
+use crate::eval::Val;
+use crate::plan::{Instance, Reason};
+use crate::schema::Setter;
+use crate::value::{ABSENT, Kind, Lazy, Value};
 use crate::vocabulary::Action;
 
-/// `None` when its results are not known to us.
-pub(super) fn plan(case: &Case) -> Option<Instance> {
-    let (config, mut instance) = (case.config(), case.instance.clone());
+/// Also gives what references to it see.
+pub(super) fn plan(case: &Case) -> (Forecast, Val) {
+    let forecast = Forecast::of(|attempt| attempted(case, attempt));
+    let [least, most] = forecast.extremes();
+    let is_known = least.acts() || (!most.acts() && is_as_read(case, &case.config(None)));
+    let seen = if is_known { forecast.seen(case.evaluator, &case.model.shape) } else { None };
+    (forecast, seen.unwrap_or_else(|| forecast::arguments_only(case.written, |_| true)))
+}
+
+fn attempted(case: &Case, attempt: &Attempt) -> Instance {
+    let (config, mut instance) = (case.config(Some(attempt)), case.instance.clone());
+    let address = &instance.address;
+    let is_in_check = case
+        .evaluator
+        .module(address.module())
+        .is_some_and(|module| module.declared.checked.contains(address.local()));
     let reason = match () {
-        _ if case.written.has_unknown() => Reason::ConfigUnknown,
-        _ if waits(case) => Reason::DependencyPending,
-        _ => {
-            let written =
-                config.map_children(|_, value| if value.is_empty() { ABSENT.clone() } else { value.clone() });
-            return (case.prior.is_mapping() && fits(&case.model.shape, &written, &case.prior))
-                .then_some(instance);
-        }
+        _ if case.written.has_unknown() || config.has_unknown() => Reason::ConfigUnknown,
+        _ if deferral::waits(case, attempt) => Reason::DependencyPending,
+        _ if is_in_check => Reason::CheckNested,
+        _ => return instance,
     };
     // With no shape, we cannot name its results one by one.
     let planned = if case.model.is_partial {
@@ -26,33 +37,24 @@ pub(super) fn plan(case: &Case) -> Option<Instance> {
     } else {
         managed::by_provider(case, &ABSENT, &config, &mut instance)
     };
-    Some(Instance {
+    Instance {
         action: Action::Read,
         reason: Some(reason),
         refreshed: None,
         planned: Some(Lazy::Ready(planned)),
         ..instance
-    })
+    }
 }
 
-/// For a change in what it refers to directly, or in what it or a module around it names in `depends_on`.
-fn waits(case: &Case) -> bool {
-    let mut module = case.instance.address.module();
-    let direct = case.block.body.all_arguments().into_iter().flat_map(|argument| argument.node.references());
-    let direct = direct.filter(|reference| !reference.starts_with("module.") && !case.model.is_legacy);
-    let mut targets: Vec<String> = direct
-        .chain(case.block.depends_on())
-        .map(|name| format!("{module}{}", config::target(&name)))
-        .collect();
-    while let Some((parent, call)) = caller_of(module) {
-        let names = case
-            .evaluator
-            .module(parent)
-            .and_then(|outer| outer.declared.calls.get(call))
-            .map(|call| call.depends_on());
-        targets.extend(names.iter().flatten().map(|name| format!("{parent}{}", config::target(name))));
-        module = parent;
-    }
-    let changes = |other: &Instance| other.acts() && other.address.mode() == Mode::Managed;
-    targets.iter().any(|target| case.predictor.any_within(target, changes))
+/// Whether the state has it with these arguments.
+fn is_as_read(case: &Case, config: &Value) -> bool {
+    let written =
+        config.map_children(|_, value| if value.is_empty() { ABSENT.clone() } else { value.clone() });
+    // A plain argument that is left out may have a default, which a collection has not.
+    let has_lost_one = case.model.shape.fields().any(|(name, field)| {
+        let held = case.prior.get(name);
+        let is_only_configured = matches!(field.setter, None | Some(Setter::Optional));
+        is_only_configured && held.is_collection() && !held.is_empty() && written.get(name).is_null()
+    });
+    case.prior.is_mapping() && !has_lost_one && fits(&case.model.shape, &written, &case.prior)
 }

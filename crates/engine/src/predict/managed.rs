@@ -1,32 +1,77 @@
 //! The action of one managed instance, in Terraform's order of work.
 
 use super::forcing::Forcing;
+use super::forecast::{self, Attempt, Forecast};
 use super::sdk::Sdk;
-use super::{Case, framework, ignore, marks, mirrors, proposed, statements};
+use super::{Case, dynamic, framework, ignore, imports, marks, mirrors, proposed, triggers};
+use crate::eval::Val;
 use crate::plan::{Instance, Reason};
+use crate::schema::Shape;
 use crate::value::{ABSENT, Kind, Lazy, Path, Value};
-use crate::vocabulary::{Action, OnChange, Prose, code, listed, prose};
+use crate::vocabulary::{Action, OnChange, code, listed, prose};
 
-pub(super) fn plan(case: &Case) -> Instance {
-    let mut instance = Instance { collections: case.model.collections.clone(), ..case.instance.clone() };
-    let (config, prior, shape) = (case.config(), &case.prior, &case.model.shape);
+/// Also gives what references to it see.
+pub(super) fn plan(case: &Case) -> (Forecast, Val) {
     case.predictor.progress().assumptions.rules(&case.model);
-    if !prior.is_mapping() && statements::is_imported(case.evaluator, &instance.address) {
-        return Instance { action: Action::Unknown, importing: true, ..instance };
+    let forecast = unreadable(case).unwrap_or_else(|| Forecast::of(|attempt| attempted(case, attempt)));
+    let seen = forecast.seen(case.evaluator, &case.model.shape).unwrap_or_else(|| {
+        let ignored = case.block.ignored_paths();
+        forecast::arguments_only(case.written, |name| {
+            !ignored.iter().any(|path| path.is_root() || path.attribute() == name)
+        })
+    });
+    (forecast, seen)
+}
+
+/// For an object whose present values only a provider can give.
+fn unreadable(case: &Case) -> Option<Forecast> {
+    let (instance, address) = (&case.instance, &case.instance.address);
+    if let Some(old) =
+        instance.previous_address.as_ref().filter(|old| old.resource_type() != address.resource_type())
+    {
+        let why = prose!(
+            "It moves here from the type {}. The provider converts the object or refuses to, and only then can a change be told.",
+            code(old.resource_type())
+        );
+        return Some(Forecast::blind(instance.clone(), Some(why)));
     }
+    if case.prior.is_mapping() {
+        return None;
+    }
+    match imports::is_imported(&case.predictor.imports, case.evaluator, address) {
+        Some(false) => None,
+        Some(true) => Some(Forecast::blind(Instance { importing: true, ..instance.clone() }, None)),
+        None => {
+            let why = prose!(
+                "It may be imported or created: the targets of an {} block cannot be told.",
+                code("import")
+            );
+            Some(Forecast::blind(instance.clone(), Some(why)))
+        }
+    }
+}
+
+fn attempted(case: &Case, attempt: &Attempt) -> Instance {
+    let mut instance = Instance { collections: case.model.collections.clone(), ..case.instance.clone() };
+    let (config, prior, shape) = (case.config(Some(attempt)), &case.prior, &case.model.shape);
     let (mut planned, mut forcing) = (prior.clone(), Forcing::default());
-    let ignored = case.block.ignored_paths();
-    if prior.is_mapping() && !instance.tainted && !ignored.contains(&Path::default()) {
-        planned = by_provider(case, prior, &ignore::apply(&config, prior, shape, &ignored), &mut instance);
+    let ignored = case.block.ignored();
+    if prior.is_mapping() && !instance.tainted && !ignored.iter().any(|entry| entry.path.is_root()) {
+        let kept = ignore::apply(case, attempt, &with_retyped_unknown(case, attempt, &config), &ignored);
+        planned = by_provider(case, prior, &kept, &mut instance);
         forcing = Forcing::of(shape, prior, &planned, case.model.is_of_framework);
     }
     let remarked = prior.is_mapping().then(|| marks::changed(case, &planned)).flatten();
+    let is_triggered = triggers::is_triggered(case, attempt);
     (instance.action, instance.reason) = match () {
         _ if !prior.is_mapping() => (Action::Create, None),
         _ if instance.tainted => (Action::Replace, None),
-        _ if is_triggered(case) => (Action::Replace, Some(Reason::Triggered)),
-        _ if !forcing.paths.is_empty() => (Action::Replace, Some(Reason::CannotUpdate)),
-        _ if !forcing.doubts.is_empty() => (Action::Unknown, None),
+        _ if is_triggered => (Action::Replace, Some(Reason::Triggered)),
+        _ if !forcing.paths.is_empty()
+            || doubt(case, &forcing).is_some_and(|why| attempt.assumes_change(why)) =>
+        {
+            (Action::Replace, Some(Reason::CannotUpdate))
+        }
         _ if planned != *prior || planned.has_unknown() || remarked.is_some() => (Action::Update, None),
         _ => (Action::NoOp, None),
     };
@@ -36,9 +81,23 @@ pub(super) fn plan(case: &Case) -> Instance {
         _ => remarked.unwrap_or(planned),
     };
     instance.planned = instance.acts().then_some(Lazy::Ready(planned));
-    instance.remarks.extend(remark(case, instance.action, &forcing));
     instance.replace_paths = forcing.paths;
     instance
+}
+
+/// The same value under another type is a change. We do not follow types closely enough to be sure of one.
+fn with_retyped_unknown(case: &Case, attempt: &Attempt, config: &Value) -> Value {
+    let mut config = config.clone();
+    for (name, _) in case.model.shape.fields().filter(|(_, field)| matches!(field.shape, Shape::Other)) {
+        let written = case.written.get(name).filter(|_| case.prior.get(name).is_collection());
+        if written
+            .is_some_and(|written| dynamic::is_retyped(written, &dynamic::stored_type(&case.instance, name)))
+            && attempt.assumes_change(format!("{} seems to have another type than in the state", code(name)))
+        {
+            config = config.with(name, Kind::Unknown.into());
+        }
+    }
+    config
 }
 
 /// `prior` is absent for a new object.
@@ -70,41 +129,19 @@ pub(super) fn by_provider(case: &Case, prior: &Value, config: &Value, instance: 
     Value { partial: model.is_partial, ..planned }
 }
 
-fn is_triggered(case: &Case) -> bool {
-    let (address, entries) =
-        (&case.instance.address, case.block.lifecycle("replace_triggered_by").map(|list| list.listed()));
-    entries.iter().flatten().filter_map(|entry| case.evaluator.trigger(address, entry)).any(|trigger| {
-        let at = |side: &Option<Lazy>| side.as_ref().map(|side| side.load().at(&trigger.attribute).or_null());
-        case.predictor.any_within(
-            &format!("{}{}{}", address.module(), trigger.resource, trigger.key),
-            |other| {
-                other.is_edited()
-                    && !other.importing
-                    && (trigger.attribute.is_root() || at(&other.refreshed) != at(&other.planned))
-            },
-        )
-    })
-}
-
-fn remark(case: &Case, action: Action, forcing: &Forcing) -> Option<Prose> {
+/// Why we cannot tell whether the differences force replacement.
+fn doubt(case: &Case, forcing: &Forcing) -> Option<String> {
     let names = |wanted: OnChange| {
         let paths = forcing.doubts.iter().filter(|(_, doubt)| *doubt == wanted);
         listed(paths.map(|(path, _)| code(case.predictor.redactor.path(path, &[]))))
     };
-    let why = match (names(OnChange::Conditional), names(OnChange::Unknown)) {
-        _ if action == Action::Replace && case.block.has_lifecycle("prevent_destroy") => {
-            return Some(prose!(
-                "It has {}, so Terraform would stop here with an error.",
-                code("prevent_destroy")
-            ));
-        }
-        _ if action != Action::Unknown => return None,
+    match (names(OnChange::Conditional), names(OnChange::Unknown)) {
+        _ if forcing.doubts.is_empty() => None,
         (names, _) if !names.is_empty() => {
-            format!("the provider decides by value whether {names} forces replacement")
+            Some(format!("the provider decides by value whether {names} forces replacement"))
         }
-        (_, names) => format!(
+        (_, names) => Some(format!(
             "no catalog says whether {names} forces replacement, or which spellings the provider takes as equal"
-        ),
-    };
-    Some(prose!("It may be updated or replaced: {why}. What refers to it is predicted as for an update."))
+        )),
+    }
 }

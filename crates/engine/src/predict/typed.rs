@@ -17,12 +17,14 @@ pub(crate) struct Typing {
     path: Vec<Step>,
     /// What took its prior value, and why.
     pub gaps: Vec<(Path, Gap)>,
+    /// Whether what hangs on a change that could not be predicted is unknown, and not as before.
+    pub is_undecided_unknown: bool,
 }
 
 impl Typing {
     /// Under 0.11 a set keeps the order and the repeats that it is written with.
     pub fn new(is_legacy: bool) -> Self {
-        Self { is_legacy, path: Vec::new(), gaps: Vec::new() }
+        Self { is_legacy, path: Vec::new(), gaps: Vec::new(), is_undecided_unknown: false }
     }
 
     /// `prior` is absent for a new object, where what is not evaluated stays hidden.
@@ -54,6 +56,12 @@ impl Typing {
 
     fn value(&mut self, val: &Val, shape: &Shape, prior: &Value) -> Value {
         let is_whole_gap = !val.has_outline() || matches!(shape, Shape::Set(_) | Shape::Other);
+        if self.is_undecided_unknown && !val.has_outline() && is_undecided(val) {
+            return Kind::Unknown.into();
+        }
+        if self.is_undecided_unknown && is_whole_gap && is_undecided(val) {
+            return self.value(&undecided_as_unknown(val), shape, prior);
+        }
         if let Some(gap) = val.first_gap().filter(|_| is_whole_gap && *prior != ABSENT) {
             self.gaps.push((self.path.iter().cloned().collect(), gap));
             return prior.clone();
@@ -106,6 +114,19 @@ impl Typing {
         let elements = elements.into_iter().enumerate().map(element).collect();
         Value::sequence(if is_set && !self.is_legacy { as_set(elements) } else { elements })
     }
+}
+
+/// Whether some part of it hangs on a change that could not be predicted.
+pub(super) fn is_undecided(val: &Val) -> bool {
+    let is_part = |part: &&Val| !part.has_outline() && part.first_gap() == Some(Gap::Undecided);
+    val.first_gap().is_some() && val.parts().iter().any(is_part)
+}
+
+fn undecided_as_unknown(val: &Val) -> Val {
+    if !val.has_outline() && is_undecided(val) {
+        return val.with(Data::Unknown);
+    }
+    val.map_children(|_, _, child| undecided_as_unknown(child))
 }
 
 /// In Terraform's order. Equal elements merge, unless they hold an unknown.

@@ -33,19 +33,8 @@ pub enum Format {
 pub(crate) use lab::comment as lab_comment;
 pub(crate) use markdown::{document, with_link};
 
-pub(crate) fn report(report: &Report, format: Format) -> String {
-    report_for(report, format, Audience::Public)
-}
-
-pub(crate) fn comment(source: &dyn Source, link: &str) -> String {
-    match source.report() {
-        Some(report) => crate::share::comment(&Public(report), link),
-        None => crate::share::comment(source, link),
-    }
-}
-
 /// JSON is for the owner's own programs, and is the same for any audience.
-pub(crate) fn report_for(report: &Report, format: Format, audience: Audience) -> String {
+pub(crate) fn report(report: &Report, format: Format, audience: Audience) -> String {
     let source: &dyn Source = match audience {
         Audience::Public => &Public(report),
         Audience::Private => report,

@@ -52,7 +52,7 @@ pub(crate) fn cut(diff: &Diff) -> Diff {
             (Inner::Elements(*nature, items), sides)
         }
     };
-    Diff { before, after, inner }
+    Diff { before, after, inner, is_respelled: diff.is_respelled }
 }
 
 /// The two values of a diff that is [`cut`], fit to show whole.
@@ -80,7 +80,7 @@ fn cut_items(items: &[Item]) -> Vec<Item> {
         let both = |of: &dyn Fn(&Value) -> Value| Diff {
             before: of(&item.diff.before),
             after: of(&item.diff.after),
-            inner: item.diff.inner.clone(),
+            ..item.diff.clone()
         };
         let diff = if !item.is_pair() {
             both(&unpaired)

@@ -5,13 +5,15 @@ use std::ops::Range;
 use super::personal;
 use crate::value::show;
 
-pub(super) const PHRASES: [&str; 7] = [
+pub(super) const PHRASES: [&str; 9] = [
     show::SENSITIVE,
     "(known after apply)",
     "(not shown)",
     "(not evaluated)",
     "(absent)",
-    "(hidden)",
+    show::HIDDEN,
+    show::ANOTHER_SENSITIVE,
+    show::ANOTHER_HIDDEN,
     "(a string, as printed below)",
 ];
 

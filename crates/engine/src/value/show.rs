@@ -8,6 +8,8 @@ use super::{Kind, Value};
 pub(crate) const SENSITIVE: &str = "(sensitive)";
 /// For what nothing calls a secret, but that looks random.
 pub(crate) const HIDDEN: &str = "(hidden)";
+pub(crate) const ANOTHER_SENSITIVE: &str = "(another sensitive value)";
+pub(crate) const ANOTHER_HIDDEN: &str = "(another hidden value)";
 
 /// A withheld part of a string is a hole: its secret's number, or a placeholder for a random text, between these
 /// two. They are Unicode noncharacters, which text from outside has no reason to hold.
@@ -38,12 +40,11 @@ pub(crate) fn visible(text: &str) -> String {
     escape(text, false, usize::MAX)
 }
 
-/// Like [`visible`], for text that takes the place of other text. Its holes then do not read as the old ones do.
-pub(crate) fn visible_as_new(text: &str) -> String {
-    visible(&fill_holes(text, |hole| match name_of_hole(hole) {
-        SENSITIVE => "(another sensitive value)".into(),
-        _ => "(another hidden value)".into(),
-    }))
+/// `text` where it takes the place of other withheld text. Its holes then do not read as the old ones do.
+pub(crate) fn as_new(text: &str) -> String {
+    fill_holes(text, |hole| {
+        if name_of_hole(hole) == SENSITIVE { ANOTHER_SENSITIVE } else { ANOTHER_HIDDEN }.into()
+    })
 }
 
 /// `text` with `fill` called on what each of its holes holds, which is equal where the withheld texts are.
@@ -73,7 +74,12 @@ pub(crate) fn is_hidden(text: &str) -> bool {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    format!("\"{}\"", escape(text, true, usize::MAX))
+    format!("\"{}\"", in_quotes(text))
+}
+
+/// `text` as it is written between quotes.
+pub(crate) fn in_quotes(text: &str) -> String {
+    escape(text, true, usize::MAX)
 }
 
 /// A string literal that HCL reads back as `text`, with no template in it.

@@ -21,7 +21,10 @@ impl Tally {
     pub fn compare(&mut self, tool: Tool, case: &Case, real: &Recording) {
         let mut inputs = case.files("after", "case");
         let lock = format!("provider \"{}/hashicorp/null\" {{\n  version = \"3.3.0\"\n}}\n", tool.registry());
-        inputs.extend([(".terraform.lock.hcl".into(), lock), ("terraform.tfstate".into(), real.state.to_string())]);
+        inputs.extend([
+            (".terraform.lock.hcl".into(), lock),
+            ("terraform.tfstate".into(), real.state.to_string()),
+        ]);
         let inputs: Vec<(&str, &str)> = inputs.iter().map(|(name, text)| (&**name, &**text)).collect();
         let report = report(&with_catalogs(files(&inputs)));
         let (name, says) = (format!("{} under {}", case.name, tool.program()), report.to_string());
@@ -40,7 +43,8 @@ impl Tally {
         let changes = list(&report["changes"]).iter();
         let ours: BTreeMap<&str, &str> =
             changes.map(|one| (one["address"].as_str().unwrap(), one["action"].as_str().unwrap())).collect();
-        let addresses: BTreeSet<&str> = real.actions.keys().map(String::as_str).chain(ours.keys().copied()).collect();
+        let addresses: BTreeSet<&str> =
+            real.actions.keys().map(String::as_str).chain(ours.keys().copied()).collect();
         for address in addresses {
             let want = real.actions.get(address).map_or("no-op", String::as_str);
             let got = ours.get(address).copied().unwrap_or("no-op");
@@ -60,7 +64,10 @@ impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { cases, refused, instances, .. } = self;
         let (unknown, wrong) = (self.unknown.len(), self.disagreements.len());
-        write!(f, "{cases} cases ({refused} refused), {instances} instances, {unknown} unknown, {wrong} disagreements")?;
+        write!(
+            f,
+            "{cases} cases ({refused} refused), {instances} instances, {unknown} unknown, {wrong} disagreements"
+        )?;
         self.disagreements.iter().try_for_each(|line| write!(f, "\n{line}"))
     }
 }

@@ -65,7 +65,8 @@ fn recorded() {
     }
     assert!(tallies.iter().all(|tally| tally.cases > 0 && tally.disagreements.is_empty()));
     // Giving up is no way to agree, so a case that is kept must say by its name that it may.
-    let given_up = tallies.iter().flat_map(|tally| &tally.unknown).filter(|line| !line.starts_with("unknown-"));
+    let given_up =
+        tallies.iter().flat_map(|tally| &tally.unknown).filter(|line| !line.starts_with("unknown-"));
     assert!(other.is_some() || given_up.clone().count() == 0, "{:#?}", Vec::from_iter(given_up));
 }
 

@@ -45,8 +45,10 @@ pub fn record<'a>(tool: Tool, cases: &'a [Case], folder: &'a Path) -> Vec<(&'a C
     let plan: Value = serde_json::from_str(&workspace.run(&["show", "-json", "tfplan"]).unwrap()).unwrap();
     let recording = |(call, case): (String, &'a Case)| {
         let refusal = refusals.remove(&call);
-        let changes = if refusal.is_some() { Vec::new() } else { own(&plan["resource_changes"], "address", &call) };
-        let actions = changes.iter().map(|change| (change["address"].as_str().unwrap().into(), action(change)));
+        let changes =
+            if refusal.is_some() { Vec::new() } else { own(&plan["resource_changes"], "address", &call) };
+        let actions =
+            changes.iter().map(|change| (change["address"].as_str().unwrap().into(), action(change)));
         let state = json!({
             "version": 4,
             "terraform_version": state["terraform_version"],

@@ -49,7 +49,8 @@ impl Module {
     pub fn files(&self, folder: &str) -> Vec<(String, String)> {
         let mut text = "variable \"given\" { default = \"none\" }\n".to_owned();
         self.items.iter().for_each(|item| text += &self.block(item));
-        text += &format!("output \"out\" {{ value = {} }}\n", self.expression(&self.output, &Repetition::None));
+        text +=
+            &format!("output \"out\" {{ value = {} }}\n", self.expression(&self.output, &Repetition::None));
         let mut files = vec![(format!("{folder}main.tf"), text + &self.statements.concat())];
         for item in &self.items {
             if let Kind::Call(module) = &item.kind {
@@ -67,7 +68,10 @@ impl Module {
         let name = &item.name;
         let header = match item.kind {
             Kind::Local => {
-                return format!("locals {{ {name} = {} }}\n", self.expression(&item.value, &Repetition::None));
+                return format!(
+                    "locals {{ {name} = {} }}\n",
+                    self.expression(&item.value, &Repetition::None)
+                );
             }
             Kind::Call(_) => format!("module {name:?}"),
             Kind::DataSource => format!("data \"null_data_source\" {name:?}"),
@@ -99,7 +103,8 @@ impl Module {
 
     /// The one that holds its value comes first.
     fn arguments(&self, item: &Item) -> Vec<(&'static str, String)> {
-        let (value, other) = (self.expression(&item.value, &item.repetition), format!("\"n{}\"", item.neighbour));
+        let (value, other) =
+            (self.expression(&item.value, &item.repetition), format!("\"n{}\"", item.neighbour));
         let object = format!("{{ a = {value}, b = {other} }}");
         match &item.kind {
             Kind::TerraformData => {
@@ -112,7 +117,10 @@ impl Module {
                     Form::List => format!("tolist([{value}, {other}])"),
                 };
                 let trigger = item.trigger.as_ref().map(|trigger| self.expression(trigger, &item.repetition));
-                [("input", input)].into_iter().chain(trigger.map(|value| ("triggers_replace", value))).collect()
+                [("input", input)]
+                    .into_iter()
+                    .chain(trigger.map(|value| ("triggers_replace", value)))
+                    .collect()
             }
             // A map that goes through JSON is unknown as a whole if any part of it is.
             Kind::Null if matches!(item.form, Form::Plain) => {

@@ -40,13 +40,34 @@ pub(super) fn breakdown(diff: &Diff, audience: Audience) -> Option<Breakdown> {
 
 /// Two short strings in quotes, with the words that differ set apart. `None` when they share nothing.
 pub(super) fn marked_words(diff: &Diff) -> Option<[Vec<Piece>; 2]> {
-    let [old, new] = [diff.before.as_str()?, diff.after.as_str()?].map(show::quoted);
-    let [old, new] = <[text::Line; 2]>::try_from(text::lines(&old, &new)).ok()?;
-    let shared: usize = old.pieces.iter().filter(|(_, differs)| !differs).map(|(text, _)| text.len()).sum();
-    let owned = |line: text::Line| {
-        line.pieces.into_iter().map(|(text, differs)| Piece { text: text.into(), differs }).collect()
+    let lines = text::lines(diff.before.as_str()?, diff.after.as_str()?);
+    let [old, new] = <[text::Line; 2]>::try_from(lines).ok()?;
+    let old_has_hole = has_changed_hole(&old);
+    let in_quotes = |line: text::Line| {
+        let mut pieces = vec![Piece::plain("\"".into())];
+        for (text, differs) in line.pieces.into_iter().chain([("", false)]) {
+            let text = if text.is_empty() {
+                "\"".into()
+            } else if differs && line.side == text::Side::New && old_has_hole {
+                show::in_quotes(&show::as_new(text))
+            } else {
+                show::in_quotes(text)
+            };
+            match pieces.last_mut().filter(|last| last.differs == differs) {
+                Some(last) => last.text += &text,
+                None => pieces.push(Piece { text, differs }),
+            }
+        }
+        pieces
     };
-    (shared > "\"\"".len()).then(|| [old, new].map(owned))
+    let is_any_shared = old.side == text::Side::Old && old.pieces.iter().any(|(_, differs)| !differs);
+    (is_any_shared && new.side == text::Side::New).then(|| [old, new].map(in_quotes))
+}
+
+fn has_changed_hole(line: &text::Line) -> bool {
+    let is_changed = |differs: bool| differs || line.pieces.len() == 1;
+    line.side == text::Side::Old
+        && line.pieces.iter().any(|(text, differs)| is_changed(*differs) && text.contains(show::HOLE_OPEN))
 }
 
 #[derive(Default)]

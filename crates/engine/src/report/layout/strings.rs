@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{CONTEXT_CHARS, LONGEST_PIECE, Layout, MOST_LINES, stretches};
+use super::{CONTEXT_CHARS, LONGEST_PIECE, Layout, MOST_LINES, has_changed_hole, stretches};
 use crate::diff::text::{self, Line, Side};
 use crate::diff::{self, Diff};
 use crate::report::needed::{self, SHORTEST_BASE64};
@@ -64,7 +64,7 @@ impl Layout {
                 // What is decoded may be a document on one line.
                 let sides = [&old, &new].map(|text| Value::string(text));
                 let [before, after] = sides;
-                if self.strings(&Diff { before, after, inner: diff.inner.clone() }, indent).is_none() {
+                if self.strings(&Diff { before, after, ..diff.clone() }, indent).is_none() {
                     self.text(&old, &new, indent);
                 }
                 "Decoded from base64".into()
@@ -97,6 +97,7 @@ impl Layout {
                 self.line(Mark::Remark, indent, remark);
             }
         }
+        let is_hole_replaced = lines.iter().any(has_changed_hole);
         for stretch in stretches(&lines, context, |line| line.side == Side::Both) {
             match stretch {
                 Err(skipped) => self.line(Mark::Remark, indent, count(skipped, "unchanged line")),
@@ -111,7 +112,13 @@ impl Layout {
                         .pieces
                         .iter()
                         .take(MOST_LINES)
-                        .map(|&(text, differs)| piece(text, differs, is_context))
+                        .map(|&(text, differs)| {
+                            if differs && is_hole_replaced && line.side == Side::New {
+                                piece(&show::as_new(text), differs, is_context)
+                            } else {
+                                piece(text, differs, is_context)
+                            }
+                        })
                         .collect();
                     self.lines.push(DiffLine { mark, indent, pieces });
                 }
