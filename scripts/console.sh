@@ -4,8 +4,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../tests/cases/console"
 
-# Terraform looks for updates by itself, so it gets no network.
-console() { CHECKPOINT_DISABLE=1 unshare --net --map-root-user terraform console -no-color 2>/dev/null; }
+console() { ../../../scripts/offline.sh terraform console -no-color 2>/dev/null; }
 
 while IFS= read -r line; do
   expression="${line%% ⇒ *}"

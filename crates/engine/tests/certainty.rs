@@ -189,7 +189,7 @@ fn a_set_is_told_by_the_member_that_moves_a_code() {
     let summary = |kind: &str, new: [(u32, &str); 2]| {
         let rules = |rules: [(u32, &str); 2]| {
             let rule = |(number, (port, protocol))| json!({"rule_no": number, "from_port": port, "to_port": port, "protocol": protocol});
-            json!({"egress": [10, 20].into_iter().zip(rules).map(rule).collect::<Value>()})
+            json!({"egress": ([10, 20].into_iter().zip(rules).map(rule).collect::<Value>())})
         };
         let change =
             json!({"actions": ["update"], "before": rules([(25, "6"), (50, "6")]), "after": rules(new)});

@@ -42,6 +42,10 @@ fn what_we_cannot_work_out_is_never_unknown_and_never_an_error() {
     let analysis = together("console", &["main.tf"]);
     for expression in [
         "provider::aws::arn_parse(\"a\")",
+        "try(later_function(1, list(string)), 2)",
+        "try(yamldecode(\"a: .inf\"), 1)",
+        "try(yamldecode(\"a: !Ref b\"), 1)",
+        "try(yamldecode(\"a: >-\\n  yes\"), 1)",
         "file(\"missing.txt\")",
         "terraform.workspace",
         "terraform_data.u.id",

@@ -47,8 +47,6 @@ pub(crate) struct Configuration {
     pub missing: Vec<(String, Block)>,
     /// From tfvars files. A later one wins.
     pub values: Vec<Argument>,
-    /// From tfvars files of which we cannot tell which was used.
-    pub undecided: Vec<Argument>,
     /// From tfvars files that lie near it, and that Terraform reads only with `-var-file`.
     pub unloaded: Vec<Argument>,
     /// `None` when the inputs do not tell.

@@ -37,7 +37,8 @@ impl Scope<'_> {
             }
             ("path", "root") => Some(Val::string(".")),
             ("terraform" | "tofu", "workspace" | "env")
-                if let Some(workspace) = &self.evaluator.config.workspace =>
+                if let Some(workspace) =
+ self.evaluator.lookup.plan.workspace.as_ref().or(self.evaluator.config.workspace.as_ref()) =>
             {
                 Some(Val::string(workspace))
             }
@@ -70,9 +71,8 @@ impl Scope<'_> {
         };
         let given = given.filter(|given| !given.is_null() || !block.body.is_set_to("nullable", false));
         let value = given.or_else(default).unwrap_or_else(|| Val::gap(Gap::Variable));
-        let constant = |node: &_| self.evaluate(node).unwrap_or_else(|_| Val::gap(Gap::Error));
         let declared =
-            block.body.argument("type").map_or(Type::Any, |written| Type::written(&written.node, &constant));
+            block.body.argument("type").map_or(Type::Any, |written| self.type_written(&written.node));
         let value = types::convert(&value, &declared)
             .unwrap_or_else(|_| value.with(Data::Unevaluated(Gap::Error)))
             .marked(marks);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::fault::{Outcome, Stop, unless};
 use super::number::Num;
 use super::pending;
+use super::scope::Scope;
 use super::val::{Data, Keys, Order, Val};
 use crate::arrange::Arrange;
 use crate::config::syntax::{Node, Term};
@@ -27,9 +28,16 @@ pub(super) enum Type {
     Object(Vec<(Arc<str>, Type, Option<Val>)>),
 }
 
+impl Scope<'_> {
+    /// A variable's `type`, or the one that `convert` is given.
+    pub fn type_written(&self, node: &Node) -> Type {
+        Type::written(node, &|default| self.evaluate(default).unwrap_or_else(|_| Val::gap(Gap::Error)))
+    }
+}
+
 impl Type {
-    /// A variable's `type`. `constant` evaluates a default.
-    pub fn written(node: &Node, constant: &dyn Fn(&Node) -> Val) -> Self {
+    /// `constant` evaluates a default.
+    fn written(node: &Node, constant: &dyn Fn(&Node) -> Val) -> Self {
         let (name, arguments) = match &node.term {
             Term::Name(name) => (name.as_str(), &[][..]),
             Term::Call(name, arguments, _) => (name.as_str(), &arguments[..]),

@@ -59,22 +59,6 @@ impl Path {
         self.0.iter().filter(|step| matches!(step, Step::Key(_))).cloned().collect()
     }
 
-    /// The path as `ignore_changes` takes it. Below an attribute that is not a block, a key is
-    /// written as an index, which is valid for maps and objects alike.
-    pub fn to_hcl(&self) -> String {
-        let mut text = String::new();
-        for (at, step) in self.0.iter().enumerate() {
-            let in_block = at == 0 || matches!(self.0[at - 1], Step::Index(_));
-            text += &match step {
-                Step::Index(index) => format!("[{index}]"),
-                Step::Key(key) if in_block && show::is_identifier(key) => {
-                    format!("{}{key}", if at == 0 { "" } else { "." })
-                }
-                Step::Key(key) => format!("[{}]", show::hcl_string(key)),
-            };
-        }
-        text
-    }
 }
 
 impl FromIterator<Step> for Path {
@@ -135,6 +119,5 @@ mod tests {
         let disk = Path::default().key("disk").join(Step::Index(0)).key("labels");
         assert_eq!(disk.key("Owner").to_string(), "disk[0].labels.Owner");
         assert_eq!(disk.key("a.b").to_string(), r#"disk[0].labels["a.b"]"#);
-        assert_eq!(disk.key("${x}").to_hcl(), r#"disk[0].labels["$${x}"]"#);
     }
 }

@@ -1,6 +1,7 @@
-//! YAML text to a [`Value`], read as Terraform's `yamldecode` and Helm read it: `yes` is true.
+//! YAML text to a [`Value`].
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
@@ -17,8 +18,29 @@ struct Open {
     nodes_before: usize,
 }
 
-/// Several documents in one text give a sequence of them.
+/// What the nodes of a document mean, on which readers of YAML disagree. `None` gives up on the text.
+pub(crate) trait Dialect {
+    fn scalar(&self, text: &str, style: ScalarStyle) -> Option<Value>;
+    /// `children` are the keys and the values, in turn.
+    fn mapping(&self, children: &[Value]) -> Option<Value>;
+    /// `tag` is written out in full, as `!Ref` or `tag:yaml.org,2002:str`. A plain scalar also comes as its text.
+    fn tagged(&self, value: Value, tag: String, written: Option<&str>) -> Option<Value>;
+}
+
+/// For comparing two texts. It reads as Helm does, where `yes` is true, and loses nothing that might differ.
+struct Lossless;
+
+/// The data in a text that may be YAML. Several documents give a sequence of them.
 pub(crate) fn parse(text: &str) -> Option<Value> {
+    let mut documents = documents(text, &Lossless).filter(|all| all.iter().all(Value::is_collection))?;
+    if documents.len() > 1 { Some(Value::sequence(documents)) } else { documents.pop() }
+}
+
+pub(crate) fn documents(text: &str, dialect: &dyn Dialect) -> Option<Vec<Value>> {
+    let tagged = |value: Value, tag: Option<String>, written: Option<&str>| match tag {
+        Some(tag) => dialect.tagged(value, tag, written),
+        None => Some(value),
+    };
     let (mut documents, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
     let mut anchors = HashMap::<usize, (Value, usize)>::new();
     for event in Parser::new_from_str(text) {
@@ -38,12 +60,12 @@ pub(crate) fn parse(text: &str) -> Option<Value> {
             end @ (Event::SequenceEnd | Event::MappingEnd) => {
                 let Open { children, anchor, tag, nodes_before } = open.pop()?;
                 let value =
-                    if end == Event::MappingEnd { mapping(&children)? } else { Value::sequence(children) };
-                (tagged(value, tag), anchor, nodes - nodes_before)
+                    if end == Event::MappingEnd { dialect.mapping(&children)? } else { Value::sequence(children) };
+                (tagged(value, tag, None)?, anchor, nodes - nodes_before)
             }
             Event::Scalar(text, style, anchor, tag) => {
-                let value = if style == ScalarStyle::Plain { plain(&text) } else { Value::string(&text) };
-                (tagged(value, name(tag.as_deref())), anchor, 0)
+                let written = (style == ScalarStyle::Plain).then_some(&*text);
+                (tagged(dialect.scalar(&text, style)?, name(tag.as_deref()), written)?, anchor, 0)
             }
             Event::Alias(anchor) => {
                 let (value, size) = anchors.get(&anchor)?.clone();
@@ -61,36 +83,39 @@ pub(crate) fn parse(text: &str) -> Option<Value> {
         }
         open.last_mut().map_or(&mut documents, |parent| &mut parent.children).push(value);
     }
-    if !documents.iter().all(Value::is_collection) {
-        return None;
-    }
-    if documents.len() > 1 { Some(Value::sequence(documents)) } else { documents.pop() }
+    Some(documents)
 }
 
 fn name(tag: Option<&Tag>) -> Option<String> {
     tag.map(|tag| format!("{}{}", tag.handle, tag.suffix))
 }
 
-/// `!Ref a` must differ from `a`, so a tag becomes a key around its value.
-fn tagged(value: Value, tag: Option<String>) -> Value {
-    match tag {
-        Some(tag) => Value::mapping(vec![(tag.into(), value)]),
-        None => value,
+impl Dialect for Lossless {
+    fn scalar(&self, text: &str, style: ScalarStyle) -> Option<Value> {
+        Some(if style == ScalarStyle::Plain { plain(text) } else { Value::string(text) })
+    }
+
+    /// It gives up when a key repeats or is not a scalar, since reading on would lose part of the text.
+    fn mapping(&self, children: &[Value]) -> Option<Value> {
+        let members = children.chunks_exact(2).map(|pair| Some((key(&pair[0])?, pair[1].clone())));
+        let value = Value::mapping(members.collect::<Option<_>>()?);
+        (value.members().len() * 2 == children.len()).then_some(value)
+    }
+
+    /// `!Ref a` must differ from `a`, so a tag becomes a key around its value.
+    fn tagged(&self, value: Value, tag: String, _: Option<&str>) -> Option<Value> {
+        Some(Value::mapping(vec![(tag.into(), value)]))
     }
 }
 
-/// `None` when a key repeats or is not a scalar: reading on would lose part of the text.
-fn mapping(children: &[Value]) -> Option<Value> {
-    let key = |value: &Value| match &value.kind {
+pub(crate) fn key(value: &Value) -> Option<Arc<str>> {
+    match &value.kind {
         Kind::Bool(flag) => Some(flag.to_string().into()),
         _ => value.scalar_text().map(Into::into),
-    };
-    let members = children.chunks_exact(2).map(|pair| Some((key(&pair[0])?, pair[1].clone())));
-    let value = Value::mapping(members.collect::<Option<_>>()?);
-    (value.members().len() * 2 == children.len()).then_some(value)
+    }
 }
 
-fn plain(text: &str) -> Value {
+pub(crate) fn plain(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Kind::Null.into(),
         "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Kind::Bool(true).into(),

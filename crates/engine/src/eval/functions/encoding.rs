@@ -8,8 +8,7 @@ use super::Needs::All;
 use super::{Function, fail, string};
 use crate::eval::fault::Outcome;
 use crate::eval::val::{Data, Keys, Order, Val};
-use crate::value::{json, yaml};
-use crate::vocabulary::Gap;
+use crate::value::json;
 
 pub(super) const ALL: &[Function] = &[
     ("base64decode", 1, 1, All, base64decode),
@@ -26,8 +25,6 @@ pub(super) const ALL: &[Function] = &[
     ("sha256", 1, 1, All, |a| digest("sha256", a[0].text()?.as_bytes())),
     ("sha512", 1, 1, All, |a| digest("sha512", a[0].text()?.as_bytes())),
     ("urlencode", 1, 1, All, urlencode),
-    ("yamldecode", 1, 1, All, |a| Ok(Val::of(&yaml::parse(&a[0].text()?).ok_or(Gap::Function)?))),
-    ("yamlencode", 1, 1, All, yamlencode),
 ];
 
 /// `name` is that of a hash, with or without `base64` before it, or `base64` alone.
@@ -82,47 +79,6 @@ pub(super) fn json(val: &Val) -> Outcome<String> {
             format!("{{{}}}", entries.collect::<Outcome<Vec<_>>>()?.join(","))
         }
         _ => val.text()?.to_string(),
-    })
-}
-
-/// The emitter folds long lines and has several ways to write odd strings. Those are not evaluated.
-fn yamlencode(a: &[Val]) -> Outcome {
-    const WIDEST: usize = 80;
-    let lines = yaml_lines(&a[0])?;
-    let is_plain = |line: &String| {
-        line.is_ascii() && !line.contains('\\') && (line.len() <= WIDEST || !line[WIDEST..].contains(' '))
-    };
-    if a[0].children().next().is_none() || !lines.iter().all(is_plain) {
-        Err(Gap::Function.into())
-    } else {
-        string(lines.join("\n") + "\n")
-    }
-}
-
-fn yaml_lines(val: &Val) -> Outcome<Vec<String>> {
-    let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
-    let mut lines = Vec::new();
-    for element in val.elements() {
-        lines.extend(
-            yaml_lines(element)?
-                .iter()
-                .enumerate()
-                .map(|(at, line)| format!("{} {line}", if at == 0 { '-' } else { ' ' })),
-        );
-    }
-    for (key, entry) in val.entries() {
-        let (inner, indent) = (yaml_lines(entry)?, if entry.entries().is_empty() { "" } else { "  " });
-        if entry.children().next().is_none() {
-            lines.push(format!("{}: {}", quoted(key), inner.concat()));
-        } else {
-            lines.push(format!("{}:", quoted(key)));
-            lines.extend(inner.iter().map(|line| format!("{indent}{line}")));
-        }
-    }
-    Ok(if lines.is_empty() {
-        vec![val.as_str().map_or_else(|| json(val), |text| Ok(quoted(text)))?]
-    } else {
-        lines
     })
 }
 

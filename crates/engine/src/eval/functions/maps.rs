@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Needs::{All, Nothing, Outline};
 use super::{ANY, Function, fail, strings};
 use crate::eval::fault::{Outcome, unless};
+use crate::eval::types::Type;
 use crate::eval::val::{Data, Entry, Keys, Order, Val};
 use crate::eval::{pending, traversal, types};
 
@@ -30,16 +31,22 @@ fn listed(map: &Val, of: fn(&Entry) -> Val) -> Outcome {
 }
 
 fn lookup(a: &[Val]) -> Outcome {
+    /// All of a map's elements have one type, so a few show it.
+    const TYPICAL: usize = 4;
     if !a[0].is_pending() && !matches!(a[0].data, Data::Mapping(..)) {
         return fail("This needs a map or an object.");
     }
-    let of_elements = |default: &Val| match (&a[0].data, a[0].children().next().and_then(Val::as_str)) {
-        (Data::Mapping(Keys::Map, _), Some(_)) => types::convert(default, &types::Type::String),
-        _ => Ok(default.clone()),
+    // A map's default takes the type of its elements, whether or not it is needed.
+    let default = match (&a[0].data, a.get(2)) {
+        (Data::Mapping(Keys::Map, entries), Some(default)) => {
+            let elements: Vec<&Val> = entries.iter().map(|(_, element)| element).take(TYPICAL).collect();
+            Some(types::convert(default, &types::common(&elements).unwrap_or(Type::Any))?)
+        }
+        (_, default) => default.cloned(),
     };
-    match (traversal::entry(&a[0], &a[1].text()?), a.get(2)) {
+    match (traversal::entry(&a[0], &a[1].text()?), default) {
         (Some(entry), _) => Ok(entry.chosen_by(&a[1])),
-        (None, Some(default)) => Ok(of_elements(default)?.marked(a[0].marks).chosen_by(&a[1])),
+        (None, Some(default)) => Ok(default.marked(a[0].marks).chosen_by(&a[1])),
         (None, None) => fail("The map has no such key."),
     }
 }
@@ -52,7 +59,11 @@ fn map(a: &[Val]) -> Outcome {
 }
 
 fn matchkeys(a: &[Val]) -> Outcome {
-    let (values, keys, wanted) = (a[0].items()?, a[1].items()?, a[2].items()?);
+    let values = types::convert(&a[0], &Type::List(Box::new(Type::Any)))?.items()?;
+    let (keys, wanted) = (a[1].items()?, a[2].items()?);
+    let common = types::common(&keys.iter().chain(&wanted).collect::<Vec<_>>())?;
+    let converted = |all: &[Val]| all.iter().map(|one| types::convert(one, &common)).collect::<Outcome<Vec<_>>>();
+    let (keys, wanted) = (converted(&keys)?, converted(&wanted)?);
     if values.len() != keys.len() {
         return fail("The lists differ in length.");
     }

@@ -1,4 +1,4 @@
-//! Terraform's functions. `tests/console.txt` holds what `terraform console` answers for each.
+//! Terraform's functions. `tests/cases/console/answers.txt` holds what `terraform console` answers for each.
 
 mod collections;
 mod encoding;
@@ -10,14 +10,16 @@ mod numeric;
 mod patterns;
 mod strings;
 mod time;
+mod yaml;
 
 use std::sync::Arc;
 
 use super::fault::{Outcome, Stop, unless};
-use super::pending;
+use super::{pending, types};
 use super::scope::Scope;
 use super::trail::{End, Trail};
 use super::val::{Data, Order, Val};
+use crate::config::Tool;
 use crate::config::syntax::Node;
 use crate::vocabulary::{Gap, code, prose};
 
@@ -39,7 +41,7 @@ enum Needs {
     Nothing,
 }
 
-const TABLES: [&[Function]; 9] = [
+const TABLES: [&[Function]; 10] = [
     collections::ALL,
     encoding::ALL,
     format::ALL,
@@ -49,6 +51,7 @@ const TABLES: [&[Function]; 9] = [
     patterns::ALL,
     strings::ALL,
     time::ALL,
+    yaml::ALL,
 ];
 
 impl Scope<'_> {
@@ -57,7 +60,17 @@ impl Scope<'_> {
         if name == "try" || name == "can" {
             return self.attempt(nodes, name == "can");
         }
-        let mut arguments: Vec<Val> = nodes.iter().map(|node| self.value(node)).collect::<Outcome<_>>()?;
+        if let ("convert", [value, written]) = (name, nodes)
+            && self.evaluator.config.tool != Some(Tool::OpenTofu)
+        {
+            return types::convert(&self.value(value)?, &self.type_written(written));
+        }
+        // A function that we lack may take what is no value, as `convert` takes a type.
+        let argument = |node: &Node| match self.value(node) {
+            Err(Stop::Fault(_)) if !is_built(name) => Ok(Val::gap(Gap::Function)),
+            outcome => outcome,
+        };
+        let mut arguments: Vec<Val> = nodes.iter().map(argument).collect::<Outcome<_>>()?;
         if let Some(last) = arguments.pop_if(|_| spreads) {
             arguments.extend(last.items()?);
         }
@@ -85,7 +98,7 @@ impl Scope<'_> {
             let time = self.evaluator.lookup.plan.timestamp.as_deref();
             return Ok(leading_to("plantimestamp", time.map_or(Val::gap(Gap::Surroundings), Val::string)));
         }
-        let known = TABLES.iter().flat_map(|table| table.iter()).find(|(known, ..)| *known == name);
+        let known = named(name);
         let (needs, range) =
             known.map_or((Needs::All, 0..=ANY), |&(_, least, most, needs, _)| (needs, least..=most));
         if !range.contains(&arguments.len()) {
@@ -129,6 +142,14 @@ impl Scope<'_> {
             None => Err(prose!("Every expression in {} fails.", code("try")).into()),
         }
     }
+}
+
+fn named(name: &str) -> Option<&'static Function> {
+    TABLES.into_iter().flatten().find(|(known, ..)| *known == name)
+}
+
+fn is_built(name: &str) -> bool {
+    named(name).is_some() || files::has(name) || IMPURE.contains(&name) || name.starts_with("template")
 }
 
 fn fail<T>(why: &str) -> Outcome<T> {

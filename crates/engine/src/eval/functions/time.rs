@@ -41,6 +41,10 @@ fn days_before(year: i64, month: i64) -> i64 {
     (year - 1) * 365 + leap_years(year - 1) + (367 * month - 362) / 12 - february
 }
 
+pub(super) fn is_time(text: &str) -> bool {
+    seconds(&Val::string(text)).is_ok()
+}
+
 /// Since the start of year 1.
 fn seconds(time: &Val) -> Outcome<i64> {
     let text = time.text()?;
