@@ -248,7 +248,9 @@ fn every_fix_of_a_recorded_case_is_valid_hcl_or_a_command() {
     for folder in cases("recorded", "config") {
         for fix in details(&recorded(name(&folder), "plan.json")).into_iter().flat_map(|detail| detail.fixes)
         {
-            if let Some(code) = fix.code.filter(|code| !code.starts_with("terraform ")) {
+            if let Some(code) =
+                fix.code.filter(|code| !code.starts_with("terraform ") && !code.starts_with("tofu "))
+            {
                 let as_member = || hcl::edit::parser::parse_expr(&format!("{{\n{code}\n}}")).is_ok();
                 assert!(hcl::edit::parser::parse_body(&code).is_ok() || as_member(), "{code}");
                 checked += 1;

@@ -162,3 +162,20 @@ fn a_mistake_shows_its_steps_and_the_spelling_that_works() {
         [("[*].status[1]", None), ("[*].status", Some("tolist([ \"RUNNING\", \"RUNNING\", ])"))]
     );
 }
+
+#[test]
+fn a_provider_may_add_the_block_that_a_config_leaves_out() {
+    let config = r#"
+        variable "auth" { default = [] }
+        resource "example_cluster" "a" {
+          dynamic "auth" {
+            for_each = var.auth
+            content {}
+          }
+        }
+        output "certificate" { value = example_cluster.a.auth[0].certificate }
+    "#;
+    let analysis = files(&[("main.tf", config)]);
+    assert_eq!(value_of(&analysis, "example_cluster.a.auth[0].certificate"), "(not evaluated)");
+    assert_eq!(analysis.overview().unwrap().warnings, []);
+}

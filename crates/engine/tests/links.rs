@@ -62,7 +62,8 @@ fn every_recorded_change_opens_with_its_findings_and_nearly_all_are_short() {
             let mut sharing = sharing(&[detail.row.id]);
             sharing.keeps_identifiers = true;
             let link = analysis.share(&sharing).unwrap().link;
-            let opened = analyse(&*link).detail(0).unwrap();
+            sharing.with_unchanged = true;
+            let opened = analyse(analysis.share(&sharing).unwrap().link).detail(0).unwrap();
             let gist = |detail: &whyplan_engine::report::Detail| {
                 let findings: Vec<_> =
                     detail.findings.iter().map(|one| json!([one.path, one.cause, one.certainty])).collect();
@@ -83,6 +84,10 @@ fn every_recorded_change_opens_with_its_findings_and_nearly_all_are_short() {
                 ])
             };
             assert_eq!(gist(&opened), gist(detail), "{}", name(&folder));
+            let causes = |detail: &whyplan_engine::report::Detail| {
+                Vec::from_iter(detail.findings.iter().map(|one| json!([one.path, one.cause, one.certainty])))
+            };
+            assert_eq!(causes(&analyse(&*link).detail(0).unwrap()), causes(detail), "{}", name(&folder));
             lengths.push(link.len());
         }
     }
@@ -254,6 +259,7 @@ fn identifiers_get_stand_ins_and_their_codes_go() {
         [&set.pairs[0].before, &set.pairs[0].after].map(|side| side.clone().unwrap().code.unwrap());
 
     let mut sharing = sharing(&[detail.row.id]);
+    sharing.with_unchanged = true;
     let shared = analysis.share(&sharing).unwrap();
     assert_eq!(shared.stand_ins, [("54.1.2.3".into(), "<ip-1>".into())]);
     for text in [payload(&shared.link), shared.comment, shared.contents] {

@@ -126,12 +126,12 @@ fn actions(report: &Value) -> Vec<String> {
 fn what_is_not_evaluated_is_no_change_and_is_named() {
     let config = "variable \"v\" {}\nresource \"terraform_data\" \"a\" {\n input = var.v\n}\nresource \"terraform_data\" \"b\" {\n count = var.v\n}\n";
     let report = plan(config, &[data("a", Value::Null, json!("x")), data("b", json!(0), Value::Null)]);
-    let notices = report["notices"].to_string();
-    assert_eq!(actions(&report), [""; 0]);
+    let shortfalls = report["shortfalls"].to_string();
+    assert_eq!((actions(&report), &report["complete"]), (vec![], &json!(false)));
     assert!(
-        notices.contains("unchanged: `terraform_data.a.input`")
-            && notices.contains("Not predicted: `terraform_data.b`"),
-        "{notices}"
+        shortfalls.contains("unchanged: `terraform_data.a.input`")
+            && shortfalls.contains("Not predicted: `terraform_data.b`"),
+        "{shortfalls}"
     );
 }
 

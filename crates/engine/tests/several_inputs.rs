@@ -8,7 +8,7 @@ use support::{
     analyse, bytes, cases, change, details, everything, files, list, name, open, report, text, together,
     update,
 };
-use whyplan_engine::report::{InputKind, Tab, Usage};
+use whyplan_engine::report::{Audience, InputKind, Tab, Usage};
 use whyplan_engine::{Analysis, Format};
 
 fn usages(analysis: &Analysis) -> Vec<Usage> {
@@ -44,7 +44,8 @@ fn a_state_alone_is_browsable_in_each_form() {
             list(&report(&analysis)["resources"]).iter().any(|resource| resource["address"] == address),
             "{file}"
         );
-        assert!(analysis.render(Format::Text).contains(line), "{file}");
+        assert!(analysis.render_for(Audience::Private, Format::Text).contains(line), "{file}");
+        assert!(!analysis.render(Format::Text).contains(line), "{file}");
     }
 }
 

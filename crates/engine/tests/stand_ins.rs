@@ -99,6 +99,7 @@ fn hiding_leaves_our_own_words_alone() {
             (opened(&hiding(&analysis, &[])), opened(&hiding(&analysis, &["app", "change", "known"])));
         let shown = hidden
             .replace("module.<hidden-1>.", "module.app.")
+            .replace("aws_launch_template.<hidden-1>", "aws_launch_template.app")
             .replace("modules/<hidden-1>/", "modules/app/");
         let lines = |text: &str| {
             Vec::from_iter(

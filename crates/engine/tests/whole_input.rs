@@ -63,6 +63,14 @@ fn no_cut_at_the_end_that_loses_a_change_is_whole() {
         let text = text(file);
         let whole = actions_if_whole(text.clone()).expect(file);
         for (at, _) in text.match_indices('\n') {
+            // Bare streams of several units name none, so one that ends before the next begins is a whole run.
+            if text[at + 1..]
+                .lines()
+                .next()
+                .is_some_and(|next| next.starts_with(r#"{"@level""#) && next.contains(r#""type":"version""#))
+            {
+                continue;
+            }
             let kept = actions_if_whole(text[..=at].into());
             assert!(kept.is_none_or(|kept| kept == whole), "{file} up to byte {at}");
         }

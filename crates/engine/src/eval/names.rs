@@ -6,7 +6,7 @@ use super::fault::Outcome;
 use super::scope::Scope;
 use super::trail::{End, Trail};
 use super::types::{self, Type};
-use super::val::{Data, Keys, SECRET, SENSITIVE, Val};
+use super::val::{Data, Keys, Order, SECRET, SENSITIVE, Val};
 use super::{definition, frame::Key};
 use crate::config::paths;
 use crate::config::syntax::{Access, Block, Op};
@@ -37,8 +37,11 @@ impl Scope<'_> {
             }
             ("path", "root") => Some(Val::string(".")),
             ("terraform" | "tofu", "workspace" | "env")
-                if let Some(workspace) =
- self.evaluator.lookup.plan.workspace.as_ref().or(self.evaluator.config.workspace.as_ref()) =>
+                if let Some(workspace) = self.evaluator.lookup.plan.workspace.as_ref().or(self
+                    .evaluator
+                    .config
+                    .workspace
+                    .as_ref()) =>
             {
                 Some(Val::string(workspace))
             }
@@ -163,9 +166,13 @@ impl Scope<'_> {
         if let Some(unknown) = local.starts_with("data.").then(waits).flatten() {
             return unknown;
         }
-        // A provider fills in what is left null, and adds to blocks.
+        // A provider fills in what is left null, and adds to blocks, even where there are none.
         let is_firm = |value: &Val| {
-            !value.is_null() && !value.elements().iter().any(|element| !element.entries().is_empty())
+            let is_no_block =
+                matches!(&value.data, Data::Sequence(Order::Unsure, blocks) if blocks.is_empty());
+            !value.is_null()
+                && !is_no_block
+                && !value.elements().iter().any(|element| !element.entries().is_empty())
         };
         let known = arguments.entries().iter().filter(|(_, value)| is_firm(value)).cloned();
         let is_new = self.evaluator.lookup.holds_all() && !local.starts_with("data.");

@@ -8,6 +8,7 @@
 //! No rule can find every secret, so what leaves the machine is cut down to this first.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::net::IpAddr;
 
 use crate::diff::{self, Diff, Inner, Item};
@@ -62,19 +63,19 @@ pub(crate) fn sides(diff: &Diff) -> [Value; 2] {
 
 fn cut_items(items: &[Item]) -> Vec<Item> {
     // An edited element that could not be paired shows as removed and added. What the two share is unchanged.
-    let removed: HashSet<&Member> = items
-        .iter()
-        .filter(|item| item.after.is_none())
-        .flat_map(|item| item.diff.before.members())
-        .collect();
-    let added = items.iter().filter(|item| item.before.is_none()).flat_map(|item| item.diff.after.members());
-    let shared: HashSet<&Member> = added.filter(|member| removed.contains(member)).collect();
+    let removed = || items.iter().filter(|item| item.after.is_none()).map(|item| &item.diff.before);
+    let added = || items.iter().filter(|item| item.before.is_none()).map(|item| &item.diff.after);
+    let shared_members = common(removed().flat_map(Value::members), added().flat_map(Value::members));
+    let shared_leaves = common(removed().flat_map(Value::leaves), added().flat_map(Value::leaves));
     let unpaired = |element: &Value| {
         if !element.is_mapping() {
-            return without_long_texts(element);
+            return without_long_texts(&without(element, &shared_leaves));
         }
-        let own = element.members().iter().filter(|member| !shared.contains(member) || is_plain(&member.1));
-        with_names(element, own.map(|(key, member)| (key.clone(), without_long_texts(member))))
+        let own =
+            element.members().iter().filter(|member| !shared_members.contains(member) || is_plain(&member.1));
+        let cut =
+            |(key, member): &Member| (key.clone(), without_long_texts(&without(member, &shared_leaves)));
+        with_names(element, own.map(cut))
     };
     let cut_item = |item: &Item| {
         let both = |of: &dyn Fn(&Value) -> Value| Diff {
@@ -92,6 +93,18 @@ fn cut_items(items: &[Item]) -> Vec<Item> {
         Item { diff, ..*item }
     };
     items.iter().map(cut_item).collect()
+}
+
+fn common<T: Eq + Hash>(ours: impl Iterator<Item = T>, theirs: impl Iterator<Item = T>) -> HashSet<T> {
+    let ours: HashSet<T> = ours.collect();
+    theirs.filter(|item| ours.contains(item)).collect()
+}
+
+/// `value` with those of `leaves` hidden that are inside it and might be secrets.
+fn without(value: &Value, leaves: &HashSet<&Value>) -> Value {
+    value.map_children(|_, child| {
+        if leaves.contains(child) && !is_plain(child) { Value::hidden() } else { without(child, leaves) }
+    })
 }
 
 /// Only the members that say which element this is.

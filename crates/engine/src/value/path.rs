@@ -58,7 +58,6 @@ impl Path {
     pub fn without_indices(&self) -> Self {
         self.0.iter().filter(|step| matches!(step, Step::Key(_))).cloned().collect()
     }
-
 }
 
 impl FromIterator<Step> for Path {

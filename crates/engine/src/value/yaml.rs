@@ -59,8 +59,11 @@ pub(crate) fn documents(text: &str, dialect: &dyn Dialect) -> Option<Vec<Value>>
             }
             end @ (Event::SequenceEnd | Event::MappingEnd) => {
                 let Open { children, anchor, tag, nodes_before } = open.pop()?;
-                let value =
-                    if end == Event::MappingEnd { dialect.mapping(&children)? } else { Value::sequence(children) };
+                let value = if end == Event::MappingEnd {
+                    dialect.mapping(&children)?
+                } else {
+                    Value::sequence(children)
+                };
                 (tagged(value, tag, None)?, anchor, nodes - nodes_before)
             }
             Event::Scalar(text, style, anchor, tag) => {

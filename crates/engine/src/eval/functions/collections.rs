@@ -87,8 +87,8 @@ fn any_is(list: &Val, decider: bool) -> Outcome {
 }
 
 fn chunklist(a: &[Val]) -> Outcome {
-    let (items, size) =
-        (a[0].items()?, usize::try_from(a[1].integer()?).or_else(|_| fail("The size is negative."))?);
+    let items = types::convert(&a[0], &Type::List(Box::new(Type::Any)))?.items()?;
+    let size = usize::try_from(a[1].integer()?).or_else(|_| fail("The size is negative."))?;
     let chunks = items.chunks(if size == 0 { usize::MAX } else { size });
     Ok(Val::sequence(Order::List, chunks.map(|chunk| Val::sequence(Order::List, chunk.to_vec()))))
 }

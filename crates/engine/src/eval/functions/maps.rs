@@ -62,7 +62,8 @@ fn matchkeys(a: &[Val]) -> Outcome {
     let values = types::convert(&a[0], &Type::List(Box::new(Type::Any)))?.items()?;
     let (keys, wanted) = (a[1].items()?, a[2].items()?);
     let common = types::common(&keys.iter().chain(&wanted).collect::<Vec<_>>())?;
-    let converted = |all: &[Val]| all.iter().map(|one| types::convert(one, &common)).collect::<Outcome<Vec<_>>>();
+    let converted =
+        |all: &[Val]| all.iter().map(|one| types::convert(one, &common)).collect::<Outcome<Vec<_>>>();
     let (keys, wanted) = (converted(&keys)?, converted(&wanted)?);
     if values.len() != keys.len() {
         return fail("The lists differ in length.");

@@ -15,10 +15,10 @@ mod yaml;
 use std::sync::Arc;
 
 use super::fault::{Outcome, Stop, unless};
-use super::{pending, types};
 use super::scope::Scope;
 use super::trail::{End, Trail};
 use super::val::{Data, Order, Val};
+use super::{pending, types};
 use crate::config::Tool;
 use crate::config::syntax::Node;
 use crate::vocabulary::{Gap, code, prose};

@@ -87,7 +87,8 @@ fn plain(text: &str) -> Option<Value> {
 /// In RFC 3339, without the fraction of a second. A time after a `T` has a zone, and one after a space has none.
 fn timestamp(text: &str) -> Option<String> {
     let fields = |text: &str, separator: char| -> Option<[u16; 3]> {
-        let field = |field: &str| field.parse().ok().filter(|_| field.bytes().all(|byte| byte.is_ascii_digit()));
+        let field =
+            |field: &str| field.parse().ok().filter(|_| field.bytes().all(|byte| byte.is_ascii_digit()));
         text.split(separator).map(field).collect::<Option<Vec<u16>>>()?.try_into().ok()
     };
     let (date, clock, zone) = match text.split_once(['T', 't']) {
@@ -100,7 +101,8 @@ fn timestamp(text: &str) -> Option<String> {
     let [year, month, day] = fields(date, '-').filter(|_| date.find('-') == Some("YYYY".len()))?;
     let [hour, minute, second] = fields(clock.split('.').next()?, ':')?;
     let local = format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}");
-    let is_zone = zone == "Z" || (zone.len() == "+00:00".len() && fields(&format!("{}:0", &zone[1..]), ':').is_some());
+    let is_zone =
+        zone == "Z" || (zone.len() == "+00:00".len() && fields(&format!("{}:0", &zone[1..]), ':').is_some());
     let zone = if zone.ends_with("00:00") { "Z" } else { zone };
     (is_zone && time::is_time(&format!("{local}Z"))).then(|| local + zone)
 }

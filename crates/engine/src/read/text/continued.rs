@@ -47,6 +47,10 @@ pub(super) fn joined(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
             && let (Some(last), Some(next)) = (all.last_mut(), lines.get(at))
             && goes_on(&last.text, &next.text)
         {
+            // The second half of an arrow, at the start of a line, has been taken for a mark of quotation.
+            if is_in_arrow(&last.text) && !next.text.starts_with('>') {
+                last.text.to_mut().push_str("> ");
+            }
             last.text.to_mut().push_str(&next.text);
             at += 1;
         }
@@ -71,6 +75,10 @@ fn gap(lines: &[Line]) -> Option<usize> {
 fn is_wrapping(line: &str) -> bool {
     let line = line.trim();
     matches!(line, "" | "<br>" | "</details>" | "Show Output") || line.starts_with("<details")
+}
+
+fn is_in_arrow(last: &str) -> bool {
+    last.ends_with(" -") && last.contains('=') && last.matches('"').count().is_multiple_of(2)
 }
 
 /// A copy may have lost the empty line that a split between two lines leaves.

@@ -34,10 +34,7 @@ impl Layout {
             return Some("The text prints the two alike, and does not show how their layout differs".into());
         }
         let documents = diff::compare_documents(old, new);
-        let is_encoded = |text: &str| text.len() >= SHORTEST_BASE64;
-        let decoded = (is_encoded(old) && is_encoded(new))
-            .then(|| embedded::base64_text(old).zip(embedded::base64_text(new)))
-            .flatten();
+        let decoded = decoded(old, new);
         let is_short = |text: &&str| text.len() <= LONG_STRING && !text.trim_end().contains('\n');
         if documents.is_none()
             && decoded.is_none()
@@ -124,6 +121,16 @@ impl Layout {
                 }
             }
         }
+    }
+}
+
+/// The two texts, where both are in base64, or one is and the other is a script or a document.
+fn decoded(old: &str, new: &str) -> Option<(String, String)> {
+    let decode = |text: &str| embedded::base64_text(text).filter(|_| text.len() >= SHORTEST_BASE64);
+    let plain = |text: &str| needed::has_parts(text).then(|| text.to_owned());
+    match (decode(old), decode(new)) {
+        (None, None) => None,
+        (before, after) => before.or_else(|| plain(old)).zip(after.or_else(|| plain(new))),
     }
 }
 
