@@ -179,3 +179,12 @@ fn a_provider_may_add_the_block_that_a_config_leaves_out() {
     assert_eq!(value_of(&analysis, "example_cluster.a.auth[0].certificate"), "(not evaluated)");
     assert_eq!(analysis.overview().unwrap().warnings, []);
 }
+
+#[test]
+fn an_empty_tuple_beside_what_is_not_evaluated_may_be_a_set() {
+    let config = r#"
+        variable "names" {}
+        resource "terraform_data" "a" { for_each = false ? toset(var.names) : [] }
+    "#;
+    assert_eq!(files(&[("main.tf", config)]).overview().unwrap().warnings, []);
+}

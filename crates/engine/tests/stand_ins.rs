@@ -97,10 +97,7 @@ fn hiding_leaves_our_own_words_alone() {
         let analysis = open(&case(file));
         let (plain, hidden) =
             (opened(&hiding(&analysis, &[])), opened(&hiding(&analysis, &["app", "change", "known"])));
-        let shown = hidden
-            .replace("module.<hidden-1>.", "module.app.")
-            .replace("aws_launch_template.<hidden-1>", "aws_launch_template.app")
-            .replace("modules/<hidden-1>/", "modules/app/");
+        let shown = hidden.replace(".<hidden-1>", ".app").replace("modules/<hidden-1>/", "modules/app/");
         let lines = |text: &str| {
             Vec::from_iter(
                 text.lines()

@@ -144,7 +144,14 @@ impl Scope<'_> {
         let chosen = branches[usize::from(!condition.flag()?)].clone().map_err(Stop::Fault)?;
         self.run.spend(sound.iter().map(|branch| branch.size()).sum::<usize>() / 8)?;
         let unified = types::common(&sound).and_then(|common| types::convert(&chosen, &common));
-        Ok(unified.unwrap_or(chosen).chosen_by(&condition).marked(marks))
+        let mut result = unified.unwrap_or(chosen);
+        // The other branch may be a list or a set, whose type a tuple would take.
+        if let Data::Sequence(Order::Tuple, elements) = &result.data
+            && sound.iter().any(|branch| matches!(branch.data, Data::Unevaluated(_)))
+        {
+            result = result.with(Data::Sequence(Order::Unsure, Arc::clone(elements)));
+        }
+        Ok(result.chosen_by(&condition).marked(marks))
     }
 
     /// Runs `body` for each element, and gives the marks of the collection.

@@ -92,7 +92,7 @@ fn change(diff: &Diff) -> String {
     } else if before.as_str().is_some()
         && before.as_str().map(show::visible) == after.as_str().map(show::visible)
     {
-        "changes only in its sensitive part".into()
+        "changes only in a part that is withheld".into()
     } else {
         "changes".into()
     }

@@ -113,6 +113,8 @@ pub(crate) struct Instance {
     pub previous_address: Option<Address>,
     pub importing: bool,
     pub tainted: bool,
+    /// Whether the state records `create_before_destroy` for it.
+    pub was_created_first: bool,
     pub replace_paths: Vec<Path>,
     /// The state before the refresh. `None` when no drift is recorded.
     pub stored: Option<Lazy>,
@@ -155,6 +157,7 @@ impl Instance {
             previous_address: None,
             importing: false,
             tainted: false,
+            was_created_first: false,
             replace_paths: Vec::new(),
             stored: None,
             refreshed: None,

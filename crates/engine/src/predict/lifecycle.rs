@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::removals::{self, Removal};
 use super::shortfalls::Shortfalls;
 use super::validation::unmodelled_lifecycle;
 use crate::config::graph::{Graph, Part};
 use crate::eval::Evaluator;
-use crate::plan::{Instance, Order};
+use crate::plan::{Address, Instance, Order};
 use crate::vocabulary::{Action, code, prose};
 
 pub(super) fn apply(
@@ -42,6 +43,24 @@ pub(super) fn apply(
             instance.action = Action::Unknown;
         }
     }
+}
+
+/// An object that had `create_before_destroy` goes last, and what it depended on must outlast it. Where that one now
+/// goes first, Terraform's order of work can have a cycle. Whether it has depends on edges that we do not model.
+pub(super) fn may_form_cycle(instances: &[Instance], removals: &[Removal]) -> Vec<Address> {
+    let goes_first = |instance: &&Instance| match instance.action {
+        Action::Replace => instance.order == Order::DestroyFirst,
+        Action::Delete => removals::names(removals, &instance.address),
+        _ => false,
+    };
+    let first: HashSet<String> =
+        instances.iter().filter(goes_first).map(|instance| instance.address.config()).collect();
+    let is_caught = |instance: &&Instance| {
+        instance.was_created_first
+            && (instance.action == Action::Delete || instance.deposed.is_some())
+            && instance.dependencies.iter().flatten().any(|dependency| first.contains(dependency))
+    };
+    instances.iter().filter(is_caught).map(|instance| instance.address.clone()).collect()
 }
 
 /// `create_before_destroy` holds too for all that such a resource depends on.

@@ -138,6 +138,7 @@ pub(crate) fn predict(state: &Arc<Plan>, redactor: Arc<Redactor>) -> Plan {
         .extend(stated.filter(|instance| instance.acts() || instance.refreshed.is_some()).chain(outputs));
     plan.instances.arrange_by_key(|instance| (instance.address.sort_key(), instance.deposed.clone()));
     lifecycle::apply(&evaluator, &predictor.graph, &mut plan.instances, shortfalls);
+    shortfalls.cycles = lifecycle::may_form_cycle(&plan.instances, &removals);
     let undecided = plan.instances.iter().filter(|instance| instance.action == Action::Unknown);
     shortfalls.undecided = undecided.map(|instance| instance.address.clone()).collect();
     plan.shortfalls.extend(shortfalls.sentences(&config, &redactor));

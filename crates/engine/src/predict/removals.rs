@@ -43,6 +43,11 @@ fn action_of(block: &Block, tool: Option<Tool>) -> Option<Action> {
     }
 }
 
+pub(super) fn names(removals: &[Removal], address: &Address) -> bool {
+    let steps = segments(address.as_str());
+    removals.iter().any(|removal| removal.from.selects(&steps))
+}
+
 /// For an object that the configuration no longer has. Fails with the reason why that cannot be told.
 pub(super) fn action(removals: &[Removal], address: &Address) -> Result<Action, Prose> {
     let steps = segments(address.as_str());

@@ -20,6 +20,8 @@ pub(super) struct Shortfalls {
     pub undecided: Vec<Address>,
     /// The instances whose change may invoke an `action`.
     pub invoking: Vec<Address>,
+    /// The instances whose destruction may not fit any order of work.
+    pub cycles: Vec<Address>,
     unevaluated: BTreeMap<Gap, Vec<(Address, Path)>>,
     errors: Vec<(Place, Prose)>,
     /// By what is written there, marked up.
@@ -85,6 +87,13 @@ impl Shortfalls {
         if !self.undecided.is_empty() {
             let actions = count(self.undecided.len(), "action");
             all.push(prose!("{actions} could not be predicted: {}.", named(&self.undecided)));
+        }
+        if !self.cycles.is_empty() {
+            all.push(prose!(
+                "{tool} may stop at a cycle. {} had {}, and what it depended on is now destroyed without that.",
+                named(&self.cycles),
+                code("create_before_destroy")
+            ));
         }
         if !self.invoking.is_empty() {
             let (trigger, names) = (code("action_trigger"), named(&self.invoking));

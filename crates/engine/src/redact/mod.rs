@@ -46,6 +46,7 @@ use mask::Mask;
 use names::Naming;
 use placeholders::Placeholders;
 pub(crate) use placeholders::is_same_digest;
+pub(crate) use random::has_uuid_version;
 use walk::Place;
 
 use crate::config::Literal;

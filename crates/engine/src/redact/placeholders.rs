@@ -1,7 +1,7 @@
 //! What stands in a hole for a text that only looks random. It is made up, but rules can compare it:
 //!
 //! - two placeholders are equal, or equal but for case, exactly when their texts are;
-//! - that of a UUID is a UUID;
+//! - that of a UUID is a UUID, which has a version only if that one has;
 //! - that of text in base64 is the base64 of that text, with its own holes;
 //! - [`is_same_digest`] tells one digest in hex and in base64.
 
@@ -30,7 +30,10 @@ impl Placeholders {
             (0..LETTERS).map(|bit| if spelling >> bit & 1 == 1 { 'F' } else { 'f' }).collect();
         let lead = match digest_in_hex(token) {
             Some(digest) => format!("d{}-", self.numbers(digest.clone(), &digest).0),
-            None if random::is_uuid(token) => format!("{class:08}-0000-4000-8000-"),
+            None if random::is_uuid(token) => {
+                let has_version = random::has_uuid_version(&token.to_ascii_lowercase());
+                format!("{class:08}-0000-{}000-8000-", if has_version { 4 } else { 0 })
+            }
             None => String::new(),
         };
         let tail = if random::is_uuid(token) && spelling >> LETTERS == 0 {

@@ -69,6 +69,12 @@ pub(super) fn is_uuid(text: &str) -> bool {
     text.len() == UUID.len() && text.bytes().zip(UUID).all(fits)
 }
 
+/// Whether a UUID has a version and a variant, as the ids of APIs do. So does one result of `uuid()` in sixteen.
+pub(crate) fn has_uuid_version(uuid: &str) -> bool {
+    matches!(uuid.as_bytes()[14], b'1' | b'3' | b'4' | b'5')
+        && matches!(uuid.as_bytes()[19], b'8' | b'9' | b'a' | b'b')
+}
+
 pub(super) fn has_both_cases(bytes: &[u8]) -> bool {
     bytes.iter().any(u8::is_ascii_uppercase) && bytes.iter().any(u8::is_ascii_lowercase)
 }

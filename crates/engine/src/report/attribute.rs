@@ -78,7 +78,8 @@ impl Cell {
 
     fn new(value: &Value) -> Self {
         let is_description =
-            matches!(value.kind, Kind::Absent | Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_));
+            matches!(value.kind, Kind::Absent | Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_))
+                || value.as_str().is_some_and(show::is_hidden);
         Self { pieces: vec![Piece::plain(show::line(value, LONGEST_CELL))], is_description }
     }
 

@@ -30,6 +30,18 @@ struct Workspace<'a> {
 
 /// A case whose config before cannot be applied is left out. `folder` is emptied.
 pub fn record<'a>(tool: Tool, cases: &'a [Case], folder: &'a Path) -> Vec<(&'a Case, Recording)> {
+    record_together(tool, cases, folder).unwrap_or_else(|| {
+        let (first, second) = cases.split_at(cases.len() / 2);
+        [first, second].into_iter().flat_map(|half| record(tool, half, folder)).collect()
+    })
+}
+
+/// `None` when an error does not say which of several cases it is about.
+fn record_together<'a>(
+    tool: Tool,
+    cases: &'a [Case],
+    folder: &'a Path,
+) -> Option<Vec<(&'a Case, Recording)>> {
     if folder.exists() {
         fs::remove_dir_all(folder).unwrap();
     }
@@ -38,10 +50,10 @@ pub fn record<'a>(tool: Tool, cases: &'a [Case], folder: &'a Path) -> Vec<(&'a C
     let cases = cases.iter().enumerate().map(|(at, case)| (format!("case{at:04}"), case)).collect();
     let mut workspace = Workspace { tool, folder, cases };
     workspace.run(&["init"]).unwrap();
-    workspace.run_on("before", &["apply", "-auto-approve"]);
+    workspace.run_on("before", &["apply", "-auto-approve"])?;
     let applied = workspace.cases.clone();
     let state: Value = serde_json::from_slice(&fs::read(folder.join("terraform.tfstate")).unwrap()).unwrap();
-    let mut refusals = workspace.run_on("after", &["plan", "-refresh=false", "-out=tfplan"]);
+    let mut refusals = workspace.run_on("after", &["plan", "-refresh=false", "-out=tfplan"])?;
     let plan: Value = serde_json::from_str(&workspace.run(&["show", "-json", "tfplan"]).unwrap()).unwrap();
     let recording = |(call, case): (String, &'a Case)| {
         let refusal = refusals.remove(&call);
@@ -56,7 +68,7 @@ pub fn record<'a>(tool: Tool, cases: &'a [Case], folder: &'a Path) -> Vec<(&'a C
         });
         (case, Recording { refusal, actions: actions.collect(), state })
     };
-    applied.into_iter().map(recording).collect()
+    Some(applied.into_iter().map(recording).collect())
 }
 
 /// The entries whose `key` is in one case's module, as they would be if it were alone.
@@ -83,7 +95,7 @@ impl Workspace<'_> {
     }
 
     /// Takes out the cases that the errors name until the command works, and gives the error of each.
-    fn run_on(&mut self, side: &str, arguments: &[&str]) -> BTreeMap<String, String> {
+    fn run_on(&mut self, side: &str, arguments: &[&str]) -> Option<BTreeMap<String, String>> {
         for (call, case) in &self.cases {
             _ = fs::remove_dir_all(self.folder.join(call));
             for (path, text) in case.files(side, call) {
@@ -94,17 +106,20 @@ impl Workspace<'_> {
         }
         let mut refusals = BTreeMap::new();
         while let Err(errors) = self.run(&["get"]).and_then(|_| self.run(arguments)) {
-            let known = refusals.len();
+            let (known, is_alone) = (refusals.len(), self.cases.len() == 1);
             for error in errors.split("Error: ").skip(1) {
                 let error = error.split("Warning: ").next().unwrap();
-                for (call, _) in self.cases.extract_if(.., |call, _| error.contains(call)) {
+                for (call, _) in self.cases.extract_if(.., |call, _| is_alone || error.contains(call)) {
                     fs::remove_file(self.folder.join(format!("{call}.tf"))).unwrap();
                     let summary = error.lines().next().unwrap().replace(&call, "case");
                     refusals.insert(call, summary);
                 }
             }
-            assert!(refusals.len() > known, "{} failed, and names no case:\n{errors}", self.tool.program());
+            if refusals.len() == known {
+                assert!(self.cases.len() > 1, "{} fails with no case at all:\n{errors}", self.tool.program());
+                return None;
+            }
         }
-        refusals
+        Some(refusals)
     }
 }

@@ -91,9 +91,12 @@ impl<'a> Links<'a> {
         }
         // An equal value speaks for one route over the others. With none, several routes are only candidates.
         let is_route = |source: &Source| source.basis == Basis::Route;
-        let mut routes = unconfirmed.iter().filter(|source| is_route(source)).map(|source| &source.via);
-        let has_rival_routes =
-            !trace.is_evaluated && routes.next().is_some_and(|first| routes.any(|via| via != first));
+        let block = |source: &Source| self.scene.instance(source.id).address.config();
+        let mut routes = unconfirmed.iter().filter(|source| is_route(source));
+        let has_rival_routes = !trace.is_evaluated
+            && routes.next().is_some_and(|first| {
+                routes.any(|other| other.via != first.via && block(other) != block(first))
+            });
         if !sources.is_empty() {
             unconfirmed.retain(|source| source.certainty == Certainty::Proven);
         } else if has_rival_routes {

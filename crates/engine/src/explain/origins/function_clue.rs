@@ -7,6 +7,7 @@
 //! /subscriptions/1f2e3d4c-…/resourceGroups   an id, whatever it holds
 //! ```
 
+use crate::redact::has_uuid_version;
 use crate::value::{Path, Step, Value};
 
 #[derive(Clone)]
@@ -30,7 +31,7 @@ pub(super) fn find(old: &Value, path: &Path) -> Option<Clue> {
             return Some(clue("timestamp()", true));
         }
         let uuid = stretch(text, UUID).filter(|_| !text.contains(['/', ':']))?;
-        Some(clue("uuid()", !has_version(uuid) && !is_named_as_id(path)))
+        Some(clue("uuid()", !has_uuid_version(uuid) && !is_named_as_id(path)))
     };
     let in_elements = || old.elements().iter().find_map(|element| find(element, path));
     (old.as_str().and_then(own))
@@ -68,12 +69,6 @@ fn is_date(time: &str) -> bool {
         && ("01"..="31").contains(&field(6))
         && field(8) < "24"
         && field(10) < "60"
-}
-
-/// One result of `uuid()` in sixteen looks like this by chance.
-fn has_version(uuid: &str) -> bool {
-    matches!(uuid.as_bytes()[14], b'1' | b'3' | b'4' | b'5')
-        && matches!(uuid.as_bytes()[19], b'8' | b'9' | b'a' | b'b')
 }
 
 fn is_named_as_id(path: &Path) -> bool {

@@ -15,6 +15,8 @@ use crate::vocabulary::{Cause, Certainty, Prose, code, prose};
 
 /// Each changed attribute asks, so the search is bounded.
 const MAX_SEARCHED: usize = 100;
+/// One edit seldom adds so many arguments beside one that replaces the object.
+const SEVERAL: usize = 3;
 
 pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
     let (instance, before) = (attribute.subject.instance, attribute.before());
@@ -69,12 +71,11 @@ pub(super) fn find(attribute: &Attribute) -> Option<Finding> {
 fn proof(attribute: &Attribute) -> Option<Prose> {
     let subject = attribute.subject;
     let is_unexpected = attribute.role == Role::Forces && attribute.setting == Setting::Unrecorded;
+    let is_missing = |delta: &Delta| {
+        delta.path.steps().len() == 1 && delta.diff.before.is_null() && !delta.diff.after.is_unknown()
+    };
     let is_essential = |delta: &Delta| {
-        let is_missing =
-            delta.path.steps().len() == 1 && delta.diff.before.is_null() && !delta.diff.after.is_unknown();
-        is_missing
-            && (subject.setter(&delta.path) == Some(Setter::Required)
-                || subject.replace_paths().contains(&delta.path))
+        subject.setter(&delta.path) == Some(Setter::Required) || subject.replace_paths().contains(&delta.path)
     };
     if attribute.history.is_return() {
         Some(prose!("It was applied, and the state still holds nothing there."))
@@ -85,9 +86,16 @@ fn proof(attribute: &Attribute) -> Option<Prose> {
             "APIs rarely return a secret, so an import leaves it empty. If you have just added it, this is that edit instead."
         ))
     } else if is_unexpected {
-        let mut missing =
-            subject.deltas().iter().take(MAX_SEARCHED).filter(|delta| delta.path != *attribute.path);
-        let other = missing.find(|delta| is_essential(delta))?;
+        let others = subject.deltas().iter().take(MAX_SEARCHED).filter(|delta| delta.path != *attribute.path);
+        let missing: Vec<&Delta> = others.filter(|delta| is_missing(delta)).collect();
+        let Some(other) = missing.iter().find(|delta| is_essential(delta)) else {
+            return (missing.len() >= SEVERAL).then(|| {
+                prose!(
+                    "The state also lacks {} other arguments, as after an import. If you have just added them all, this is that edit instead.",
+                    missing.len()
+                )
+            });
+        };
         Some(prose!(
             "The state also lacks {}, which an object gets when it is created, as after an import. If you have just added both, this is that edit instead.",
             code(&other.path)

@@ -60,8 +60,9 @@ impl Joiner<'_> {
     fn add_change(&mut self, mut resource: Resource) {
         let address = address(&mut resource, None);
         let mut change = resource.change.unwrap_or_default();
-        // Where a resource stays as it is, Terraform says so.
-        if change.actions.as_ref().is_none_or(Vec::is_empty) {
+        // Terraform always names an action. Where other writers name none, only equal values mean a no-op.
+        let [before, after] = [change.before, change.after].map(|side| side.map(|raw| raw.get()));
+        if change.actions.as_ref().is_none_or(Vec::is_empty) && (before.is_none() || before != after) {
             change.actions = Some(vec![Word("unknown".into())]);
         }
         let mut instance = self.instance(Address::parse(address.clone()), &change);

@@ -71,6 +71,7 @@ fn instance(source: &Arc<String>, resource: &str, raw: &RawValue) -> Instance {
     Instance {
         deposed: get("deposed").as_str().filter(|key| !key.is_empty()).map(str::to_owned),
         tainted: get("status").as_str() == Some("tainted"),
+        was_created_first: get("create_before_destroy").kind == Kind::Bool(true),
         dependencies: Some(
             get("dependencies").elements().iter().filter_map(Value::as_str).map(str::to_owned).collect(),
         ),
