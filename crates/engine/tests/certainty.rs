@@ -1,4 +1,5 @@
 //! Findings claim no more than the input shows. Each rule has a look-alike that it must not match.
+#![allow(clippy::unwrap_used)]
 
 mod support;
 

@@ -221,7 +221,7 @@ fn stretches(word: &str, group: &[Range<usize>]) -> Vec<Range<usize>> {
 fn password(word: &str) -> Option<Range<usize>> {
     let is_name = |name: &str| name.len() > 1 && !has_both_cases(name.as_bytes()) && reads_as_words(name);
     let start = word.split_once('=').filter(|(name, _)| is_name(name)).map_or(0, |(name, _)| name.len() + 1);
-    let bytes = word[start..].as_bytes();
+    let bytes = &word.as_bytes()[start..];
     let is_rare = |byte: &u8| b"!#$%&*()[]{}<>?@^=:;|".contains(byte);
     if !(SHORTEST..=LONGEST_PASSWORD).contains(&bytes.len())
         || !bytes[..bytes.len() - 2].iter().any(is_rare)
