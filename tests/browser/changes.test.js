@@ -9,7 +9,7 @@ pageTest("a dropped plan shows each reason, and the chain to its root", async (p
   await shows(row(page, "module.app.aws_security_group.this"), "vpc_id is unknown until aws_vpc.this is replaced");
   await row(page, "module.app.aws_security_group.this").click();
   await shows(page.locator(".verdict"), "vpc_id waits for module.network.aws_vpc.this.id");
-  await shows(page.locator(".replacement"), "vpc_id is merely unknown");
+  await shows(page.locator(".replacement"), "vpc_id is not known until apply");
   await page.locator(".chain a").first().click();
   await shows(page.locator(".title"), "module.network.aws_vpc.this");
   await page.goBack();
