@@ -8,7 +8,6 @@ use gloo::events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent, Worker};
-use whyplan_engine::report::Row;
 use whyplan_web::{Message, Request, Response, pack, unpack};
 
 /// Trunk writes this beside the page.
@@ -20,7 +19,6 @@ pub type Callback = Box<dyn FnOnce(Response)>;
 pub enum News {
     Started,
     HasRead(f32),
-    FirstRows(Vec<Row>),
     FailedToStart,
     Died,
 }
@@ -55,7 +53,6 @@ impl Bridge {
                         tell(News::Started);
                     }
                     Some(Message::HasRead(part)) => tell(News::HasRead(part)),
-                    Some(Message::FirstRows(rows)) => tell(News::FirstRows(rows)),
                     Some(Message::Answer(response)) => {
                         let callback = queue.borrow_mut().waiting.pop_front();
                         if let Some(callback) = callback {

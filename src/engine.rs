@@ -8,7 +8,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Blob;
 use whyplan_engine::Preview;
-use whyplan_engine::report::Row;
 use whyplan_web::{Loaded, Opened, Request, Response};
 
 use crate::bridge::{Bridge, Callback, News};
@@ -17,7 +16,7 @@ use crate::state::{Batch, Page};
 /// After so many milliseconds without an answer, the page shows that it waits.
 const PATIENCE: u32 = 400;
 /// A longer link would hold up the page while it is unpacked.
-const LONGEST_PREVIEW: usize = 50_000;
+const MAX_PREVIEW_LENGTH: usize = 50_000;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Stage {
@@ -32,8 +31,6 @@ pub enum Stage {
 pub struct Engine {
     pub stage: RwSignal<Stage>,
     pub is_slow: RwSignal<bool>,
-    /// Of a large plan, until it is explained.
-    pub first_rows: RwSignal<Vec<Row>>,
     bridge: StoredValue<Option<Bridge>, LocalStorage>,
     /// With the input that it was opened from.
     preview: StoredValue<Option<(Preview, String, Blob)>, LocalStorage>,
@@ -45,7 +42,6 @@ impl Engine {
         Self {
             stage: RwSignal::default(),
             is_slow: RwSignal::default(),
-            first_rows: RwSignal::default(),
             bridge: StoredValue::new_local(None),
             preview: StoredValue::new_local(None),
             clock: StoredValue::new_local(None),
@@ -57,7 +53,7 @@ impl Engine {
         let is_first = self.bridge.with_value(Option::is_none) && self.preview.with_value(Option::is_none);
         if let (Some(payload), [(name, blob)]) = (&batch.payload, &batch.files[..])
             && is_first
-            && payload.len() <= LONGEST_PREVIEW
+            && payload.len() <= MAX_PREVIEW_LENGTH
         {
             let preview = Preview::open(name, &format!("#{payload}"));
             self.preview.set_value(preview.map(|preview| (preview, name.clone(), blob.clone())));
@@ -108,7 +104,6 @@ impl Engine {
             News::HasRead(part) => {
                 self.stage.set(if part < 1.0 { Stage::Reading(part) } else { Stage::Working })
             }
-            News::FirstRows(rows) => self.first_rows.set(rows),
             // The failing bridge is dropped from a task of its own, not from inside its listener.
             News::FailedToStart => spawn_local(async move { page.give_up() }),
             News::Died => spawn_local(async move { page.recover() }),
@@ -131,6 +126,5 @@ impl Engine {
     fn rest(self) {
         self.clock.set_value(None);
         self.is_slow.set(false);
-        self.first_rows.set(Vec::new());
     }
 }

@@ -14,7 +14,7 @@ pub use site::fetch;
 use wasm_bindgen::{JsCast, JsValue};
 use whyplan_engine::lab::{Run, Scenario};
 use whyplan_engine::report::{
-    Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Row, Survey, UnreadLine,
+    Evaluation, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Survey, UnreadLine,
 };
 use whyplan_engine::{Refusal, Shared, Sharing};
 
@@ -24,8 +24,6 @@ pub enum Message {
     Ready,
     /// What part of the blobs of the request at hand, from 0 to 1.
     HasRead(f32),
-    /// Of a large plan, while the rest is explained.
-    FirstRows(Vec<Row>),
     Answer(Response),
     /// The last, after a panic.
     Crashed,

@@ -1,6 +1,5 @@
 //! The whyplan page. It holds no Terraform logic: the engine, in a worker, sends what to show.
 
-mod bench;
 mod bridge;
 mod catalogs;
 mod download;
@@ -8,6 +7,7 @@ mod engine;
 mod folder;
 mod intake;
 mod keys;
+mod lab;
 mod problem;
 mod questions;
 mod route;

@@ -6,12 +6,12 @@ use whyplan_engine::report::Detail;
 #[derive(Serialize, Deserialize)]
 pub struct Opened {
     pub detail: Detail,
-    /// Whether one of its lists had more than [`Self::MOST`] entries.
+    /// Whether one of its lists had more than [`Self::MAX_COUNT`] entries.
     pub is_cut: bool,
 }
 
 impl Opened {
-    pub const MOST: usize = 500;
+    pub const MAX_COUNT: usize = 500;
 
     pub fn new(mut detail: Detail) -> Box<Self> {
         let cuts = [
@@ -30,7 +30,7 @@ impl Opened {
 }
 
 fn cut<T>(list: &mut Vec<T>) -> bool {
-    let is_long = list.len() > Opened::MOST;
-    list.truncate(Opened::MOST);
+    let is_long = list.len() > Opened::MAX_COUNT;
+    list.truncate(Opened::MAX_COUNT);
     is_long
 }

@@ -14,7 +14,7 @@ pub struct Problem {
 
 /// One for each input, or one for all that a folder holds besides what was wanted.
 pub fn of_failures(failed: Vec<(String, Failure)>, is_found: bool, is_all: bool) -> Vec<Problem> {
-    const MOST_NAMED: usize = 8;
+    const MAX_NAMED: usize = 8;
     let why = |failure: &Failure| match failure {
         Failure::Refused(refusal) => refusal.problem.clone(),
         Failure::NoRoom => {
@@ -22,9 +22,9 @@ pub fn of_failures(failed: Vec<(String, Failure)>, is_found: bool, is_all: bool)
         }
         _ => "The browser could not read it. It may be too large, or have just changed.".into(),
     };
-    if !failed.is_empty() && (is_found || failed.len() > MOST_NAMED) {
-        let lines = failed.iter().take(MOST_NAMED).map(|(name, failure)| format!("{name}: {}", why(failure)));
-        let more = (failed.len() > MOST_NAMED).then(|| format!("And {} more.", failed.len() - MOST_NAMED));
+    if !failed.is_empty() && (is_found || failed.len() > MAX_NAMED) {
+        let lines = failed.iter().take(MAX_NAMED).map(|(name, failure)| format!("{name}: {}", why(failure)));
+        let more = (failed.len() > MAX_NAMED).then(|| format!("And {} more.", failed.len() - MAX_NAMED));
         let title = match (is_all, failed.len()) {
             (true, _) => "None of these files is a plan, a state, a config or a schema".into(),
             (_, 1) => "1 file was passed over".into(),

@@ -7,9 +7,9 @@ use web_sys::Blob;
 use whyplan_engine::report::{Action, InputKind, Usage};
 use whyplan_web::{Failure, Loaded, Request, Response};
 
-use crate::bench::Bench;
 use crate::catalogs::Progress;
 use crate::engine::Engine;
+use crate::lab::LabState;
 use crate::problem::{self, Problem};
 use crate::route::{self, Route, Screen};
 
@@ -52,7 +52,7 @@ pub struct Page {
     pub first_row: RwSignal<Option<usize>>,
     /// The texts to hide in whatever is shared of this plan.
     pub hidden: RwSignal<Vec<String>>,
-    pub bench: Bench,
+    pub lab: LabState,
     pub engine: Engine,
     /// By their files.
     pub catalogs: RwSignal<BTreeMap<String, Progress>>,
@@ -72,7 +72,7 @@ impl Page {
             filter: RwSignal::default(),
             first_row: RwSignal::default(),
             hidden: RwSignal::default(),
-            bench: Bench::default(),
+            lab: LabState::default(),
             catalogs: RwSignal::default(),
             link: StoredValue::default(),
             engine: Engine::new(),
@@ -127,7 +127,7 @@ impl Page {
                     match outcome {
                         Ok(id) => kept.push((id, name, blob)),
                         Err(Failure::PartOfConfig) => kept.push((usize::MAX, name, blob)),
-                        Err(Failure::Lab(scenario)) => self.bench.open(self, scenario, batch.payload.clone()),
+                        Err(Failure::Lab(scenario)) => self.lab.open(self, scenario, batch.payload.clone()),
                         Err(failure) => failed.push((name, failure)),
                     }
                 }

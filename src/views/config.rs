@@ -41,7 +41,7 @@ fn problems(overview: &Overview) -> AnyView {
         _ if overview.warnings.is_empty() => "The config".into(),
         _ => format!("{} about the config", parts::counted(overview.warnings.len(), "warning")),
     };
-    let wish = is_wanted.then(|| {
+    let hint = is_wanted.then(|| {
         view! {
             <p class="evidence aside">
                 "With it, each change is followed through locals, variables and modules to its line. Drop its folder anywhere, or "
@@ -57,7 +57,7 @@ fn problems(overview: &Overview) -> AnyView {
     view! {
         {overview.is_excerpt.then(|| pane::excerpt(overview))}
         <div class="title"><h2>{headline}</h2>{(!overview.warnings.is_empty()).then(|| share::button(share::Scope::Plan(Tab::Changes, None)))}</div>
-        {wish}
+        {hint}
         {(!overview.is_excerpt).then(|| parts::shortfalls(overview))}
         {notices.collect_view()}
         {overview.faults.iter().map(fault).collect_view()}

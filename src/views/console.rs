@@ -37,21 +37,21 @@ pub fn view(survey: RwSignal<Option<Survey>>) -> AnyView {
             />
             {modules}
         </div>
-        <div class="answer" aria-live="polite">{move || answer.get().map(|answer| evaluation(answer, move |cure| typed.set(cure)))}</div>
+        <div class="answer" aria-live="polite">{move || answer.get().map(|answer| evaluation(answer, move |correction| typed.set(correction)))}</div>
     }
     .into_any()
 }
 
 /// `adopt` is given the spelling that works, when the user asks to try it.
 pub fn evaluation(answer: Evaluation, adopt: impl Fn(String) + 'static) -> AnyView {
-    let cure = answer.cure.map(|cure| {
-        let text = cure.clone();
-        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| adopt(cure.clone())>"Try it"</button></p> }
+    let correction = answer.correction.map(|correction| {
+        let text = correction.clone();
+        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| adopt(correction.clone())>"Try it"</button></p> }
     });
     view! {
         <p>{answer.value.is_none().then(|| parts::chip("replace", "! fails"))} " " {parts::prose(&answer.note)}</p>
         {answer.value.or(answer.caret).map(|text| view! { <pre class="result" tabindex="0">{text}</pre> })}
-        {cure}
+        {correction}
         {steps(&answer.steps)}
         {lines::view(&answer.lines)}
     }

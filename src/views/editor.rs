@@ -11,7 +11,7 @@ use crate::{intake, route};
 
 /// How long typing has to pause, in milliseconds.
 const PAUSE: u32 = 250;
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 
 pub fn view() -> AnyView {
     let page = Page::get();
@@ -61,7 +61,7 @@ pub fn view() -> AnyView {
     Effect::new(move || {
         page.loaded.track();
         let mut query = Query::default();
-        query.lines = Some(0..MOST_LINES);
+        query.lines = Some(0..MAX_LINES);
         page.list(query, move |answer| _ = listing.try_set(answer));
     });
     let option = move |name: String| view! { <option value=name.clone() selected={name == chosen.get_untracked()}>{name.clone()}</option> };
@@ -102,7 +102,7 @@ fn rows(listing: &Listing) -> AnyView {
             </li>
         })
     };
-    let rest = (listing.total > MOST_LINES)
+    let rest = (listing.total > MAX_LINES)
         .then(|| view! { <p class="evidence">"The Changes tab has the rest."</p> });
     view! { <ul class="hops">{listing.lines.iter().filter_map(row).collect_view()}</ul>{rest} }.into_any()
 }

@@ -3,7 +3,7 @@
 use leptos::ev::Event;
 use leptos::prelude::*;
 use web_sys::{Element, FileList, HtmlInputElement};
-use whyplan_engine::report::{Input, InputKind, Usage, Wish};
+use whyplan_engine::report::{Input, InputHint, InputKind, Usage};
 
 use super::parts;
 use crate::catalogs::{self, Progress};
@@ -11,7 +11,7 @@ use crate::intake;
 use crate::state::Page;
 
 /// More inputs than this are folded away, as a folder may bring dozens.
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 #[component]
 pub fn Inputs() -> impl IntoView {
@@ -21,17 +21,17 @@ pub fn Inputs() -> impl IntoView {
         let (config, others): (Vec<Input>, Vec<Input>) =
             page.loaded.get().inputs.into_iter().partition(|input| input.kind == InputKind::Config);
         let has_other_plan = others.iter().filter(|input| input.kind.is_plan()).count() > 1;
-        let strip = |inputs: Vec<Input>, most: usize, noun: &str| {
+        let strip = |inputs: Vec<Input>, limit: usize, noun: &str| {
             let (number, ids) = (inputs.len(), inputs.iter().map(|input| input.id).collect::<Vec<_>>());
             let chips = inputs.into_iter().map(|loaded| input(page, loaded, has_other_plan)).collect_view();
             let clear = view! { <button class="button" on:click=move |_| page.remove(ids.clone())>"Remove them all"</button> };
-            if number > most {
+            if number > limit {
                 menu("input", parts::counted(number, noun), (clear, chips))
             } else {
                 chips.into_any()
             }
         };
-        (strip(others, MOST_SHOWN, "input"), strip(config, 1, "config file"))
+        (strip(others, MAX_SHOWN, "input"), strip(config, 1, "config file"))
     };
     let reading = move || {
         let coming = page.catalogs.get().into_iter().find(|(_, progress)| *progress == Progress::Coming);
@@ -50,9 +50,9 @@ pub fn Inputs() -> impl IntoView {
         }
         Some(overview) => {
             let best =
-                overview.wishes.first().map_or("+ another file".into(), |wish| format!("+ {}", wish.text));
+                overview.hints.first().map_or("+ another file".into(), |hint| format!("+ {}", hint.text));
             let choices = view! {
-                {overview.wishes.iter().map(wish).collect_view()}
+                {overview.hints.iter().map(hint).collect_view()}
                 <label class="wish" for="picker"><strong>"Any file"</strong><span>"Or drop or paste it anywhere. A new plan takes this one's place."</span></label>
                 <label class="wish" for="folder-picker"><strong>"A folder"</strong><span>"Its config, plans, states and schemas"</span></label>
             };
@@ -94,16 +94,16 @@ fn menu(class: &'static str, label: String, body: impl IntoView + 'static) -> An
     view! { <details class="menu" name="inputs"><summary class=class>{label}</summary><div>{body.into_any()}</div></details> }.into_any()
 }
 
-fn wish(wish: &Wish) -> AnyView {
-    let mut letters = wish.text.chars();
+fn hint(hint: &InputHint) -> AnyView {
+    let mut letters = hint.text.chars();
     let title: String =
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
-    let how = wish.how.clone();
+    let how = hint.how.clone();
     let how =
         if how.starts_with("terraform ") { view! { <code>{how}</code> }.into_any() } else { how.into_any() };
     let picker = match () {
-        _ if wish.is_previous => "previous-picker",
-        _ if wish.is_folder => "folder-picker",
+        _ if hint.is_previous => "previous-picker",
+        _ if hint.is_folder => "folder-picker",
         _ => "picker",
     };
     view! { <label class="wish" for=picker><strong>{title}</strong><span>{how}</span></label> }.into_any()

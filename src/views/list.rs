@@ -17,7 +17,7 @@ const LINE_HEIGHT: usize = 50;
 /// Lines are fetched in stretches of this many, with one to spare on each side.
 const STRETCH: usize = 16;
 /// Deeper rows are not indented further.
-const DEEPEST: usize = 5;
+const MAX_NESTING: usize = 5;
 
 #[component]
 pub fn List() -> impl IntoView {
@@ -175,7 +175,7 @@ fn row(page: Page, tab: Tab, row: &Row) -> AnyView {
             data-output=hook(tab == Tab::Changes && row.is_output)
             data-object=hook(tab == Tab::State)
             data-drift=hook(tab == Tab::Drift)
-            style=("--depth", row.depth.min(DEEPEST).to_string())
+            style=("--depth", row.depth.min(MAX_NESTING).to_string())
         >
             {parts::row(row)}
         </a>

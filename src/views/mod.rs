@@ -10,7 +10,6 @@ mod drift;
 mod editor;
 mod filters;
 mod findings;
-mod first_rows;
 mod fixes;
 mod graph;
 mod header;
@@ -43,7 +42,6 @@ use crate::{catalogs, intake};
 enum Main {
     Start,
     Opening,
-    FirstRows,
     Workspace(Screen),
     Schema,
     Lab,
@@ -57,7 +55,6 @@ impl Main {
                 view! { <main class="empty"><p role="status">"Opening what was shared…"</p></main> }
                     .into_any()
             }
-            Self::FirstRows => first_rows::view(&page.engine.first_rows.read_untracked()),
             Self::Workspace(screen) => workspace(page, screen),
             Self::Schema => view! { <schema::Schema /> }.into_any(),
             Self::Lab => view! { <lab::Lab /> }.into_any(),
@@ -81,12 +78,10 @@ pub fn App() -> impl IntoView {
     let is_opening = Memo::new(move |_| {
         page.reading.with(|names| !names.is_empty()) && route::payload() != route::kept_payload()
     });
-    let has_first_rows = Memo::new(move |_| page.engine.first_rows.with(|rows| !rows.is_empty()));
     let main = Memo::new(move |_| match page.route.get().screen {
         Screen::Schema => Main::Schema,
         Screen::Lab if !is_opening.get() => Main::Lab,
         screen if has_plan.get() => Main::Workspace(screen),
-        _ if has_first_rows.get() => Main::FirstRows,
         // Whoever follows a link has no use for the start screen, unless the link does not open.
         _ if is_opening.get() => Main::Opening,
         _ => Main::Start,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 /// The fewest entries that one click adds.
-const SHORTEST_STEP: usize = 40;
+const MIN_STEP_LENGTH: usize = 40;
 
 /// The `first` so many of `items`, and a button for more that goes after their container.
 pub fn list<T: Send + Sync + 'static>(
@@ -24,7 +24,7 @@ fn by_place(
     if total <= first {
         return ((0..total).map(&*view).collect_view().into_any(), None);
     }
-    let (shown, step) = (RwSignal::new(first), first.max(SHORTEST_STEP));
+    let (shown, step) = (RwSignal::new(first), first.max(MIN_STEP_LENGTH));
     let label = move || match total - shown.get() {
         rest if rest > step => format!("Show {step} more of {rest}"),
         rest => format!("Show {rest} more"),

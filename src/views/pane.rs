@@ -4,7 +4,6 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::{Element, HtmlElement};
 use whyplan_engine::report::{Action, Detail, Overview, Tab};
-
 use whyplan_web::Opened;
 
 use super::share::{self, Scope};
@@ -75,7 +74,7 @@ fn whole(page: Page, tab: Tab, Opened { detail, is_cut }: &Opened) -> AnyView {
     let note = is_cut.then(|| {
         let text = format!(
             "This is very large, so each list here ends after {} entries. The command line has all.",
-            Opened::MOST
+            Opened::MAX_COUNT
         );
         view! { <p class="excerpt">{text}</p> }
     });
@@ -92,7 +91,7 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
     let (row, address) = (detail.row.id, &detail.row.address);
     let is_managed = !detail.row.is_output && !address.starts_with("data.") && !address.contains(".data.");
     let open = move |scenario| match scenario {
-        Some(scenario) => page.bench.open(page, scenario, None),
+        Some(scenario) => page.lab.open(page, scenario, None),
         None => page
             .report("The lab cannot start from this".into(), "It needs a managed resource with its values."),
     };

@@ -9,7 +9,7 @@ use crate::state::Page;
 use crate::{catalogs, route};
 
 /// Some types have thousands. The filter finds the rest.
-const MOST_ENTRIES: usize = 400;
+const MAX_ENTRIES: usize = 400;
 
 #[component]
 pub fn Schema() -> impl IntoView {
@@ -90,11 +90,12 @@ fn sheet(sheet: Sheet) -> AnyView {
         let wanted: Vec<&SheetEntry> = sheet.entries.iter().filter(is_wanted).collect();
         let rest = match wanted.len() {
             0 => Some("No attribute matches.".to_owned()),
-            number => (number > MOST_ENTRIES)
-                .then(|| format!("{} more. Filter to find them.", number - MOST_ENTRIES)),
+            number => {
+                (number > MAX_ENTRIES).then(|| format!("{} more. Filter to find them.", number - MAX_ENTRIES))
+            }
         };
         (
-            wanted.into_iter().take(MOST_ENTRIES).map(entry).collect_view(),
+            wanted.into_iter().take(MAX_ENTRIES).map(entry).collect_view(),
             rest.map(|rest| view! { <li class="evidence">{rest}</li> }),
         )
     };

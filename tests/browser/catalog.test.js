@@ -14,7 +14,7 @@ pageTest("plan JSON alone gets ForceNew and set members from the one catalog tha
   await shows(page.locator('[data-path="ami"]'), "replaces");
 });
 
-pageTest("the first rows do not wait for the catalog, and the selection survives it", async (page) => {
+pageTest("the rows do not wait for the catalog, and the selection survives it", async (page) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
   await page.route("**/catalogs/*", (route) => held.then(() => route.continue()));

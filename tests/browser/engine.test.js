@@ -20,11 +20,12 @@ pageTest("a link shows without the engine, which comes when it is needed", async
   });
 });
 
-pageTest("a large plan shows a few reasons first, and then all", async (page) => {
-  await page.evaluate(() => new MutationObserver(() => (window.first ??= document.querySelector(".first-rows .reason")?.textContent)).observe(document.body, { childList: true, subtree: true }));
+pageTest("a large plan is explained once, with its catalog", async (page) => {
+  const fetched = page.context().waitForEvent("request", (request) => request.url().includes("catalogs/aws"));
   await choose(page, file("large.json", scaled(8).json));
+  await fetched;
   await shows(page.locator(".headline"), /changes from \d+ causes/);
-  assert.match(await page.evaluate(() => window.first), /\w+ \w+/);
+  await shows(page.locator(".replacement"), "is ForceNew");
 });
 
 pageTest("long work shows, and cancelling it keeps what was loaded", async (page) => {

@@ -15,7 +15,7 @@ pub fn run(analysis: &Analysis, eval: &Eval) -> Result<String, String> {
         .map(|step| format!("\n  {}  →  {}", step.expression, step.value.as_deref().unwrap_or("fails")));
     let mut about: String = [answer.note.to_string()].into_iter().chain(steps).collect();
     about.extend(answer.caret.map(|caret| format!("\n\n{caret}")));
-    about.extend(answer.cure.map(|cure| format!("\nThis works: {cure}")));
+    about.extend(answer.correction.map(|correction| format!("\nThis works: {correction}")));
     let value = answer.value.ok_or_else(|| about.clone())?;
     anstream::eprintln!("{about}");
     Ok(value + "\n")

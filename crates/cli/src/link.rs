@@ -96,10 +96,10 @@ fn rows(analysis: &Analysis, tab: Tab) -> Vec<Row> {
 
 /// A shell eats the quotes of an instance key, and a module's name is easily left off.
 fn missing(analysis: &Analysis, address: &str) -> String {
-    const MOST_NAMED: usize = 10;
+    const MAX_NAMED: usize = 10;
     let mut rows = rows(analysis, Tab::Changes);
     rows.sort_by_key(|row| !row.address.replace('"', "").contains(&address.replace('"', "")));
-    let named: String = rows.iter().take(MOST_NAMED).map(|row| format!("\n  {}", row.address)).collect();
+    let named: String = rows.iter().take(MAX_NAMED).map(|row| format!("\n  {}", row.address)).collect();
     let lead = if named.is_empty() { "" } else { " The changes include:" };
     format!("Nothing is at {}.{lead}{named}", address.replace(char::is_control, "?"))
 }

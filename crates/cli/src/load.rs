@@ -9,7 +9,7 @@ use whyplan_engine::Analysis;
 use crate::files::{self, Listed, Origin};
 
 /// Past this many, the files of a folder that were passed over are only counted.
-pub const MOST_NAMED: usize = 10;
+pub const MAX_NAMED: usize = 10;
 const CHUNK: u64 = 16 << 20;
 
 pub fn load(paths: &[PathBuf], previous: Option<&Path>) -> Result<Analysis, String> {
@@ -80,12 +80,12 @@ fn add(analysis: &mut Analysis, batch: usize, file: &Listed) -> Result<usize, St
 
 /// A folder holds much that is not for us, so a refusal there only earns a line.
 fn pass_over(refused: &[(&Listed, String)]) {
-    for (_, problem) in refused.iter().take(MOST_NAMED) {
+    for (_, problem) in refused.iter().take(MAX_NAMED) {
         let first_sentence = problem.split_inclusive(". ").next().unwrap_or_default().trim_end();
         anstream::eprintln!("whyplan: passed over {first_sentence}");
     }
-    if refused.len() > MOST_NAMED {
-        anstream::eprintln!("whyplan: passed over {} more", refused.len() - MOST_NAMED);
+    if refused.len() > MAX_NAMED {
+        anstream::eprintln!("whyplan: passed over {} more", refused.len() - MAX_NAMED);
     }
 }
 

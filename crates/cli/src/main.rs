@@ -13,11 +13,10 @@ mod schema;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use arguments::{Arguments, Command, Inputs, Output};
 use clap::Parser;
 use whyplan_engine::report::{Input, InputKind, Usage};
 use whyplan_engine::{Analysis, Format};
-
-use arguments::{Arguments, Command, Inputs, Output};
 
 const NOTHING: &str =
     "There is no plan, state or config to explain. This saves a plan:\n\nterraform plan -out=tfplan";
@@ -86,11 +85,11 @@ fn open(inputs: &Inputs) -> Result<Analysis, String> {
         _ => true,
     };
     let unused: Vec<_> = inputs.iter().filter(is_unused).collect();
-    for input in unused.iter().take(load::MOST_NAMED) {
+    for input in unused.iter().take(load::MAX_NAMED) {
         anstream::eprintln!("whyplan: {} ({}): {}", input.name, input.kind.label(), input.usage.label());
     }
-    if unused.len() > load::MOST_NAMED {
-        anstream::eprintln!("whyplan: {} more are not used", unused.len() - load::MOST_NAMED);
+    if unused.len() > load::MAX_NAMED {
+        anstream::eprintln!("whyplan: {} more are not used", unused.len() - load::MAX_NAMED);
     }
     Ok(analysis)
 }

@@ -6,7 +6,7 @@ use whyplan_engine::{Analysis, Format};
 use crate::arguments::{Schema, SchemaOutput};
 use crate::{catalogs, load};
 
-const MOST_SUGGESTED: usize = 12;
+const MAX_SUGGESTED: usize = 12;
 
 pub fn run(schema: &Schema) -> Result<String, String> {
     let mut analysis = load::load(&schema.catalog, None)?;
@@ -33,7 +33,7 @@ pub fn run(schema: &Schema) -> Result<String, String> {
             "No catalog has a type like {name}. For another provider, measure it with whyplan-probe and give --catalog."
         ));
     }
-    let nearest = &lookup.matches[..lookup.matches.len().min(MOST_SUGGESTED)];
+    let nearest = &lookup.matches[..lookup.matches.len().min(MAX_SUGGESTED)];
     Err(format!(
         "No type is called {name}. {} are like it, such as:\n\n{}",
         lookup.match_count,

@@ -1,4 +1,4 @@
-//! Times each input and shape at one size and at ten times that: from the bytes to the first rows and the first detail.
+//! Times each input and shape at one size and at ten times that: from the bytes to the list and the first detail.
 //!
 //! An argument picks the shapes whose names hold it.
 #![allow(clippy::unwrap_used)]

@@ -1,19 +1,20 @@
 //! The facade that the page and the CLI share.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use crate::config::{self, paths};
-use crate::gather::{self, Given, Loaded, Look, Refused};
+use whyplan_model::config::{self, paths};
+use whyplan_model::schema::{self, Catalog, Schemas};
+use whyplan_model::value::show;
+
+use crate::gather::{self, Appearance, Given, Loaded, Refused};
 use crate::lab::{self, Scenario};
 use crate::read::{self, Content, Refusal};
 use crate::render::{self, Format};
 use crate::report::{
     self, Audience, Detail, Draft, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup,
-    Overview, Public, Query, Report, Row, Source, Survey, UnreadLine, Usage,
+    Overview, Public, Query, Report, Source, Survey, UnreadLine, Usage,
 };
-use crate::schema::{self, Catalog, Schemas};
 use crate::share::{self, Shared, Sharing};
-use crate::value::show;
 
 /// The inputs that have been added, and their explanation.
 ///
@@ -27,8 +28,6 @@ pub struct Analysis {
     next_id: usize,
     /// Worked out when it is first asked for.
     outcome: OnceLock<(Vec<Usage>, Shown)>,
-    /// What [`Self::first_rows`] has done towards it.
-    begun: Mutex<Option<(Vec<Usage>, Option<Draft>)>>,
 }
 
 enum Shown {
@@ -85,18 +84,19 @@ impl Analysis {
 
     /// Notes a file of a batch that the host could not open, or turned down by its size.
     pub fn add_unreadable(&mut self, batch: usize, name: &str) {
-        self.refuse(batch, name, false, Look::Damaged);
+        self.refuse(batch, name, false, Appearance::Damaged);
     }
 
     /// Notes a subfolder of a batch that the host could not list. It may hold anything.
     pub fn add_unreadable_folder(&mut self, batch: usize, name: &str) {
-        self.refuse(batch, name, false, Look::Terraform);
+        self.refuse(batch, name, false, Appearance::Terraform);
     }
 
     fn load(&mut self, batch: usize, name: &str, bytes: Vec<u8>, is_found: bool) -> Result<usize, Refusal> {
         self.keep(name, &bytes);
-        let look = Look::of(name, &bytes);
-        let content = read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, is_found, look))?;
+        let appearance = Appearance::of(name, &bytes);
+        let content =
+            read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, is_found, appearance))?;
         let (id, name) = (self.next_id, show::visible(name));
         self.given.refused.retain(|file| file.name != name);
         self.given.inputs.push(Loaded { id, batch, name, is_found, content });
@@ -105,8 +105,8 @@ impl Analysis {
         Ok(id)
     }
 
-    fn refuse(&mut self, batch: usize, name: &str, is_found: bool, look: Look) {
-        self.given.refused.push(Refused { batch, name: show::visible(name), is_found, look });
+    fn refuse(&mut self, batch: usize, name: &str, is_found: bool, appearance: Appearance) {
+        self.given.refused.push(Refused { batch, name: show::visible(name), is_found, appearance });
         self.forget();
     }
 
@@ -133,10 +133,11 @@ impl Analysis {
     }
 
     fn keep(&mut self, name: &str, bytes: &[u8]) {
-        const LARGEST: usize = 1 << 20;
-        const MOST: usize = 2000;
-        let has_room = self.given.readable.len() < MOST || paths::normal(name).ends_with(paths::ENVIRONMENT);
-        if bytes.len() <= LARGEST && has_room && config::role_of(name).is_none() {
+        const MAX_SIZE: usize = 1 << 20;
+        const MAX_COUNT: usize = 2000;
+        let has_room =
+            self.given.readable.len() < MAX_COUNT || paths::normal(name).ends_with(paths::ENVIRONMENT);
+        if bytes.len() <= MAX_SIZE && has_room && config::role_of(name).is_none() {
             self.forget();
             Arc::make_mut(&mut self.given.readable).insert(paths::normal(name), bytes.into());
         }
@@ -219,18 +220,6 @@ impl Analysis {
         self.given.inputs.iter().zip(&self.outcome().0).map(input).collect()
     }
 
-    /// For a plan of many changes that is not explained yet, a few of its rows, in a fraction of the time. They
-    /// are as [`Self::list`] will give them, but for their depth and order. There may be none.
-    pub fn first_rows(&mut self) -> Vec<Row> {
-        if self.outcome.get().is_some() || gather::excerpt(&self.given.inputs).is_some() {
-            return Vec::new();
-        }
-        let begun = self.begin();
-        let rows = begun.1.as_ref().map(Draft::first_rows).unwrap_or_default();
-        self.begun = Mutex::new(Some(begun));
-        rows
-    }
-
     /// The plan at a glance, or `None` when there is no plan or state to explain.
     pub fn overview(&self) -> Option<Overview> {
         self.source().map(Source::overview)
@@ -272,7 +261,7 @@ impl Analysis {
     /// Evaluates an expression against what is loaded, in the root module or in one such as `module.a[0]`.
     /// Of several units, the first. `None` when nothing but an excerpt is loaded.
     pub fn evaluate(&self, expression: &str, module: &str) -> Option<Evaluation> {
-        Some(Evaluation::new(&self.report()?.units[0].explanation.scene, expression, module))
+        Some(Evaluation::new(&self.report()?.units[0].explanation.context, expression, module))
     }
 
     /// The lab scenario that was added last. It has no bearing on the other inputs.
@@ -288,9 +277,9 @@ impl Analysis {
         lab::from_row(unit, id)
     }
 
-    /// The first `most` lines of text that were not understood, those inside a change first.
-    pub fn unread(&self, most: usize) -> Vec<UnreadLine> {
-        self.report().map(|report| report.unread().take(most).collect()).unwrap_or_default()
+    /// The first `limit` lines of text that were not understood, those inside a change first.
+    pub fn unread(&self, limit: usize) -> Vec<UnreadLine> {
+        self.report().map(|report| report.unread().take(limit).collect()).unwrap_or_default()
     }
 
     /// The whole explanation as a document that anyone may read. It is empty when there is nothing to explain.
@@ -347,19 +336,12 @@ impl Analysis {
                 usages[at] = Usage::Used;
                 return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
             }
-            let (usages, draft) = self.begin();
-            (usages, draft.map_or(Shown::Nothing, |draft| Shown::Report(draft.finish())))
-        })
-    }
-
-    fn begin(&self) -> (Vec<Usage>, Option<Draft>) {
-        self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
             let (usages, gathered) = gather::gather(&self.given, self.schemas());
-            (usages, gathered.map(Draft::new))
+            (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Draft::new(gathered).finish())))
         })
     }
 
     fn forget(&mut self) {
-        (self.outcome, self.begun) = Default::default();
+        self.outcome.take();
     }
 }

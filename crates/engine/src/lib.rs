@@ -20,26 +20,14 @@
 #![warn(missing_docs)]
 
 mod analysis;
-mod arrange;
-mod config;
-mod diff;
-mod eval;
-mod explain;
 mod gather;
-mod identity;
 pub mod lab;
 mod link;
-mod plan;
-mod predict;
 mod preview;
 mod read;
-mod redact;
 mod render;
 pub mod report;
-mod schema;
 mod share;
-mod value;
-mod vocabulary;
 
 pub use analysis::Analysis;
 pub use preview::Preview;

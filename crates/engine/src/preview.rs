@@ -1,8 +1,9 @@
 //! Opens a share link with little code, so that a page can show it before it has fetched the rest of the engine.
 
+use whyplan_model::value::show;
+
 use crate::link::{self, Payload};
 use crate::report::{self, Detail, Excerpt, Input, InputKind, Listing, Overview, Query, Source, Usage};
-use crate::value::show;
 
 /// A link's excerpt. Each method answers as that of a new [`Analysis`](crate::Analysis) would, given only the link.
 pub struct Preview {

@@ -108,9 +108,13 @@ fn it_agrees_with_each_recorded_splat() {
             });
             assert_eq!(ours, is_ok.then(|| result["value"].clone()), "{id}");
             // Where a cure is offered, it works.
-            let cure = analysis.evaluate(expression, "").unwrap().cure;
+            let correction = analysis.evaluate(expression, "").unwrap().correction;
             assert!(
-                cure.is_none_or(|cure| analysis.evaluate(&cure, "").unwrap().value.is_some())
+                correction.is_none_or(|correction| analysis
+                    .evaluate(&correction, "")
+                    .unwrap()
+                    .value
+                    .is_some())
                     || id == "set-block-by-code",
                 "{id}"
             );
@@ -148,7 +152,7 @@ fn a_mistake_shows_its_steps_and_the_spelling_that_works() {
         ),
         ("element(toset([1]), 0)".into(), "element(tolist(toset([1])), 0)".into()),
     ] {
-        assert_eq!(analysis.evaluate(&wrong, "").unwrap().cure, Some(right));
+        assert_eq!(analysis.evaluate(&wrong, "").unwrap().correction, Some(right));
     }
     let steps = analysis.evaluate(&format!("{group}[*].status[1]"), "").unwrap().steps;
     let last: Vec<_> = steps

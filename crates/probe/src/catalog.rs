@@ -7,7 +7,6 @@ use std::ops::Not;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-
 use serde::Serialize;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};

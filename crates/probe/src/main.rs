@@ -19,9 +19,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
-
 use arguments::Arguments;
+use clap::Parser;
 use locate::Binary;
 
 fn main() -> ExitCode {

@@ -2,7 +2,7 @@
 
 use web_sys::Blob;
 use whyplan_engine::{Analysis, Refusal};
-use whyplan_web::{Failure, Message, fetch};
+use whyplan_web::{Failure, fetch};
 
 use crate::reader::Reader;
 
@@ -53,14 +53,9 @@ pub async fn supply(analysis: &mut Analysis, catalog: &Blob) -> Result<(), Failu
     analysis.supply_catalog(bytes).map_err(Failure::Refused)
 }
 
-/// Sends the first rows of a large plan. While they are read, it fetches the catalogs, each of which would have
-/// the plan explained anew. One that does not come in time is left to the page.
-pub async fn start_large(analysis: &mut Analysis) {
-    let rows = analysis.first_rows();
-    if rows.is_empty() {
-        return;
-    }
-    crate::send(&Message::FirstRows(rows));
+/// Supplies the catalogs that a large plan needs before it is explained, as each would have it explained anew. One
+/// that does not come in time is left to the page.
+pub async fn fetch_catalogs(analysis: &mut Analysis) {
     let deadline = web_sys::AbortSignal::timeout_with_u32(PATIENCE);
     for file in analysis.wanted_catalogs() {
         if let Some(catalog) = fetch(&format!("catalogs/{file}"), Some(&deadline)).await {

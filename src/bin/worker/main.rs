@@ -13,7 +13,9 @@ use whyplan_engine::Analysis;
 use whyplan_web::{Loaded, Message, Opened, Request, Response, pack, unpack};
 
 /// More lines than this would freeze the page while it lists them.
-const MOST_UNREAD: usize = 500;
+const MAX_UNREAD: usize = 500;
+/// In bytes. A smaller input is explained in less time than a catalog takes to come.
+const MIN_LARGE_INPUT: f64 = 10e6;
 
 #[cfg(target_family = "wasm")]
 #[global_allocator]
@@ -69,7 +71,7 @@ async fn answer(analysis: &mut Analysis, request: Request, blobs: &[Blob]) -> Re
         Request::Evaluate { expression, module } => {
             return Response::Evaluation(analysis.evaluate(&expression, &module));
         }
-        Request::Unread => return Response::Unread(analysis.unread(MOST_UNREAD)),
+        Request::Unread => return Response::Unread(analysis.unread(MAX_UNREAD)),
         Request::LookUp(text) => return Response::Lookup(analysis.look_up(&text)),
         Request::Supply => {
             for catalog in blobs {
@@ -85,8 +87,8 @@ async fn answer(analysis: &mut Analysis, request: Request, blobs: &[Blob]) -> Re
             if let Some(&last) = outcomes.iter().flatten().last().filter(|_| is_previous) {
                 analysis.set_previous(Some(last));
             }
-            if is_first {
-                intake::start_large(analysis).await;
+            if is_first && blobs.iter().map(Blob::size).sum::<f64>() >= MIN_LARGE_INPUT {
+                intake::fetch_catalogs(analysis).await;
             }
         }
     }

@@ -18,7 +18,7 @@ const PAUSE: u32 = 5;
 /// Dropping the result ends it early.
 pub fn start() -> Vec<Timeout> {
     let explain = || _ = black_box(example().list(&Query::default()));
-    let read = || (0..READS_IN_ROUND).for_each(|_| _ = black_box(example().first_rows()));
+    let read = || (0..READS_IN_ROUND).for_each(|_| _ = black_box(example()));
     (1..=ROUNDS).map(|round| Timeout::new(round * PAUSE, read)).chain([Timeout::new(0, explain)]).collect()
 }
 

@@ -4,16 +4,16 @@ use leptos::prelude::*;
 use whyplan_engine::lab::{Act, Habit, Variant};
 
 use super::fields::{self, words};
-use crate::bench::Bench;
+use crate::lab::LabState;
 
-pub fn view(bench: Bench, variant: &Variant) -> AnyView {
-    let rows = variant.habits.iter().enumerate().map(|(at, habit)| row(bench, at, habit));
+pub fn view(lab: LabState, variant: &Variant) -> AnyView {
+    let rows = variant.habits.iter().enumerate().map(|(at, habit)| row(lab, at, habit));
     let none = variant
         .habits
         .is_empty()
         .then(|| view! { <li class="evidence">"It returns just what it is sent."</li> });
     let add = move || {
-        bench.reshape(|variant| {
+        lab.reshape(|variant| {
             let mut habit = Habit::default();
             habit.path = variant.schema.first().map(|attribute| attribute.path.clone()).unwrap_or_default();
             variant.habits.push(habit);
@@ -22,10 +22,10 @@ pub fn view(bench: Bench, variant: &Variant) -> AnyView {
     view! { <ul class="card rows">{rows.collect_view()}{none}</ul>{fields::button("button", "+ habit", "Add a habit".into(), Box::new(add))} }.into_any()
 }
 
-fn row(bench: Bench, at: usize, first: &Habit) -> AnyView {
+fn row(lab: LabState, at: usize, first: &Habit) -> AnyView {
     let (number, act) = (at + 1, RwSignal::new(first.act));
     let edit =
-        move |change: &dyn Fn(&mut Habit)| bench.edit(|variant| _ = variant.habits.get_mut(at).map(change));
+        move |change: &dyn Fn(&mut Habit)| lab.edit(|variant| _ = variant.habits.get_mut(at).map(change));
     let choose = move |word| {
         act.set(word);
         edit(&|habit| habit.act = word);
@@ -42,7 +42,7 @@ fn row(bench: Bench, at: usize, first: &Habit) -> AnyView {
             "remove",
             "×",
             format!("Remove habit {number}"),
-            Box::new(move || bench.reshape(|variant| drop(variant.habits.remove(at)))),
+            Box::new(move || lab.reshape(|variant| drop(variant.habits.remove(at)))),
         ),
     ];
     let value = fields::text(

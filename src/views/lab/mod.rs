@@ -13,8 +13,8 @@ use whyplan_engine::report::Action;
 use super::parts;
 use super::share::{self, Scope};
 use super::start::{self, Example};
-use crate::bench::Bench;
 use crate::download;
+use crate::lab::LabState;
 use crate::state::Page;
 
 pub const GALLERY: [Example; 5] = [
@@ -32,10 +32,10 @@ pub const GALLERY: [Example; 5] = [
 #[component]
 pub fn Lab() -> impl IntoView {
     let page = Page::get();
-    let (bench, run) = (page.bench, RwSignal::new(Run::default()));
-    Effect::new(move || page.run_lab(bench.scenario.get(), move |answer| _ = run.try_set(answer)));
-    let outcome = Memo::new(move |_| run.with(|run| run.outcomes.get(bench.selected.get()).cloned()));
-    let has_variants = Memo::new(move |_| bench.scenario.with(|scenario| !scenario.variants.is_empty()));
+    let (lab, run) = (page.lab, RwSignal::new(Run::default()));
+    Effect::new(move || page.run_lab(lab.scenario.get(), move |answer| _ = run.try_set(answer)));
+    let outcome = Memo::new(move |_| run.with(|run| run.outcomes.get(lab.selected.get()).cloned()));
+    let has_variants = Memo::new(move |_| lab.scenario.with(|scenario| !scenario.variants.is_empty()));
     let body = move || {
         if !has_variants.get() {
             let about = "Change a resource's schema, its config or the habits of its API, and see whether the diff goes away. Start from one of these, or with “Open in lab” on any change.";
@@ -44,10 +44,10 @@ pub fn Lab() -> impl IntoView {
         }
         view! {
             {head(page, run)}
-            <div class="card variants">{move || run.with(|run| table(bench, run))}</div>
+            <div class="card variants">{move || run.with(|run| table(lab, run))}</div>
             {move || {
-                bench.rebuilt.track();
-                variant::view(bench, outcome)
+                lab.rebuilt.track();
+                variant::view(lab, outcome)
             }}
             {move || outcome.get().map(|outcome| rounds::view(&outcome))}
         }
@@ -57,13 +57,13 @@ pub fn Lab() -> impl IntoView {
 }
 
 fn head(page: Page, run: RwSignal<Run>) -> AnyView {
-    let bench = page.bench;
-    let save = move |_| _ = download::save("whyplan-scenario.json", &bench.scenario.get_untracked().save());
+    let lab = page.lab;
+    let save = move |_| _ = download::save("whyplan-scenario.json", &lab.scenario.get_untracked().save());
     let reopen = move || {
-        let old = bench.replaced.get()?;
+        let old = lab.replaced.get()?;
         let back = move |_| {
-            bench.open(page, old.clone(), None);
-            bench.edit_scenario(|_| ());
+            lab.open(page, old.clone(), None);
+            lab.edit_scenario(|_| ());
         };
         Some(view! { <button class="button" on:click=back>"Back to what you edited"</button> })
     };
@@ -77,16 +77,16 @@ fn head(page: Page, run: RwSignal<Run>) -> AnyView {
     .into_any()
 }
 
-fn table(bench: Bench, run: &Run) -> AnyView {
+fn table(lab: LabState, run: &Run) -> AnyView {
     let row = |(at, outcome): (usize, &Outcome)| {
         let plans = outcome.rounds.iter().map(|round| {
             let action = round.plan.row.action;
             parts::chip(action.code(), if action == Action::NoOp { "no change" } else { action.label() })
         });
-        let is_selected = move || bench.selected.get() == at;
+        let is_selected = move || lab.selected.get() == at;
         view! {
             <tr class:selected=is_selected data-variant=outcome.name.clone()>
-                <th scope="row"><button aria-pressed=move || is_selected().to_string() on:click=move |_| bench.select(at)>{outcome.name.clone()}</button></th>
+                <th scope="row"><button aria-pressed=move || is_selected().to_string() on:click=move |_| lab.select(at)>{outcome.name.clone()}</button></th>
                 <td>{verdict(outcome.verdict)}</td>
                 <td class="plans">{plans.collect_view()}</td>
             </tr>

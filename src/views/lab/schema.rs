@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use whyplan_engine::lab::{Attribute, Holds, Nesting, Rules, Variant};
 
 use super::fields::{self, words};
-use crate::bench::Bench;
+use crate::lab::LabState;
 
-pub fn view(bench: Bench, variant: &Variant) -> AnyView {
-    let rows = variant.schema.iter().enumerate().map(|(at, attribute)| row(bench, at, attribute));
+pub fn view(lab: LabState, variant: &Variant) -> AnyView {
+    let rows = variant.schema.iter().enumerate().map(|(at, attribute)| row(lab, at, attribute));
     let add = move || {
-        bench.reshape(|variant| {
+        lab.reshape(|variant| {
             let mut attribute = Attribute::default();
             (attribute.path, attribute.optional) = (format!("attribute_{}", variant.schema.len() + 1), true);
             variant.schema.push(attribute);
@@ -18,11 +18,10 @@ pub fn view(bench: Bench, variant: &Variant) -> AnyView {
     view! { <ul class="card rows">{rows.collect_view()}</ul>{fields::button("button", "+ attribute", "Add an attribute".into(), Box::new(add))} }.into_any()
 }
 
-fn row(bench: Bench, at: usize, first: &Attribute) -> AnyView {
+fn row(lab: LabState, at: usize, first: &Attribute) -> AnyView {
     let name = &first.path;
-    let edit = move |change: &dyn Fn(&mut Attribute)| {
-        bench.edit(|variant| _ = variant.schema.get_mut(at).map(change))
-    };
+    let edit =
+        move |change: &dyn Fn(&mut Attribute)| lab.edit(|variant| _ = variant.schema.get_mut(at).map(change));
     let flag = |label, first, of: fn(&mut Attribute) -> &mut bool| {
         fields::flag(label, name, first, Box::new(move |is_on| edit(&|attribute| *of(attribute) = is_on)))
     };
@@ -32,8 +31,8 @@ fn row(bench: Bench, at: usize, first: &Attribute) -> AnyView {
     // A control is there only while it has a bearing.
     let only = |has_bearing: fn(&Variant, &Attribute) -> bool, control: AnyView| {
         let is_shown = move || {
-            bench.scenario.with(|scenario| {
-                let variant = scenario.variants.get(bench.selected.get());
+            lab.scenario.with(|scenario| {
+                let variant = scenario.variants.get(lab.selected.get());
                 variant.is_some_and(|variant| {
                     variant.schema.get(at).is_some_and(|attribute| has_bearing(variant, attribute))
                 })
@@ -58,7 +57,7 @@ fn row(bench: Bench, at: usize, first: &Attribute) -> AnyView {
             "remove",
             "×",
             format!("Remove {name}"),
-            Box::new(move || bench.reshape(|variant| drop(variant.schema.remove(at)))),
+            Box::new(move || lab.reshape(|variant| drop(variant.schema.remove(at)))),
         ),
     ];
     let flags = [

@@ -5,25 +5,25 @@ use whyplan_engine::lab::{Outcome, Rules, Variant};
 
 use super::fields::{self, words};
 use super::{habits, schema};
-use crate::bench::Bench;
+use crate::lab::LabState;
 use crate::views::{console, parts};
 
-pub fn view(bench: Bench, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
-    let (at, scenario) = (bench.selected.get_untracked(), bench.scenario.get_untracked());
+pub fn view(lab: LabState, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
+    let (at, scenario) = (lab.selected.get_untracked(), lab.scenario.get_untracked());
     let first = scenario.variants.get(at)?;
     let setter =
-        |of: fn(&mut Variant) -> &mut String| Box::new(move |text| bench.edit(|variant| *of(variant) = text));
+        |of: fn(&mut Variant) -> &mut String| Box::new(move |text| lab.edit(|variant| *of(variant) = text));
     let copy = move || {
-        bench.edit_scenario(|scenario| {
+        lab.edit_scenario(|scenario| {
             let mut copy = scenario.variants[at].clone();
             (copy.name, copy.note) = (format!("{}, changed", copy.name), String::new());
             scenario.variants.insert(at + 1, copy);
         });
-        bench.select(at + 1);
+        lab.select(at + 1);
     };
     let remove = move || {
-        bench.edit_scenario(|scenario| drop(scenario.variants.remove(at)));
-        bench.select(at.saturating_sub(1));
+        lab.edit_scenario(|scenario| drop(scenario.variants.remove(at)));
+        lab.select(at.saturating_sub(1));
     };
     let head = [
         Some(fields::text(
@@ -32,8 +32,7 @@ pub fn view(bench: Bench, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
             &first.name,
             setter(|variant| &mut variant.name),
         )),
-        Some(words!(Rules, "Rules".into(), first.rules, move |word| bench
-            .edit(|variant| variant.rules = word))),
+        Some(words!(Rules, "Rules".into(), first.rules, move |word| lab.edit(|variant| variant.rules = word))),
         Some(fields::button(
             "button",
             "Copy as a new variant",
@@ -61,8 +60,8 @@ pub fn view(bench: Bench, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
         outcome.get().map(|outcome| (super::verdict(outcome.verdict), " ", parts::prose(&outcome.summary)))
     };
     let answer = move || {
-        Some(console::evaluation(outcome.get()?.evaluation?, move |cure| {
-            bench.reshape(|variant| variant.expression = cure)
+        Some(console::evaluation(outcome.get()?.evaluation?, move |correction| {
+            lab.reshape(|variant| variant.expression = correction)
         }))
     };
     let expression = view! {
@@ -78,10 +77,10 @@ pub fn view(bench: Bench, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
         <p class="verdict" role="status">{verdict}</p>
         {above}
         <div class="bench">
-            {parts::section("Schema", schema::view(bench, first))}
+            {parts::section("Schema", schema::view(lab, first))}
             <div>
                 {parts::section("Config", (fields::lines("Config", "", &first.config, setter(|variant| &mut variant.config)), events))}
-                {parts::section("The remote", habits::view(bench, first))}
+                {parts::section("The remote", habits::view(lab, first))}
             </div>
         </div>
         {below}

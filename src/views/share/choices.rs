@@ -10,7 +10,7 @@ use crate::state::Page;
 use crate::views::parts;
 
 /// A whole plan may have thousands.
-const MOST_LISTED: usize = 200;
+const MAX_LISTED: usize = 200;
 
 pub fn scope(sharing: RwSignal<Sharing>, row: usize) -> AnyView {
     let names = match sharing.get_untracked().tab {
@@ -89,7 +89,7 @@ fn unmatched(texts: &[String]) -> Option<AnyView> {
 fn key(stand_ins: &[(String, String)]) -> Option<AnyView> {
     let rows = stand_ins
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|(value, stand_in)| view! { <dt>{stand_in.clone()}</dt><dd class="value">{value.clone()}</dd> });
     let summary = format!("{} replaced. Only you see this list.", parts::counted(stand_ins.len(), "value"));
     (!stand_ins.is_empty())

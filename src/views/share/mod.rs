@@ -71,7 +71,7 @@ fn dialog(scope: Scope, open: Open) -> AnyView {
         };
         match scope {
             Scope::Plan(..) => page.share(asked, show),
-            Scope::Lab => page.share_lab(page.bench.scenario.get_untracked(), asked, show),
+            Scope::Lab => page.share_lab(page.lab.scenario.get_untracked(), asked, show),
         }
     });
     let select = move |_| {

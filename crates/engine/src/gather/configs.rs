@@ -3,12 +3,15 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use whyplan_base::{InputKind, Usage, code, prose};
+use whyplan_model::config::{
+    self, Configuration, Declarations, File, Folders, Readable, Role, Root, Tool, paths,
+};
+use whyplan_model::plan::{Address, Plan, segments};
+
 use super::projects::{Projects, place};
 use super::{Loaded, Unit, stale};
-use crate::config::{self, Configuration, Declarations, File, Folders, Readable, Role, Root, Tool, paths};
-use crate::plan::{Address, Plan, segments};
 use crate::read::Content;
-use crate::vocabulary::{InputKind, Usage, code, prose};
 
 /// All files of configurations that count.
 struct Sources<'a> {

@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::plan::{Instance, Mode, Plan};
-use crate::value::fit::fits;
-use crate::value::{Lazy, Value};
-use crate::vocabulary::{Action, InputKind};
+use whyplan_base::{Action, InputKind};
+use whyplan_model::plan::{Instance, Mode, Plan};
+use whyplan_model::value::fit::fits;
+use whyplan_model::value::{Lazy, Value};
 
 /// A plan, and the kind of input that holds it.
 pub(super) type Form<'a> = (&'a Plan, InputKind);

@@ -11,20 +11,18 @@ mod states;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use refused::{Look, Refused};
-
 use projects::Projects;
+pub(crate) use refused::{Appearance, Refused};
+use whyplan_base::{InputKind, StableSort, Usage};
+use whyplan_eval::predict::predict;
+use whyplan_eval::redact::Redactor;
+use whyplan_model::config::Readable;
+use whyplan_model::plan::{Instance, Plan};
+use whyplan_model::schema::{Catalog, Schemas, file_of};
+use whyplan_model::value::Lazy;
 
-use crate::arrange::Arrange;
-use crate::config::Readable;
 use crate::link::v1;
-use crate::plan::{Instance, Plan};
-use crate::predict::predict;
 use crate::read::{Content, State};
-use crate::redact::Redactor;
-use crate::schema::{Catalog, Schemas, file_of};
-use crate::value::Lazy;
-use crate::vocabulary::{InputKind, Usage};
 
 pub(crate) struct Loaded {
     pub id: usize,
@@ -137,7 +135,7 @@ pub(crate) fn gather(given: &Given, schemas: Schemas) -> (Vec<Usage>, Option<Gat
     ignored.iter().for_each(|at| usages[*at] = Usage::Ignored);
     let mut current: Vec<_> = states.iter().copied().filter(|(at, _)| !ignored.contains(at)).collect();
     // The last one says which lineage is meant, and one that the user named outranks those that were found.
-    current.arrange_by_key(|(at, _)| !inputs[*at].is_found);
+    current.stable_sort_by_key(|(at, _)| !inputs[*at].is_found);
     let newer = stale::check_states(&states, &current, inputs, &mut units);
     let has_state = states::join(&current, inputs, &projects, &mut units, &mut usages);
     newer.into_iter().for_each(|at| usages[at] = Usage::Used);

@@ -3,16 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use whyplan_base::{InputKind, Prose, Usage, prose};
+use whyplan_model::config::paths;
+use whyplan_model::plan::{Address, Plan};
+
 use super::forms::{Form, actions, are_of_one_plan};
 use super::projects::Projects;
 use super::{Loaded, Unit};
-use crate::config::paths;
-use crate::plan::{Address, Plan};
 use crate::read::Content;
-use crate::vocabulary::{InputKind, Prose, Usage, prose};
 
 /// Many units may plan the same actions. A plan is compared with so many of those.
-const MOST_COMPARED: usize = 8;
+const MAX_COMPARED: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
@@ -165,10 +166,9 @@ fn by_plan(candidates: Vec<Candidate>) -> Vec<Vec<Candidate>> {
     let (mut groups, mut by_actions) = (Vec::<Vec<Candidate>>::new(), HashMap::<_, Vec<usize>>::new());
     for candidate in candidates {
         let alike = by_actions.entry((candidate.plan.unit.as_deref(), actions(candidate.plan))).or_default();
-        let is_same = |at: &&usize| {
-            groups[**at].iter().take(MOST_COMPARED).all(|other| is_same_plan(&candidate, other))
-        };
-        match alike.iter().rev().take(MOST_COMPARED).find(is_same) {
+        let is_same =
+            |at: &&usize| groups[**at].iter().take(MAX_COMPARED).all(|other| is_same_plan(&candidate, other));
+        match alike.iter().rev().take(MAX_COMPARED).find(is_same) {
             Some(&at) => groups[at].push(candidate),
             None => {
                 alike.push(groups.len());

@@ -9,10 +9,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use whyplan_model::config::{Readable, Role, paths, role_of};
+use whyplan_model::value::show;
+
 use super::Loaded;
-use crate::config::{Readable, Role, paths, role_of};
 use crate::read::Content;
-use crate::value::show;
 
 const DEFAULT: &str = "default";
 const STATE: &str = "terraform.tfstate";

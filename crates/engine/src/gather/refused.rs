@@ -4,10 +4,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use whyplan_base::{Usage, code, listed, prose};
+use whyplan_model::config::{paths, role_of};
+
 use super::projects::{Projects, is_backup};
 use super::{Given, Loaded, Unit};
-use crate::config::{paths, role_of};
-use crate::vocabulary::{Usage, code, listed, prose};
 
 /// So many bytes of each end of a file tell what it was meant to be.
 const SAMPLE: usize = 2048;
@@ -20,12 +21,12 @@ pub(crate) struct Refused {
     pub name: String,
     /// Whether it was found in a folder, and not named by the user.
     pub is_found: bool,
-    pub look: Look,
+    pub appearance: Appearance,
 }
 
 /// What the contents of a file suggest, should it be refused.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum Appearance {
     /// It starts as a plan or a state does.
     Terraform,
     /// A command that failed leaves such a file.
@@ -35,7 +36,7 @@ pub(crate) enum Look {
     Other,
 }
 
-impl Look {
+impl Appearance {
     pub fn of(name: &str, bytes: &[u8]) -> Self {
         let ends = [&bytes[..bytes.len().min(SAMPLE)], &bytes[bytes.len().saturating_sub(SAMPLE)..]];
         // Without its zero bytes, UTF-16 reads well enough.
@@ -88,22 +89,22 @@ impl Refused {
             let theirs = parts(&plan.name);
             file == theirs.1 || (folder == theirs.0 && extension == theirs.2)
         };
-        match self.look {
+        match self.appearance {
             _ if role_of(&self.name).is_some() => true,
             _ if is_backup(&self.name) || paths::is_installed(&paths::normal(&self.name)) => false,
             // Terraform leaves an empty state behind when a backend takes over.
-            look if extension == "tfstate" => look != Look::Empty,
+            appearance if extension == "tfstate" => appearance != Appearance::Empty,
             // The user has said which plan of this project is meant.
             _ if self.is_found && projects.holds(&self.name) && plans.iter().any(|plan| !plan.is_found) => {
                 false
             }
             _ if extension == "tfplan" || file == "tfplan" => true,
-            Look::Terraform => true,
-            Look::Empty | Look::Damaged => {
+            Appearance::Terraform => true,
+            Appearance::Empty | Appearance::Damaged => {
                 (is_output(&self.name) && (is_named("plan") || is_named("tfplan")))
                     || plans.iter().any(is_like_plan)
             }
-            Look::Other => false,
+            Appearance::Other => false,
         }
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use whyplan_base::{Action, InputKind, Prose, code, listed, prose};
+use whyplan_model::config::{Configuration, Role, paths, role_of};
+use whyplan_model::plan::{Instance, Mode, Plan};
+use whyplan_model::value::fit::fits;
+
 use super::projects::place;
 use super::states::{Placed, by_key, is_same_object, load};
 use super::{Loaded, Unit};
-use crate::config::{Configuration, Role, paths, role_of};
-use crate::plan::{Instance, Mode, Plan};
-use crate::value::fit::fits;
-use crate::vocabulary::{Action, InputKind, Prose, code, listed, prose};
 
 const AGAIN: &str = "Plan again.";
 

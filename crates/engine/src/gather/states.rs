@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use whyplan_base::{Action, InputKind, StableSort, Usage, code, count, listed, prose};
+use whyplan_model::config::paths;
+use whyplan_model::plan::overlay::overlay;
+use whyplan_model::plan::{Instance, Mode, Plan};
+use whyplan_model::value::fit::fits;
+use whyplan_model::value::{ABSENT, Lazy, Value};
+
 use super::projects::{Projects, place};
 use super::{Loaded, Unit};
-use crate::arrange::Arrange;
-use crate::config::paths;
-use crate::plan::overlay::overlay;
-use crate::plan::{Instance, Mode, Plan};
 use crate::read::State;
-use crate::value::fit::fits;
-use crate::value::{ABSENT, Lazy, Value};
-use crate::vocabulary::{Action, InputKind, Usage, code, count, listed, prose};
 
 /// A state, with the place of its input.
 pub(super) type Placed<'a> = (usize, &'a State);
@@ -90,7 +90,7 @@ fn latest(mut states: Vec<Placed>) -> Option<(Option<Placed>, Placed)> {
         None => std::ptr::eq(*state, last) || belongs_to(&state.plan, &last.plan),
     });
     if states.iter().all(|(_, state)| state.serial.is_some()) {
-        states.arrange_by_key(|(_, state)| state.serial);
+        states.stable_sort_by_key(|(_, state)| state.serial);
     }
     let newer = states.pop()?;
     Some((states.pop(), newer))

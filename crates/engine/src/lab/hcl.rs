@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::config::{Configuration, File, Folders, Role, native};
-use crate::plan::Address;
-use crate::schema::Shape;
-use crate::value::{Kind, Value, show};
-use crate::vocabulary::{Prose, code, prose};
+use whyplan_base::{Prose, code, prose};
+use whyplan_model::config::{Configuration, File, Folders, Role, native};
+use whyplan_model::plan::Address;
+use whyplan_model::schema::Shape;
+use whyplan_model::value::{Kind, Value, show};
 
 /// `what` names the text in a message.
 pub(super) fn parse(what: &str, text: &str, role: Role) -> Result<File, Prose> {

@@ -17,5 +17,4 @@ mod withhold;
 pub use outcome::{Held, Outcome, Round, Run, Stages};
 pub use scenario::{Attribute, Habit, Scenario, Variant};
 pub(crate) use start::from_row;
-
-pub use crate::vocabulary::{Act, Holds, Nesting, Rules, Verdict};
+pub use whyplan_base::{Act, Holds, Nesting, Rules, Verdict};

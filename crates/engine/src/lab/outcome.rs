@@ -7,7 +7,6 @@ use crate::report::{Detail, Evaluation, Prose, Warning};
 
 /// A scenario, run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Run {
     /// The scenario's, fit to show.
     pub title: String,
@@ -19,7 +18,6 @@ pub struct Run {
 
 /// One variant, run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Outcome {
     /// The variant's, fit to show.
     pub name: String,
@@ -37,7 +35,6 @@ pub struct Outcome {
 
 /// A plan, its apply, and the refresh after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Round {
     /// What happened just before it.
     pub event: Option<Prose>,
@@ -49,7 +46,6 @@ pub struct Round {
 
 /// One attribute through one round. A collection has an entry for each element.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Stages {
     /// Its name.
     pub path: String,
@@ -63,7 +59,6 @@ pub struct Stages {
 
 /// A value, or an element of one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Held {
     /// On one line.
     pub text: String,

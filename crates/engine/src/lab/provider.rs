@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::{Attribute, Holds, Nesting, Rules, Variant, hcl};
-use crate::eval::Val;
-use crate::identity::hash::Function;
-use crate::predict::as_set;
-use crate::schema::{Behaviour, Catalog, Field, Origin, Schemas, Setter, Shape, Spelling, Toolkit, Type};
-use crate::value::{Kind, Path, Step, Value, show};
-use crate::vocabulary::{OnChange, Prose, code, prose};
+use whyplan_base::{OnChange, Prose, code, prose};
+use whyplan_eval::evaluate::Val;
+use whyplan_eval::identity::hash::Function;
+use whyplan_eval::predict::as_set;
+use whyplan_model::schema::{
+    Behaviour, Catalog, Field, Origin, Schemas, Setter, Shape, Spelling, Toolkit, Type,
+};
+use whyplan_model::value::{Kind, Path, Step, Value, show};
 
-const MOST_ATTRIBUTES: usize = 500;
-const DEEPEST: usize = 12;
+use super::{Attribute, Holds, Nesting, Rules, Variant, hcl};
+
+const MAX_ATTRIBUTES: usize = 500;
+const MAX_NESTING: usize = 12;
 
 pub(super) fn schemas(variant: &Variant, resource_type: &str) -> Result<Schemas, Prose> {
     check(&variant.schema)?;
@@ -32,8 +35,8 @@ pub(super) fn schemas(variant: &Variant, resource_type: &str) -> Result<Schemas,
 }
 
 fn check(schema: &[Attribute]) -> Result<(), Prose> {
-    if schema.len() > MOST_ATTRIBUTES {
-        return Err(prose!("The lab takes at most {MOST_ATTRIBUTES} attributes."));
+    if schema.len() > MAX_ATTRIBUTES {
+        return Err(prose!("The lab takes at most {MAX_ATTRIBUTES} attributes."));
     }
     schema.iter().enumerate().try_for_each(|(at, attribute)| {
         let (path, outer) = (code(&attribute.path), attribute.path.rsplit_once('.').map(|(outer, _)| outer));
@@ -41,7 +44,7 @@ fn check(schema: &[Attribute]) -> Result<(), Prose> {
             _ if !attribute.path.split('.').all(show::is_identifier) => {
                 prose!("An attribute of the schema needs a name such as {}.", code("disk.size"))
             }
-            _ if attribute.path.matches('.').count() > DEEPEST => prose!("{path} is nested too deep."),
+            _ if attribute.path.matches('.').count() > MAX_NESTING => prose!("{path} is nested too deep."),
             _ if schema[..at].iter().any(|other| other.path == attribute.path) => {
                 prose!("The schema has {path} twice.")
             }

@@ -1,22 +1,22 @@
 //! The made-up API. It stores what it is sent, as its habits have it.
 
+use whyplan_base::{Prose, StableSort, code, prose};
+use whyplan_eval::diff::alike;
+use whyplan_eval::identity::order;
+use whyplan_model::schema::Shape;
+use whyplan_model::value::{ABSENT, Kind, Path, Step, Value};
+
 use super::{Act, Habit, hcl};
-use crate::arrange::Arrange;
-use crate::diff::alike;
-use crate::identity::order;
-use crate::schema::Shape;
-use crate::value::{ABSENT, Kind, Path, Step, Value};
-use crate::vocabulary::{Prose, code, prose};
 
 /// Habits feed on each other, so a few of them could otherwise make a value of any size.
-const MOST_HABITS: usize = 32;
-const LONGEST_VALUE: usize = 2000;
-const MOST_LEAVES: usize = 10_000;
+const MAX_HABITS: usize = 32;
+const MAX_VALUE_LENGTH: usize = 2000;
+const MAX_LEAVES: usize = 10_000;
 
 pub(super) fn check(habits: &[Habit], shape: &Shape) -> Result<(), Prose> {
-    if habits.len() > MOST_HABITS || habits.iter().any(|habit| habit.value.len() > LONGEST_VALUE) {
+    if habits.len() > MAX_HABITS || habits.iter().any(|habit| habit.value.len() > MAX_VALUE_LENGTH) {
         return Err(prose!(
-            "The lab takes at most {MOST_HABITS} habits, each with a value of at most {LONGEST_VALUE} bytes."
+            "The lab takes at most {MAX_HABITS} habits, each with a value of at most {MAX_VALUE_LENGTH} bytes."
         ));
     }
     let mut paths = habits
@@ -57,7 +57,7 @@ pub(super) fn store<'a>(
             Act::Reports => Value::sequence(found(&object, habit.value.trim())),
             _ => value.clone(),
         });
-        (stored.leaves().len() <= MOST_LEAVES)
+        (stored.leaves().len() <= MAX_LEAVES)
             .then_some(stored)
             .ok_or_else(|| prose!("The remote's object grows too large for the lab."))
     })
@@ -97,11 +97,11 @@ pub(super) fn found(object: &Value, path: &str) -> Vec<Value> {
 fn sorted(value: &Value, member: &str) -> Value {
     if let Some(text) = value.as_str() {
         let mut items: Vec<&str> = text.split(',').collect();
-        items.arrange();
+        items.stable_sort();
         return Value::string(&items.join(","));
     }
     let mut elements = value.elements().to_vec();
-    elements.arrange_by_key(|element| {
+    elements.stable_sort_by_key(|element| {
         order::sort_key(if member.is_empty() { element } else { element.get(member) })
     });
     if value.is_sequence() { Value::sequence(elements) } else { value.clone() }
@@ -116,7 +116,7 @@ fn expanded(name: &str, pattern: &str) -> Option<String> {
         .fold(pattern.to_owned(), |text, (part, number)| text.replacen(&format!("{{{number}}}"), part, 1));
     let is_full = name.starts_with(start) && name.ends_with(end);
     Some(parts.replacen("{}", name, 1))
-        .filter(|full| !is_full && !name.is_empty() && full.len() <= LONGEST_VALUE)
+        .filter(|full| !is_full && !name.is_empty() && full.len() <= MAX_VALUE_LENGTH)
 }
 
 fn with_element(list: &Value, element: Value) -> Value {
@@ -147,7 +147,7 @@ pub(super) fn lost(asked: &Value, held: &Value, path: &Path) -> Option<Path> {
     }
     // One that sets little fits many, so it chooses last.
     let (mut wanted, mut unused) = (Vec::from_iter(asked.elements()), Vec::from_iter(held.elements()));
-    wanted.arrange_by_key(|element| element.children().filter(|member| member.is_null()).count());
+    wanted.stable_sort_by_key(|element| element.children().filter(|member| member.is_null()).count());
     let mut takes = |element: &Value| {
         unused
             .iter()

@@ -2,26 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Act, Outcome, Round, Rules, Run, Scenario, Variant, Verdict, hcl, provider, remote, values};
-use crate::config::Configuration;
-use crate::eval::Val;
-use crate::gather::{Gathered, Unit};
-use crate::plan::{Address, Coverage, Instance, Plan};
-use crate::predict::{Typing, predict};
-use crate::redact::Redactor;
-use crate::report::{Detail, Draft, Evaluation, Report, Source};
-use crate::schema::{Schemas, Setter, Shape};
-use crate::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
-use crate::vocabulary::{Action, Cause, InputKind, Prose, code, prose};
+use whyplan_base::{Action, Cause, InputKind, Prose, code, prose};
+use whyplan_eval::evaluate::Val;
+use whyplan_eval::predict::{Typing, predict};
+use whyplan_eval::redact::Redactor;
+use whyplan_model::config::Configuration;
+use whyplan_model::plan::{Address, Coverage, Instance, Plan};
+use whyplan_model::schema::{Schemas, Setter, Shape};
+use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
 
-const MOST_VARIANTS: usize = 24;
+use super::{Act, Outcome, Round, Rules, Run, Scenario, Variant, Verdict, hcl, provider, remote, values};
+use crate::gather::{Gathered, Unit};
+use crate::report::{Detail, Draft, Evaluation, Report, Source};
+
+const MAX_VARIANTS: usize = 24;
 /// The first may create the object, and one more may catch up with the remote.
-const MOST_APPLIES: usize = 3;
+const MAX_APPLIES: usize = 3;
 
 /// How a variant ends.
 type End = (Verdict, Prose);
 
-struct Bench<'a> {
+struct LabState<'a> {
     variant: &'a Variant,
     schemas: Schemas,
     shape: Shape,
@@ -43,7 +44,7 @@ impl Scenario {
         let redactor = Redactor::default();
         let shown = |text: &str| show::visible(&redactor.text(text).replace('\n', " "));
         let outcome = |(at, variant): (usize, &Variant)| {
-            let summary = prose!("The lab runs at most {MOST_VARIANTS} variants.");
+            let summary = prose!("The lab runs at most {MAX_VARIANTS} variants.");
             let failed = Outcome {
                 name: shown(&variant.name),
                 verdict: Verdict::Fails,
@@ -52,8 +53,8 @@ impl Scenario {
                 warnings: Vec::new(),
                 evaluation: None,
             };
-            match (at < MOST_VARIANTS).then(|| Bench::new(variant)) {
-                Some(Ok(bench)) => bench.outcome(failed.name),
+            match (at < MAX_VARIANTS).then(|| LabState::new(variant)) {
+                Some(Ok(lab)) => lab.outcome(failed.name),
                 Some(Err(summary)) => Outcome { summary, ..failed },
                 None => failed,
             }
@@ -66,7 +67,7 @@ impl Scenario {
     }
 }
 
-impl<'a> Bench<'a> {
+impl<'a> LabState<'a> {
     fn new(variant: &'a Variant) -> Result<Self, Prose> {
         let (config, address) = hcl::config("The config", &variant.config)?;
         let (schemas, shape) =
@@ -90,9 +91,9 @@ impl<'a> Bench<'a> {
     fn outcome(mut self, name: String) -> Outcome {
         let (mut verdict, mut summary) = self.phases().unwrap_or_else(|why| (Verdict::Fails, why));
         let warnings = self.report.as_ref().map(|report| report.overview().warnings).unwrap_or_default();
-        let scene = self.report.as_ref().map(|report| &report.units[0].explanation.scene);
-        let expression = scene.filter(|_| !self.variant.expression.trim().is_empty());
-        let evaluation = expression.map(|scene| Evaluation::new(scene, &self.variant.expression, ""));
+        let context = self.report.as_ref().map(|report| &report.units[0].explanation.context);
+        let expression = context.filter(|_| !self.variant.expression.trim().is_empty());
+        let evaluation = expression.map(|context| Evaluation::new(context, &self.variant.expression, ""));
         let refused = warnings
             .iter()
             .find(|warning| warning.cause == Cause::UnsupportedExpression)
@@ -165,7 +166,7 @@ impl<'a> Bench<'a> {
     fn settle(&mut self, mut event: Option<Prose>, if_lost: Verdict) -> Result<End, Prose> {
         let (first, mut asked) = (self.rounds.len(), ABSENT.clone());
         self.previous = None;
-        for _ in 0..MOST_APPLIES {
+        for _ in 0..MAX_APPLIES {
             asked = self.round(event.take())?;
             if self.rounds.last().is_some_and(|round| round.plan.row.action == Action::NoOp) {
                 break;
@@ -210,14 +211,14 @@ impl<'a> Bench<'a> {
     /// Gives what the config asks for.
     fn round(&mut self, event: Option<Prose>) -> Result<Value, Prose> {
         let report = self.plan();
-        let scene = &report.units[0].explanation.scene;
+        let context = &report.units[0].explanation.context;
         let lost = || prose!("The resource could not be planned.");
-        let id = scene
+        let id = context
             .ids()
-            .find(|id| scene.instance(*id).address.as_str() == self.address.as_str())
+            .find(|id| context.instance(*id).address.as_str() == self.address.as_str())
             .ok_or_else(lost)?;
         let (instance, written) =
-            (scene.instance(id), scene.evaluator.instance(&self.address).ok_or_else(lost)?.value);
+            (context.instance(id), context.evaluator.instance(&self.address).ok_or_else(lost)?.value);
         provider::misfit(&self.shape, &written, &Path::default()).map_or(Ok(()), Err)?;
         let planned = instance.planned.as_ref().map_or_else(|| self.state.clone(), Lazy::load);
         if instance.acts() {
@@ -228,9 +229,9 @@ impl<'a> Bench<'a> {
         }
         let [stored, refreshed, planned] =
             [&self.remote, &self.state, &planned].map(|side| Some(Lazy::Ready(side.clone())));
-        let sides = scene.redactor.sides(
+        let sides = context.redactor.sides(
             &Instance { stored, refreshed, planned, ..Instance::new(self.address.clone()) },
-            &scene.plan,
+            &context.plan,
         );
         let mut plan = report.detail(id).ok_or_else(lost)?;
         plan.identities.iter_mut().for_each(|identity| identity.functions.clear());
@@ -240,7 +241,7 @@ impl<'a> Bench<'a> {
             plan,
             values: values::stages(&self.shape, self.variant.rules, &sides),
         });
-        self.previous = Some(Arc::clone(&scene.plan));
+        self.previous = Some(Arc::clone(&context.plan));
         self.report = Some(report);
         Ok(Typing::new(true).object(&written, &self.shape, &ABSENT))
     }

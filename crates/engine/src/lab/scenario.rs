@@ -3,9 +3,9 @@
 //! Users store these, so no key is ever renamed or given another meaning, and a new one is optional.
 
 use serde::{Deserialize, Serialize};
+use whyplan_eval::identity::hash::Function;
 
 use super::{Act, Holds, Nesting, Rules};
-use crate::identity::hash::Function;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -17,7 +17,6 @@ macro_rules! stored {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(default)]
-        #[non_exhaustive]
         pub struct $name {
             $($(#[$field_doc])* #[serde(skip_serializing_if = "is_default")] pub $field: $type,)*
         }

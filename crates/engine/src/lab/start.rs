@@ -1,21 +1,21 @@
 //! A scenario that starts from one resource of a report. It is made of redacted values, and of those only what changes.
 
+use whyplan_base::{Cause, OnChange, StableSort};
+use whyplan_eval::diff::Delta;
+use whyplan_eval::evaluate::Val;
+use whyplan_eval::predict::Model;
+use whyplan_explain::{Change, Subject};
+use whyplan_model::plan::Mode;
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::{Field, Setter, Shape};
+use whyplan_model::value::{Kind, Path, Step, Value, show};
+
 use super::unchanged::Unchanged;
 use super::{Act, Attribute, Habit, Holds, Nesting, Rules, Scenario, Variant, hcl, provider, remote};
-use crate::arrange::Arrange;
-use crate::diff::Delta;
-use crate::eval::Val;
-use crate::explain::{Change, Subject};
-use crate::plan::Mode;
-use crate::plan::config::Setting;
-use crate::predict::Model;
 use crate::report::{Container, Extent, Identity, Unit};
-use crate::schema::{Field, Setter, Shape};
-use crate::value::{Kind, Path, Step, Value, show};
-use crate::vocabulary::{Cause, OnChange};
 
 /// Of a resource with no difference to go by.
-const MOST_ATTRIBUTES: usize = 12;
+const MAX_ATTRIBUTES: usize = 12;
 
 struct Source<'a> {
     subject: Subject<'a>,
@@ -26,16 +26,16 @@ struct Source<'a> {
 
 /// `None` for an output, a data source, or an instance with no values.
 pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
-    let (scene, change) = (&unit.explanation.scene, unit.explanation.change(id));
-    let subject = scene
+    let (context, change) = (&unit.explanation.context, unit.explanation.change(id));
+    let subject = context
         .ids()
         .contains(&id)
-        .then(|| scene.subject(id))
+        .then(|| context.subject(id))
         .filter(|subject| subject.instance.address.mode() == Mode::Managed)?;
     let wanted = [subject.planned(), subject.refreshed()].into_iter().find(|side| side.is_mapping())?;
     let model = Model::new(
-        &scene.redactor.schemas,
-        &scene.plan,
+        &context.redactor.schemas,
+        &context.plan,
         subject.instance,
         subject.refreshed(),
         &Val::of(wanted),
@@ -80,7 +80,7 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
     let about = format!(
         "Only the attributes that matter are here, with stand-ins for text that does not change. Their flags are {rules}, and the remote's habits are a guess. Check both."
     );
-    Some(Scenario { title: scene.address(id), about, variants: vec![variant] })
+    Some(Scenario { title: context.address(id), about, variants: vec![variant] })
 }
 
 fn differences<'a>(subject: Subject<'a>, change: Option<&Change>) -> impl Iterator<Item = &'a Delta> {
@@ -101,10 +101,10 @@ fn names<'a>(subject: Subject<'a>, change: Option<&Change>, shape: &Shape, asked
             .iter()
             .filter(|(name, value)| !value.is_empty() && show::is_identifier(name))
             .collect();
-        set.arrange_by_key(|(_, value)| !value.is_sequence());
-        names = set.into_iter().take(MOST_ATTRIBUTES).map(|(name, _)| &**name).collect();
+        set.stable_sort_by_key(|(_, value)| !value.is_sequence());
+        names = set.into_iter().take(MAX_ATTRIBUTES).map(|(name, _)| &**name).collect();
     }
-    names.arrange();
+    names.stable_sort();
     names.dedup();
     names
 }

@@ -9,11 +9,12 @@
 
 use std::collections::HashMap;
 
-use crate::diff::text::{self, Side};
-use crate::diff::{self, Diff};
+use whyplan_eval::diff::text::{self, Side};
+use whyplan_eval::diff::{self, Diff};
+use whyplan_model::schema::Shape;
+use whyplan_model::value::{Kind, Step, Value};
+
 use crate::report::needed;
-use crate::schema::Shape;
-use crate::value::{Kind, Step, Value};
 
 #[derive(Default)]
 pub(super) struct Unchanged {

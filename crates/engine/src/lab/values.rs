@@ -1,15 +1,16 @@
 //! The values of one round, with the codes of set elements.
 
-use super::{Held, Rules, Stages};
-use crate::identity::hash::{Function, Sdk};
-use crate::identity::layout::Layout;
-use crate::identity::search::Scheme;
-use crate::redact::Sides;
-use crate::schema::{Field, Shape};
-use crate::value::{Kind, Step, Value, show};
+use whyplan_eval::identity::hash::{Function, Sdk};
+use whyplan_eval::identity::layout::Layout;
+use whyplan_eval::identity::search::Scheme;
+use whyplan_eval::redact::Sides;
+use whyplan_model::schema::{Field, Shape};
+use whyplan_model::value::{Kind, Step, Value, show};
 
-const LONGEST: usize = 200;
-const MOST_ELEMENTS: usize = 30;
+use super::{Held, Rules, Stages};
+
+const MAX_LENGTH: usize = 200;
+const MAX_ELEMENTS: usize = 30;
 
 /// The stored side stands for the remote.
 pub(super) fn stages(shape: &Shape, rules: Rules, sides: &Sides) -> Vec<Stages> {
@@ -26,7 +27,7 @@ pub(super) fn stages(shape: &Shape, rules: Rules, sides: &Sides) -> Vec<Stages> 
 fn held(field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
     let has_own_lines = matches!(field.shape, Shape::Set(_)) || field.shape.has_blocks();
     if value.elements().is_empty() || !has_own_lines {
-        return vec![Held { text: show::line(&value.or_null(), LONGEST), code: None }];
+        return vec![Held { text: show::line(&value.or_null(), MAX_LENGTH), code: None }];
     }
     let shape = field.shape.element();
     let layout = Layout::of_shape(shape, &Vec::from_iter(value.elements()));
@@ -48,12 +49,12 @@ fn held(field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
         let code = sdk
             .zip(scheme.as_ref())
             .map(|(sdk, scheme)| sdk.hash(&hashed, &scheme.layout, scheme.function).code.to_string());
-        Held { text: show::gist(element, LONGEST), code }
+        Held { text: show::gist(element, MAX_LENGTH), code }
     };
     let rest = value
         .elements()
         .len()
-        .checked_sub(MOST_ELEMENTS + 1)
+        .checked_sub(MAX_ELEMENTS + 1)
         .map(|rest| Held { text: format!("and {} more", rest + 1), code: None });
-    value.elements().iter().take(MOST_ELEMENTS).map(one).chain(rest).collect()
+    value.elements().iter().take(MAX_ELEMENTS).map(one).chain(rest).collect()
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use whyplan_base::Prose;
+use whyplan_eval::redact::Redactor;
+use whyplan_model::config::{Configuration, File, Role};
+use whyplan_model::plan::Plan;
+use whyplan_model::schema::Schemas;
+use whyplan_model::value::{Value, show};
+
 use super::{Scenario, Variant, hcl};
-use crate::config::{Configuration, File, Role};
-use crate::plan::Plan;
-use crate::redact::Redactor;
-use crate::schema::Schemas;
-use crate::value::{Value, show};
-use crate::vocabulary::Prose;
 
 impl Scenario {
     /// Every text that is the user's own. The names of the schema are among them.

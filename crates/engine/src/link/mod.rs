@@ -14,16 +14,15 @@ use flate2::write::DeflateEncoder;
 use flate2::{Compression, Decompress, FlushDecompress, Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-
-use crate::value::show;
+use whyplan_model::value::show;
 
 /// The most that a payload may inflate to.
-pub(crate) const MOST_BYTES: usize = 16 << 20;
+pub(crate) const MAX_BYTES: usize = 16 << 20;
 /// Trackers and chat tools cut or refuse a longer link.
-pub(crate) const LONGEST: usize = 8000;
+pub(crate) const MAX_LENGTH: usize = 8000;
 /// How a comment names its link.
 pub(crate) const LABEL: &str = "[Open in whyplan](";
-const LONGEST_BASE: usize = 2000;
+const MAX_BASE_LENGTH: usize = 2000;
 /// The page opens links, and the tables of `crc32fast` would add 16 KB to it.
 static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
@@ -54,7 +53,7 @@ struct Envelope<'a> {
 /// `key` is `excerpt` or `lab`. `None` when the payload would be too large to open.
 pub(crate) fn write(base: &str, key: &str, content: &str) -> Option<String> {
     let json = format!(r#"{{"crc":{},"{key}":{content}}}"#, CRC.checksum(content.as_bytes()));
-    if json.len() > MOST_BYTES {
+    if json.len() > MAX_BYTES {
         return None;
     }
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
@@ -78,7 +77,7 @@ pub(crate) fn read(text: &str) -> Option<Result<Payload, Fault>> {
     let last = if text.starts_with('{') { None } else { text.rsplit('\n').next() };
     let comment = last.and_then(|last| last.strip_prefix(LABEL));
     let text = comment.unwrap_or(text);
-    let (base, _) = show::head(text, LONGEST_BASE).split_once('#')?;
+    let (base, _) = show::head(text, MAX_BASE_LENGTH).split_once('#')?;
     let (version, rest) = text[base.len() + 1..].strip_prefix('v')?.split_once('.')?;
     let is_base = base.is_empty() || (base.contains(['/', '.']) && !base.contains(['{', ' ', '\n']));
     let version: u32 = version.parse().ok().filter(|_| is_base)?;
@@ -104,7 +103,7 @@ fn inflate(text: &str) -> Result<Vec<u8>, Fault> {
         let (done, had) = (inflater.total_in() as usize, json.len());
         json.reserve_exact(1 << 20);
         match inflater.decompress_vec(&packed[done..length], &mut json, FlushDecompress::None) {
-            _ if json.len() > MOST_BYTES => return Err(Fault::TooLarge),
+            _ if json.len() > MAX_BYTES => return Err(Fault::TooLarge),
             Ok(Status::StreamEnd) => return Ok(json),
             Ok(_) if json.len() == had && inflater.total_in() as usize == done => {
                 return Err(Fault::CutShort);

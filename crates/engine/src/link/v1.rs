@@ -4,9 +4,8 @@
 //! must be optional. Reading a string takes every control and invisible character out of it.
 
 use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::value::show;
-use crate::vocabulary::{Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Recurs, Side};
+use whyplan_base::{Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Recurs, Side};
+use whyplan_model::value::show;
 
 /// Opens and closes a stretch of [`Marked`] text. Shown text has its tabs written out, so it holds none.
 pub(crate) const MARK: char = '\t';

@@ -5,21 +5,21 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use whyplan_base::OnChange;
+use whyplan_model::schema::{
+    Behaviour, Catalog, Field, Moves, Origin, Setter, Shape, Spelling, Switch, Toolkit, Type,
+};
+use whyplan_model::value::{Kind, Snippet, Value, show};
 
 use super::Refusal;
 use super::schema::of_type;
-use crate::schema::{
-    Behaviour, Catalog, Field, Moves, Origin, Setter, Shape, Spelling, Switch, Toolkit, Type,
-};
-use crate::value::{Kind, Snippet, Value, show};
-use crate::vocabulary::OnChange;
 
 pub(super) const PROBE: &str = "whyplan-probe .terraform --out catalogs";
 const FORMAT: &str = "1";
 /// Equal blocks are stored once, so a small catalog can describe a tree of any size. Deeper levels than
 /// these allow are left without a shape.
-const MOST_FIELDS: usize = 20_000;
-const MOST_LEVELS: usize = 24;
+const MAX_FIELDS: usize = 20_000;
+const MAX_LEVELS: usize = 24;
 
 #[derive(Deserialize)]
 struct Document<'a> {
@@ -75,13 +75,13 @@ pub(super) fn read(source: &Arc<String>, json: &str, format: &str) -> Result<Cat
 
 fn expand(blocks: &[Snippet], top: usize) -> Shape {
     let (mut parsed, mut level, mut levels, mut fields) = (HashMap::new(), vec![top], 0, 0);
-    while !level.is_empty() && levels < MOST_LEVELS {
+    while !level.is_empty() && levels < MAX_LEVELS {
         let mut next = Vec::new();
         for &at in &level {
             let block: &Value =
                 parsed.entry(at).or_insert_with(|| blocks.get(at).map_or_else(Value::hidden, Snippet::parse));
             fields += block.members().len();
-            if fields > MOST_FIELDS && levels > 0 {
+            if fields > MAX_FIELDS && levels > 0 {
                 return object(&parsed, top, levels);
             }
             next.extend(block.children().filter_map(inner_block));

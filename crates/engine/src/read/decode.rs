@@ -1,9 +1,9 @@
 //! Bytes to text, as shells and editors save it: in any usual encoding, and perhaps compressed.
 
 use flate2::read::MultiGzDecoder;
+use whyplan_base::{Prose, prose};
 
 use super::{Refusal, limits};
-use crate::vocabulary::{Prose, prose};
 
 /// Binary files show themselves early.
 const SAMPLE: usize = 4096;

@@ -8,19 +8,19 @@ use std::sync::{Arc, LazyLock};
 use aho_corasick::AhoCorasick;
 use serde::de::IgnoredAny;
 use serde_json::error::Category;
+use whyplan_base::{InputKind, count, prose};
+use whyplan_model::plan::Plan;
+use whyplan_model::schema::Schemas;
+use whyplan_model::value::json::{self, Fault};
+use whyplan_model::value::show;
 
 use super::plan_json::{self, Document};
 use super::refusal::SHOW_PLAN;
 use super::shortfall::Shortfall;
 use super::{Content, Refusal, State, catalog, limits, scenario, schema, state, stream, text};
-use crate::plan::Plan;
-use crate::schema::Schemas;
-use crate::value::json::{self, Fault};
-use crate::value::show;
-use crate::vocabulary::{InputKind, count, prose};
 
 /// Each false start can cost a pass over the rest of the text.
-const MOST_FALSE_STARTS: usize = 32;
+const MAX_FALSE_STARTS: usize = 32;
 /// The keys that say what a document is come this early.
 const HEAD: usize = 400;
 /// How plan JSON and a line of a log start.
@@ -52,7 +52,7 @@ pub(super) fn read(source: &Arc<String>) -> Result<Option<Content>, Refusal> {
     let (mut found, mut done, mut false_starts) = (Found::default(), 0, 0);
     let (mut from, mut around) = (0, Vec::new());
     while let Some(start) = next_start(source, from) {
-        if false_starts == MOST_FALSE_STARTS {
+        if false_starts == MAX_FALSE_STARTS {
             found.has_broken_part |= OPENINGS.iter().any(|opening| source[from..].contains(opening));
             break;
         }

@@ -12,16 +12,17 @@
 
 use std::collections::BTreeMap;
 
+use whyplan_base::StableSort;
+use whyplan_model::plan::Collection;
+use whyplan_model::value::{ABSENT, Code, Kind, MAX_DEPTH, Member, Number, Path, Step, Value};
+
 use super::Refusal;
 use super::limits::too_deep;
-use crate::arrange::Arrange;
-use crate::plan::Collection;
-use crate::value::{ABSENT, Code, Kind, MAX_DEPTH, Member, Number, Path, Step, Value};
 
 /// A larger number in the place of an index is a set's code.
-const LARGEST_INDEX: usize = 999;
+const MAX_INDEX: usize = 999;
 /// Longer runs of digits are more often ids than amounts.
-const LONGEST_NUMBER: usize = 9;
+const MAX_NUMBER_LENGTH: usize = 9;
 
 /// One key with its old and new value. A state has the same on both sides.
 pub(super) struct Entry<'a> {
@@ -44,7 +45,7 @@ pub(super) struct Expander {
 
 /// A flat value with the type that it most likely has.
 pub(super) fn typed(text: &str) -> Value {
-    let is_count = text.len() <= LONGEST_NUMBER && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_count = text.len() <= MAX_NUMBER_LENGTH && text.bytes().all(|byte| byte.is_ascii_digit());
     match (text, Number::parse(text).filter(|_| is_count)) {
         ("true" | "false", _) => Kind::Bool(text == "true").into(),
         ("74D93920-ED26-11E3-AC10-0800200C9A66", _) => Kind::Unknown.into(),
@@ -129,12 +130,12 @@ impl Expander {
     ) -> [Value; 2] {
         let sizes = [0, 1].map(|side| size(&sizes?[side]));
         let mut elements: Vec<(&str, Vec<Rest>)> = grouped(entries).into_iter().collect();
-        elements.arrange_by_key(|(index, _)| position(index));
+        elements.stable_sort_by_key(|(index, _)| position(index));
         let bound = sizes
             .iter()
             .flatten()
             .max()
-            .map_or(LARGEST_INDEX + 1, |size| (*size).min(elements.len() + LARGEST_INDEX));
+            .map_or(MAX_INDEX + 1, |size| (*size).min(elements.len() + MAX_INDEX));
         let is_set = elements
             .iter()
             .any(|(index, _)| index.starts_with('~') || position(index) >= Some(bound.max(1) as u64));

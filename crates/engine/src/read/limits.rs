@@ -2,15 +2,16 @@
 
 use std::io::Read;
 
+use whyplan_model::value::MAX_DEPTH;
+
 use super::Refusal;
 use super::refusal::SHOW_PLAN;
-use crate::value::MAX_DEPTH;
 
 /// For a file, and for what it unpacks to.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 
 /// So much is set aside on a file's word alone.
-const MOST_RESERVED: u64 = 1 << 23;
+const MAX_RESERVED: u64 = 1 << 23;
 
 pub(crate) fn check_size(size: u64) -> Result<(), Refusal> {
     if size > MAX_BYTES { Err(too_large("This is")) } else { Ok(()) }
@@ -35,7 +36,7 @@ pub(super) fn unpack(packed: impl Read, declared: u64, allowance: &mut u64) -> R
     if declared > *allowance {
         return Err(refusal());
     }
-    let mut bytes = Vec::with_capacity(declared.min(MOST_RESERVED) as usize);
+    let mut bytes = Vec::with_capacity(declared.min(MAX_RESERVED) as usize);
     packed.take(*allowance + 1).read_to_end(&mut bytes).map_err(|error| {
         Refusal::new(format!("This is compressed, but cut short or damaged: {error}.")).again()
     })?;

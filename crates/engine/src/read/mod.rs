@@ -29,13 +29,13 @@ pub(crate) use limits::check_size;
 pub use refusal::Refusal;
 use shortfall::Shortfall;
 pub(crate) use state::State;
+use whyplan_base::InputKind;
+use whyplan_model::config::{self, File};
+use whyplan_model::plan::Plan;
+use whyplan_model::schema::{Catalog, Schemas};
 
-use crate::config::{self, File};
 use crate::lab::Scenario;
 use crate::link::{self, Payload, v1};
-use crate::plan::Plan;
-use crate::schema::{Catalog, Schemas};
-use crate::vocabulary::InputKind;
 
 /// What one input holds.
 pub(crate) enum Content {

@@ -1,13 +1,14 @@
 //! whyplan's own comment or text, and links to it, among other words. Its diffs look like fragments of a plan.
 
+use whyplan_base::{Cause, Certainty};
+
 use super::Refusal;
 use crate::link::{self, Fault, Payload};
-use crate::vocabulary::{Cause, Certainty};
 
 /// A web page's `#v1.2` is far shorter than any payload.
-const SHORTEST_PAYLOAD: usize = 40;
+const MIN_PAYLOAD_LENGTH: usize = 40;
 /// Each is unpacked to be compared.
-const MOST_LINKS: usize = 16;
+const MAX_LINKS: usize = 16;
 
 /// Whether whyplan wrote a part of the text.
 pub(super) fn is_in(text: &str) -> bool {
@@ -31,8 +32,8 @@ pub(super) fn is_in(text: &str) -> bool {
 pub(super) fn open(text: &str) -> Option<Result<Payload, Refusal>> {
     let is_own = is_in(text);
     let starts = text.match_indices("#v1.").map(|(at, start)| at + start.len());
-    let mut codes: Vec<String> = starts.take(MOST_LINKS).map(|at| code(&text[at..])).collect();
-    codes.retain(|code| code.len() >= SHORTEST_PAYLOAD);
+    let mut codes: Vec<String> = starts.take(MAX_LINKS).map(|at| code(&text[at..])).collect();
+    codes.retain(|code| code.len() >= MIN_PAYLOAD_LENGTH);
     let (mut opened, mut fault) = (Vec::<(&str, Payload)>::new(), None::<Fault>);
     for code in &codes {
         match link::read(&format!("#v1.{code}")) {
@@ -40,7 +41,7 @@ pub(super) fn open(text: &str) -> Option<Result<Payload, Refusal>> {
             Some(Ok(Payload::Lab(_))) if !is_own => {}
             // A payload opens with its checksum, so its start tells it from any other.
             Some(Ok(payload)) if opened.iter().all(|(start, _)| !code.starts_with(start)) => {
-                opened.push((&code[..code.len().min(4 * SHORTEST_PAYLOAD)], payload));
+                opened.push((&code[..code.len().min(4 * MIN_PAYLOAD_LENGTH)], payload));
             }
             Some(Err(found)) => fault = Some(found),
             _ => {}

@@ -10,7 +10,6 @@ pub(super) const SHOW_PLAN: &str = "terraform show -json tfplan > plan.json";
 /// An input that could not be explained, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{problem} {advice}\n\n{command}")]
-#[non_exhaustive]
 pub struct Refusal {
     /// What the input seems to be, and where it broke.
     pub problem: String,

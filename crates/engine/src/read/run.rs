@@ -13,8 +13,9 @@
 
 use std::collections::BTreeSet;
 
+use whyplan_model::plan::Plan;
+
 use super::shortfall::Shortfall;
-use crate::plan::Plan;
 
 /// A notice of truncation has one of these, and a word for what was cut.
 const CUT_WORDS: &[&str] = &[
@@ -42,7 +43,7 @@ const CUT_SUBJECTS: &[&str] = &[
     "bytes",
     "characters",
 ];
-const LONGEST_NOTICE: usize = 400;
+const MAX_NOTICE_LENGTH: usize = 400;
 
 #[derive(Default)]
 pub(super) struct Run {
@@ -79,7 +80,7 @@ impl Run {
     /// Takes a line that is no part of a change. False when it says nothing of the run.
     pub fn note(&mut self, line: &str) -> bool {
         let line = line.trim();
-        if line.len() > LONGEST_NOTICE {
+        if line.len() > MAX_NOTICE_LENGTH {
             return false;
         }
         let is_cut = says_cut(line);

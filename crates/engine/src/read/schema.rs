@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-
-use crate::schema::{Field, Schemas, Setter, Shape};
-use crate::value::{Kind, Member, Snippet, Value};
+use whyplan_model::schema::{Field, Schemas, Setter, Shape};
+use whyplan_model::value::{Kind, Member, Snippet, Value};
 
 #[derive(Deserialize)]
 struct Document<'a> {

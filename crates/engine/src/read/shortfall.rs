@@ -1,8 +1,9 @@
 //! The reasons for which an input is not a whole plan. No sentence quotes a value or an address.
 
+use whyplan_base::{Prose, code, count, listed, prose};
+use whyplan_model::plan::Plan;
+
 use super::tally::Tally;
-use crate::plan::Plan;
-use crate::vocabulary::{Prose, code, count, listed, prose};
 
 pub(super) enum Shortfall<'a> {
     /// Changes with neither the opening of a plan nor its summary.

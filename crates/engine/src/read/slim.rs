@@ -6,13 +6,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use whyplan_model::value::json;
+
 use super::{Content, Refusal};
-use crate::value::json;
 
 const KEY: &str = "\"planned_values\"";
 /// Terraform writes these before it.
 const EARLIER: [&str; 3] = ["\"format_version\"", "\"terraform_version\"", "\"variables\""];
-const SMALLEST: usize = 1 << 20;
+const MIN_SIZE: usize = 1 << 20;
 
 /// What `read` would make of `text`.
 pub(super) fn read(
@@ -42,7 +43,7 @@ pub(super) fn read(
 fn spare_part(text: &str) -> Option<Range<usize>> {
     let value = json::early_member(text, &EARLIER, KEY)?;
     let is_only = || memchr::memmem::find(&text.as_bytes()[value.end..], KEY.as_bytes()).is_none();
-    (value.len() >= SMALLEST && text[value.start..].starts_with('{') && is_only())
+    (value.len() >= MIN_SIZE && text[value.start..].starts_with('{') && is_only())
         .then(|| value.start + 1..value.end - 1)
 }
 
@@ -73,7 +74,7 @@ mod tests {
     #[test]
     fn the_outcome_is_that_of_the_whole_text() {
         for gap in ["", "\n  "] {
-            let values = format!("{{{gap}\"é\": \"{}\"{gap}}}", "x".repeat(SMALLEST));
+            let values = format!("{{{gap}\"é\": \"{}\"{gap}}}", "x".repeat(MIN_SIZE));
             let plan = format!("{{\"format_version\": \"1.2\", {KEY}: {values}, {CHANGES}");
             assert_eq!(spare_part(&plan).map(|cut| cut.len()), Some(values.len() - 2));
             let texts = [

@@ -1,7 +1,7 @@
 //! A file of a configuration, whether it parses or not.
 
-use crate::config::{self, File, Role};
-use crate::value::show;
+use whyplan_model::config::{self, File, Role};
+use whyplan_model::value::show;
 
 /// `None` when the text is something else. A name counts only where the content leaves room.
 pub(super) fn read(name: &str, text: &str) -> Option<File> {

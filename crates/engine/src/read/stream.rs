@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
+use whyplan_base::{Action, code, prose};
+use whyplan_model::plan::{Address, Instance, Mode, Order, Plan};
+use whyplan_model::value::{Lazy, Value, json, show};
+
 use super::plan_json::reason;
 use super::refusal::MAKE_PLAN;
 use super::run::Run;
 use super::shortfall::Shortfall;
 use super::tally::Tally;
 use super::{Refusal, text};
-use crate::plan::{Address, Instance, Mode, Order, Plan};
-use crate::value::{Lazy, Value, json, show};
-use crate::vocabulary::{Action, code, prose};
 
 /// The messages of one command.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 //!
 //! Neither tool counts moves or reads, and Terraform does not count what it forgets.
 
-use crate::plan::{Instance, Order};
-use crate::vocabulary::Action;
+use whyplan_base::Action;
+use whyplan_model::plan::{Instance, Order};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Tally {

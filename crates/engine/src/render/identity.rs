@@ -1,14 +1,15 @@
 //! A set or a list, as the lines of a diff.
 
+use whyplan_base::count;
+
 use crate::report::{Container, Detail, DiffLine, Element, Fate, Identity, Mark, Pair, Piece, Side};
-use crate::vocabulary::count;
 
 /// A document prints so many of the elements that stay.
-const MOST_KEPT: usize = 3;
+const MAX_KEPT: usize = 3;
 
 /// The identities that say more than the attribute's own diff: hashed sets that change or collide, and in a state,
 /// all that are hashed.
-pub(super) fn told(detail: &Detail, is_state: bool) -> impl Iterator<Item = &Identity> {
+pub(super) fn printed(detail: &Detail, is_state: bool) -> impl Iterator<Item = &Identity> {
     detail.identities.iter().filter(move |identity| {
         let is_cause = detail.attributes.iter().any(|attribute| attribute.path == identity.path)
             && identity.sides.1 == Some(Side::Planned);
@@ -32,7 +33,7 @@ pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffLine> {
     for pair in identity.pairs.iter().filter(|_| !is_repeat) {
         kept += usize::from(pair.fate == Fate::Kept);
         match pair.elements().next() {
-            Some(_) if pair.fate == Fate::Kept && kept > MOST_KEPT && !is_all_wanted => omitted += 1,
+            Some(_) if pair.fate == Fate::Kept && kept > MAX_KEPT && !is_all_wanted => omitted += 1,
             Some(element) if pair.fate == Fate::Kept || !identity.is_changed() => {
                 lines.push(line(Mark::Context, 1, text(element)))
             }

@@ -1,12 +1,12 @@
 //! A run of the lab as a document.
 
 use serde_json::{Value, json};
+use whyplan_model::value::show;
 
 use super::Format;
 use super::markdown::escape;
 use crate::lab::{Held, Outcome, Round, Run};
 use crate::report::Action;
-use crate::value::show;
 
 impl Run {
     /// Text has every round. Markdown has the table of verdicts.
@@ -44,8 +44,8 @@ impl Run {
                 outcome
                     .evaluation
                     .iter()
-                    .filter_map(|answer| answer.cure.as_ref())
-                    .map(|cure| format!("This works: {cure}")),
+                    .filter_map(|answer| answer.correction.as_ref())
+                    .map(|correction| format!("This works: {correction}")),
             );
         }
         lines.join("\n") + "\n"
@@ -94,9 +94,9 @@ fn variant(outcome: &Outcome) -> Value {
 }
 
 pub(crate) fn comment(run: &Run) -> String {
-    const LONGEST: usize = 500;
-    const MOST_ROWS: usize = 40;
-    let words = |text: &str| escape::words(&show::cut(text, LONGEST));
+    const MAX_LENGTH: usize = 500;
+    const MAX_ROWS: usize = 40;
+    let words = |text: &str| escape::words(&show::cut(text, MAX_LENGTH));
     let row = |outcome: &Outcome| {
         let plans: Vec<&str> = outcome.rounds.iter().map(action_of).collect();
         let cells = [
@@ -107,7 +107,7 @@ pub(crate) fn comment(run: &Run) -> String {
         ];
         format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
     };
-    let rows: String = run.outcomes.iter().take(MOST_ROWS).map(row).collect();
+    let rows: String = run.outcomes.iter().take(MAX_ROWS).map(row).collect();
     format!(
         "### whyplan lab: {}\n\nA simulation, with a made-up provider and remote. {}\n\n| Variant | Verdict | Plans | Why |\n|---|---|---|---|\n{rows}",
         words(&run.title),

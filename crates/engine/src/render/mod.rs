@@ -14,11 +14,10 @@ use crate::report::{
     Public, Report, Source, SourceLine, Tab, Warning,
 };
 
-const WIDEST_PLACE: usize = 80;
+const MAX_PLACE_WIDTH: usize = 80;
 
 /// The kinds of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Plain text.
     Text,
@@ -55,7 +54,7 @@ pub(crate) fn excerpt(excerpt: &Excerpt, format: Format) -> String {
 }
 
 /// What a document has room for: what the page shows unfolded, and the alternatives to an unsure answer.
-fn told(detail: &Detail) -> impl Iterator<Item = &Finding> {
+fn printed(detail: &Detail) -> impl Iterator<Item = &Finding> {
     let answers = detail.findings.iter().filter(|finding| !finding.is_alternative);
     let unsure: HashSet<_> =
         answers.filter(|answer| answer.certainty == Certainty::Possible).map(|answer| &answer.path).collect();
@@ -111,12 +110,12 @@ fn object_lines(detail: &Detail) -> Vec<DiffLine> {
         indent: 0,
         pieces: vec![Piece { text: format!("{name} = {}", value.text()), differs: false }],
     });
-    attributes.chain(identity::told(detail, true).flat_map(|set| identity::lines(set, true))).collect()
+    attributes.chain(identity::printed(detail, true).flat_map(|set| identity::lines(set, true))).collect()
 }
 
 /// Each under its place, with the texts in one column.
 fn source_lines(lines: &[SourceLine]) -> Vec<String> {
-    let width = lines.iter().map(|line| line.place().chars().count()).max().unwrap_or(0).min(WIDEST_PLACE);
+    let width = lines.iter().map(|line| line.place().chars().count()).max().unwrap_or(0).min(MAX_PLACE_WIDTH);
     let texts = lines.iter().flat_map(|line| {
         line.text
             .split('\n')

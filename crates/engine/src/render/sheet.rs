@@ -5,7 +5,7 @@ use serde_json::{Map, json};
 use super::Format;
 use crate::report::{OnChange, Sheet, SheetEntry};
 
-const WIDEST_PATH: usize = 56;
+const MAX_PATH_WIDTH: usize = 56;
 
 impl Sheet {
     /// As JSON for [`Format::Json`], and otherwise as plain text.
@@ -34,7 +34,7 @@ impl Sheet {
     fn text(&self) -> String {
         let mut lines = vec![self.name.clone()];
         lines.extend(self.notes.iter().map(ToString::to_string));
-        let width = self.entries.iter().map(|entry| entry.path.len()).max().unwrap_or(0).min(WIDEST_PATH);
+        let width = self.entries.iter().map(|entry| entry.path.len()).max().unwrap_or(0).min(MAX_PATH_WIDTH);
         let groups = [
             (Some(OnChange::Replace), "A change replaces it"),
             (Some(OnChange::Conditional), "The provider decides by value"),

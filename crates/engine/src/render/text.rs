@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use whyplan_base::count;
+
 use super::{
-    diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, object_lines, source_lines,
-    told, versions, warning_lines,
+    diff_lines, drift_lines, drifted, identity, line_text, main_fix, main_tab, object_lines, printed,
+    source_lines, versions, warning_lines,
 };
 use crate::report::{Action, Audience, Detail, DiffLine, Effect, Fix, Mark, Overview, Report, Source, Tab};
-use crate::vocabulary::count;
 
 /// A terminal's codes for a style.
 const PLAIN: &str = "";
@@ -121,7 +122,7 @@ impl Page {
             &format!("{BOLD};{colour}"),
             &format!("{} {} ({})", action.symbol(), detail.row.title(), action.label()),
         );
-        for finding in told(detail) {
+        for finding in printed(detail) {
             let or = if finding.is_alternative { "Or: " } else { "" };
             self.line(
                 2,
@@ -151,7 +152,7 @@ impl Page {
             self.line(6, DIM, &format!("# {} not shown", count(detail.effects.len(), "side effect")));
         }
         detail.left_out.iter().for_each(|what| self.line(6, DIM, &format!("# {what}")));
-        self.diff(identity::told(detail, false).flat_map(|set| identity::lines(set, false)));
+        self.diff(identity::printed(detail, false).flat_map(|set| identity::lines(set, false)));
         detail.remarks.iter().for_each(|remark| self.line(6, DIM, &format!("# {remark}")));
         if let Some(fix) = main_fix(detail) {
             self.fix(fix);
@@ -166,31 +167,31 @@ impl Page {
 
     /// A log may hold secrets that nothing marks. So only a line inside a change is quoted, and only in private.
     fn unread(&mut self, report: &Report, total: usize, audience: Audience) {
-        const MOST: usize = 20;
+        const MAX_COUNT: usize = 20;
         if total == 0 {
             return;
         }
         self.heading(&format!("{} not understood", count(total, "line")));
-        for line in report.unread().take_while(|line| line.is_inside).take(MOST) {
+        for line in report.unread().take_while(|line| line.is_inside).take(MAX_COUNT) {
             let text = if audience == Audience::Private { line.text.trim() } else { "inside a change" };
             self.line(0, YELLOW, &format!("{}:{}: {text}", line.input, line.number));
         }
         for unit in &report.units {
-            let around = unit.explanation.scene.plan.unread.iter().filter(|run| !run.is_inside);
+            let around = unit.explanation.context.plan.unread.iter().filter(|run| !run.is_inside);
             let range = |numbers: &[usize]| match numbers {
                 [first, .., last] => format!("{first}-{last}"),
                 _ => numbers.iter().map(usize::to_string).collect(),
             };
             let ranges: Vec<String> = around.map(|run| range(&run.numbers)).collect();
             if !ranges.is_empty() {
-                let more = if ranges.len() > MOST { " and more" } else { "" };
+                let more = if ranges.len() > MAX_COUNT { " and more" } else { "" };
                 self.line(
                     0,
                     DIM,
                     &format!(
                         "Around the plan, in {}: {}{more}",
                         unit.source,
-                        ranges[..ranges.len().min(MOST)].join(", ")
+                        ranges[..ranges.len().min(MAX_COUNT)].join(", ")
                     ),
                 );
             }

@@ -3,22 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::{StableSort, count};
+use whyplan_eval::diff::{Delta, Diff};
+use whyplan_explain::{Change, Role, Subject, drift};
+use whyplan_model::value::{Kind, Path, Value, embedded, show};
 
 use super::{Audience, Breakdown, Cause, Effect, Piece, Prose, layout, needed};
-use crate::arrange::Arrange;
-use crate::diff::{Delta, Diff};
-use crate::explain::{Change, Role, Subject, drift};
-use crate::value::{Kind, Path, Value, embedded, show};
-use crate::vocabulary::count;
 
 /// The most characters of a value in a cell.
-const LONGEST_CELL: usize = 2000;
+const MAX_CELL_LENGTH: usize = 2000;
 /// A longer value is only described, where a breakdown follows.
-const LONGEST_BESIDE_BREAKDOWN: usize = 48;
+const MAX_LENGTH_BESIDE_BREAKDOWN: usize = 48;
 
 /// One row of a table of values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Attribute {
     /// Such as `disk[0].source_image`.
     pub path: String,
@@ -38,7 +36,6 @@ pub struct Attribute {
 
 /// A value on one line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Cell {
     /// The text, with the parts that differ set apart.
     pub pieces: Vec<Piece>,
@@ -48,7 +45,6 @@ pub struct Cell {
 
 /// One difference between the stored and the refreshed state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DriftEntry {
     /// `None` when the whole object is gone.
     pub attribute: Option<Attribute>,
@@ -80,12 +76,12 @@ impl Cell {
         let is_description =
             matches!(value.kind, Kind::Absent | Kind::Unknown | Kind::Hidden(_) | Kind::Secret(_))
                 || value.as_str().is_some_and(show::is_hidden);
-        Self { pieces: vec![Piece::plain(show::line(value, LONGEST_CELL))], is_description }
+        Self { pieces: vec![Piece::plain(show::line(value, MAX_CELL_LENGTH))], is_description }
     }
 
     fn beside_breakdown(value: &Value) -> Self {
         let is_printed = value.partial && value.as_str().is_some();
-        let is_long = show::line(value, LONGEST_BESIDE_BREAKDOWN).ends_with('…');
+        let is_long = show::line(value, MAX_LENGTH_BESIDE_BREAKDOWN).ends_with('…');
         if is_printed || is_long { Self::description(value) } else { Self::new(value) }
     }
 
@@ -148,7 +144,7 @@ pub(super) fn changed(
         }
         table.push(attribute);
     }
-    attributes.arrange_by_key(|attribute| !attribute.forces);
+    attributes.stable_sort_by_key(|attribute| !attribute.forces);
     (attributes, effects)
 }
 

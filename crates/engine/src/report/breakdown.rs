@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// A difference, line by line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Breakdown {
     /// How the two sides were compared.
     pub caption: String,
@@ -16,7 +15,6 @@ pub struct Breakdown {
 
 /// One line of a [`Breakdown`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DiffLine {
     /// What happens to it.
     pub mark: Mark,
@@ -28,7 +26,6 @@ pub struct DiffLine {
 
 /// What happens to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Mark {
     /// Nothing.
     Context,
@@ -69,7 +66,6 @@ impl Mark {
 
 /// A stretch of text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Piece {
     /// The text, with invisible characters written out.
     pub text: String,

@@ -3,23 +3,22 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::{code, listed, prose};
+use whyplan_eval::evaluate::{self, Data, End, Evaluator, Keys, Order, Steps, Val};
+use whyplan_eval::redact::Redactor;
+use whyplan_explain::PlanContext;
+use whyplan_model::config::{Source, native};
+use whyplan_model::value::{Value, show};
 
 use super::quote::Literals;
 use super::{Gap, Prose, SourceLine, Unit, quote, warning};
-use crate::config::{Source, native};
-use crate::eval::{self, Data, End, Evaluator, Keys, Order, Steps, Val};
-use crate::explain::Scene;
-use crate::redact::Redactor;
-use crate::value::{Value, show};
-use crate::vocabulary::{code, listed, prose};
 
-const MOST_LINES: usize = 200;
-const LONGEST_LINE: usize = 2000;
-const LONGEST_STEP: usize = 160;
+const MAX_LINES: usize = 200;
+const MAX_LINE_LENGTH: usize = 2000;
+const MAX_STEP_LENGTH: usize = 160;
 
 /// The answer to [`Analysis::evaluate`](crate::Analysis::evaluate).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Evaluation {
     /// Much as `terraform console` prints it. `None` when the expression fails.
     pub value: Option<String>,
@@ -28,7 +27,7 @@ pub struct Evaluation {
     /// For a syntax error, the line with a caret under it.
     pub caret: Option<String>,
     /// The spelling that works, for a mistake that we know.
-    pub cure: Option<String>,
+    pub correction: Option<String>,
     /// The inner parts first, up to the one that fails.
     pub steps: Vec<Step>,
     /// The lines that the value passes, the nearest first.
@@ -37,7 +36,6 @@ pub struct Evaluation {
 
 /// A part of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Step {
     /// Its text.
     pub expression: String,
@@ -47,7 +45,6 @@ pub struct Step {
 
 /// How much of a configuration could be evaluated.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Survey {
     /// Those that count, as seen from the root module.
     pub files: Vec<String>,
@@ -61,13 +58,13 @@ pub struct Survey {
 
 impl Unit {
     pub(crate) fn survey(&self) -> Option<Survey> {
-        let scene = &self.explanation.scene;
-        let config = scene.plan.sources.as_ref()?;
-        let eval::Survey { expressions, gaps, modules, .. } =
-            Evaluator::new(Arc::clone(&scene.plan), Arc::clone(&scene.redactor)).survey();
+        let context = &self.explanation.context;
+        let config = context.plan.sources.as_ref()?;
+        let evaluate::Survey { expressions, gaps, modules, .. } =
+            Evaluator::new(Arc::clone(&context.plan), Arc::clone(&context.redactor)).survey();
         Some(Survey {
             files: config.files.iter().map(|file| show::visible(&config.name_of(&file.source))).collect(),
-            modules: modules.iter().map(|module| scene.redactor.address(module)).collect(),
+            modules: modules.iter().map(|module| context.redactor.address(module)).collect(),
             expressions,
             gaps: gaps.into_iter().collect(),
         })
@@ -75,12 +72,12 @@ impl Unit {
 }
 
 impl Evaluation {
-    pub(crate) fn new(scene: &Scene, expression: &str, module: &str) -> Self {
+    pub(crate) fn new(context: &PlanContext, expression: &str, module: &str) -> Self {
         let source = Source::new("", expression.trim().into());
         let node = match native::expression(&source.text, None) {
             Ok(node) => node,
             Err(error) => {
-                let caret = warning::pointed(&scene.redactor, &source.place(error.offset..error.offset));
+                let caret = warning::pointed(&context.redactor, &source.place(error.offset..error.offset));
                 return Self {
                     note: prose!("This does not parse: {}.", code(error.message)),
                     caret: Some(caret),
@@ -89,24 +86,24 @@ impl Evaluation {
             }
         };
         source.index_node(&node);
-        let Some((result, steps)) = scene.evaluator.ask(module, &node) else {
+        let Some((result, steps)) = context.evaluator.ask(module, &node) else {
             return Self { note: prose!("{} is not loaded.", code(module)), ..Self::default() };
         };
-        let mut steps = self::steps(&scene.redactor, &source, &steps, Literals::All);
+        let mut steps = self::steps(&context.redactor, &source, &steps, Literals::All);
         match result {
             Ok(value) => {
                 steps.pop_if(|last| last.expression == source.text);
-                let trail = value
-                    .trails
+                let provenance = value
+                    .provenances
                     .first()
-                    .map(|trail| trail.hops().cloned().collect::<Vec<_>>())
+                    .map(|provenance| provenance.hops().cloned().collect::<Vec<_>>())
                     .unwrap_or_default();
                 let is_secret = value.all_marks() != 0;
-                let lines = trail
+                let lines = provenance
                     .iter()
                     .map(|hop| {
                         SourceLine::new(
-                            scene,
+                            context,
                             &hop.place,
                             Literals::All.unless_secret(is_secret || hop.is_secret),
                             "",
@@ -114,43 +111,43 @@ impl Evaluation {
                     })
                     .collect();
                 Self {
-                    value: Some(printed(&scene.redactor, &value, &|leaf| {
-                        scene.redactor.without_secrets("", leaf)
+                    value: Some(printed(&context.redactor, &value, &|leaf| {
+                        context.redactor.without_secrets("", leaf)
                     })),
-                    note: described(scene, &value),
+                    note: described(context, &value),
                     steps,
                     lines,
                     ..Self::default()
                 }
             }
             Err(fault) => {
-                let edits = fault.cure.filter(|edits| !edits.is_empty());
-                let cure = edits.map(|edits| {
-                    quote::quoted(&scene.redactor, &source.place(node.span.clone()), Literals::All, &edits)
+                let edits = fault.correction.filter(|edits| !edits.is_empty());
+                let correction = edits.map(|edits| {
+                    quote::quoted(&context.redactor, &source.place(node.span.clone()), Literals::All, &edits)
                 });
-                Self { note: fault.message, cure, steps, ..Self::default() }
+                Self { note: fault.message, correction, steps, ..Self::default() }
             }
         }
     }
 }
 
-fn described(scene: &Scene, value: &Val) -> Prose {
+fn described(context: &PlanContext, value: &Val) -> Prose {
     let unknown =
-        value.parts().into_iter().filter(|part| part.is_unknown()).flat_map(|part| part.trails.iter());
-    let mut causes: Vec<String> = (unknown.take(MOST_LINES))
-        .filter_map(|trail| match &trail.end {
+        value.parts().into_iter().filter(|part| part.is_unknown()).flat_map(|part| part.provenances.iter());
+    let mut causes: Vec<String> = (unknown.take(MAX_LINES))
+        .filter_map(|provenance| match &provenance.end {
             End::Attribute(id, path) => {
-                Some(code(format!("{}.{}", scene.address(*id), scene.redactor.path(path, &[]))))
+                Some(code(format!("{}.{}", context.address(*id), context.redactor.path(path, &[]))))
             }
             End::Function(name) => Some(code(format!("{name}()"))),
-            _ => trail.hops().last().map(|hop| code(scene.redactor.address(&hop.name))),
+            _ => provenance.hops().last().map(|hop| code(context.redactor.address(&hop.name))),
         })
         .collect();
     causes.dedup();
     let waits = if causes.is_empty() { String::new() } else { format!(" It waits for {}.", listed(causes)) };
     let part = if value.has_outline() || !value.entries().is_empty() { "A part of it" } else { "It" };
     let gap = value.first_gap().map(|gap| format!(" {part} {}.", gap.label())).unwrap_or_default();
-    prose!("This is {}.{waits}{gap}", eval::type_name(value))
+    prose!("This is {}.{waits}{gap}", evaluate::type_name(value))
 }
 
 pub(super) fn steps(
@@ -160,7 +157,7 @@ pub(super) fn steps(
     literals: Literals,
 ) -> Vec<Step> {
     let one_line =
-        |text: String| show::cut(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "), LONGEST_STEP);
+        |text: String| show::cut(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "), MAX_STEP_LENGTH);
     let leaf = |leaf: &Value| {
         let leaf = redactor.named("", leaf);
         match (literals, leaf.as_str()) {
@@ -182,8 +179,8 @@ pub(super) fn steps(
 fn printed(redactor: &Redactor, value: &Val, leaf: &dyn Fn(&Value) -> Value) -> String {
     let mut lines = Vec::new();
     print(redactor, value, leaf, ["", ""], 0, &mut lines);
-    if lines.len() > MOST_LINES {
-        lines.truncate(MOST_LINES);
+    if lines.len() > MAX_LINES {
+        lines.truncate(MAX_LINES);
         lines.push("…".into());
     }
     lines.join("\n")
@@ -206,7 +203,7 @@ fn print(
     };
     let is_open = matches!(value.data, Data::Mapping(Keys::Open(_), _));
     let text = match &value.data {
-        _ if lines.len() > MOST_LINES => return,
+        _ if lines.len() > MAX_LINES => return,
         Data::Unknown => "(known after apply)".into(),
         Data::Unevaluated(_) => "(not evaluated)".into(),
         _ if value.marks != 0 => show::SENSITIVE.into(),
@@ -234,7 +231,7 @@ fn print(
             lines.extend(is_open.then(|| format!("{margin}  …")));
             return lines.push(format!("{margin}{close}{tail}"));
         }
-        _ => show::line(&leaf(&Value { marked: false, ..value.to_value() }), LONGEST_LINE),
+        _ => show::line(&leaf(&Value { marked: false, ..value.to_value() }), MAX_LINE_LENGTH),
     };
     lines.push(format!("{}{lead}{text}{tail}", "  ".repeat(depth)));
 }

@@ -1,6 +1,9 @@
 //! All that is known of one row. It is worked out only when asked for.
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::{count, prose};
+use whyplan_explain::{self as explain, Change, Subject, force_new, lines, replacement};
+use whyplan_model::value::show;
 
 use super::attribute::{self, Attribute, Cell, DriftEntry};
 use super::identity::Extent;
@@ -8,18 +11,14 @@ use super::quote::Literals;
 use super::{
     Action, Audience, Cause, Certainty, Fix, Identity, Prose, Recurs, Row, Side, SourceLine, Tab, Unit,
 };
-use crate::explain::{self, Change, Subject, force_new, lines, replacement};
-use crate::value::show;
-use crate::vocabulary::{count, prose};
 
 /// A longer chain is cut at its far end.
-const LONGEST_CHAIN: usize = 32;
-const MOST_FOLLOWERS: usize = 50;
-const MOST_FIXES: usize = 4;
+const MAX_CHAIN_LENGTH: usize = 32;
+const MAX_FOLLOWERS: usize = 50;
+const MAX_FIXES: usize = 4;
 
 /// One instance or output, explained.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Detail {
     /// Its line in the list.
     pub row: Row,
@@ -65,7 +64,6 @@ pub struct Detail {
 
 /// One answer to why something changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// `None` for the whole resource.
     pub path: Option<String>,
@@ -92,7 +90,6 @@ pub struct Finding {
 
 /// Why an instance is replaced rather than updated.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Replacement {
     /// The reason that the plan gives, or that it gives none.
     pub reason: Prose,
@@ -108,8 +105,8 @@ pub struct Replacement {
 
 impl Unit {
     pub(super) fn detail(&self, id: usize, audience: Audience) -> Option<Detail> {
-        let scene = &self.explanation.scene;
-        let subject = scene.ids().contains(&id).then(|| scene.subject(id))?;
+        let context = &self.explanation.context;
+        let subject = context.ids().contains(&id).then(|| context.subject(id))?;
         let change = self.explanation.change(id);
         let answers = change.map_or(&[][..], |change| &change.findings);
         let (roots, followers) =
@@ -135,7 +132,7 @@ impl Unit {
         let lines = |row: &Row| {
             let id = row.id - self.first;
             self.explanation.change(id).map_or(Vec::new(), |change| {
-                Finding::quoting(literals, scene.subject(id), change.verdict(), None).lines
+                Finding::quoting(literals, context.subject(id), change.verdict(), None).lines
             })
         };
         let other_config = subject.has_other_config().then(|| {
@@ -152,10 +149,10 @@ impl Unit {
                 .map(|change| Replacement::new(subject, change)),
             forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
             chain,
-            roots: roots.iter().map(|&root| scene.address(root)).collect(),
+            roots: roots.iter().map(|&root| context.address(root)).collect(),
             followers: followers
                 .iter()
-                .take(MOST_FOLLOWERS)
+                .take(MAX_FOLLOWERS)
                 .map(|&follower| self.row(follower, Tab::Changes))
                 .collect(),
             follower_count: followers.len(),
@@ -163,8 +160,8 @@ impl Unit {
             effects,
             others: Vec::new(),
             existing: Vec::new(),
-            knows_stored: scene.plan.coverage.drift
-                || scene.plan.is_drift_inferred
+            knows_stored: context.plan.coverage.drift
+                || context.plan.is_drift_inferred
                 || subject.instance.stored.is_some(),
             left_out: None,
             remarks: subject.instance.remarks.iter().cloned().chain(other_config).collect(),
@@ -187,7 +184,7 @@ impl Unit {
 
     fn chain(&self, id: usize) -> Vec<Row> {
         let parent = |id: &usize| self.explanation.change(*id)?.chain.parent;
-        let ancestors = std::iter::successors(parent(&id), parent).take(LONGEST_CHAIN);
+        let ancestors = std::iter::successors(parent(&id), parent).take(MAX_CHAIN_LENGTH);
         let mut chain: Vec<Row> = ancestors.map(|ancestor| self.row(ancestor, Tab::Changes)).collect();
         chain.reverse();
         chain
@@ -237,12 +234,12 @@ impl Finding {
         finding: &explain::Finding,
         previous: Option<&explain::Finding>,
     ) -> Self {
-        let (scene, hops) = (subject.scene, lines::of(subject, finding));
+        let (context, hops) = (subject.context, lines::of(subject, finding));
         let placed = |fix: &Fix| {
             let place = fix.site.and_then(|site| lines::site(subject, &hops, site));
-            Fix { place: place.map(|place| scene.place(place)), site: None, ..fix.clone() }
+            Fix { place: place.map(|place| context.place(place)), site: None, ..fix.clone() }
         };
-        let end = finding.sources.first().map_or("", |source| scene.instance(source.id).address.local());
+        let end = finding.sources.first().map_or("", |source| context.instance(source.id).address.local());
         let is_minor = previous.is_some_and(|previous| match finding.cause {
             Cause::ConfigChanged => previous.path == finding.path,
             Cause::ComputedUnknown => !finding.is_decisive || finding.certainty == Certainty::Proven,
@@ -257,7 +254,7 @@ impl Finding {
             is_alternative: finding.is_alternative,
             form: finding.form.map(String::from),
             fixes: finding.fixes.iter().map(|fix| placed(fix)).collect(),
-            lines: SourceLine::along(scene, &hops, literals, end),
+            lines: SourceLine::along(context, &hops, literals, end),
             is_minor,
         }
     }
@@ -277,7 +274,7 @@ impl Replacement {
             forcing,
             rules: force_new::statements(subject, change),
             listed_type: subject
-                .scene
+                .context
                 .redactor
                 .schemas
                 .listed(address)
@@ -300,7 +297,7 @@ fn fixes(answers: &[explain::Finding], findings: &[Finding]) -> Vec<Fix> {
     {
         let is_repeat =
             |known: &Fix| known.title == fix.title || (known.code.is_some() && known.code == fix.code);
-        if fixes.len() < MOST_FIXES && !fixes.iter().any(is_repeat) {
+        if fixes.len() < MAX_FIXES && !fixes.iter().any(is_repeat) {
             fixes.push(Fix::clone(fix));
         }
     }

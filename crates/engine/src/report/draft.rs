@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Report, Row, Unit};
-use crate::explain::{Scene, head_start};
+use whyplan_eval::redact::Redactor;
+use whyplan_explain::PlanContext;
+
+use super::{Report, Unit};
 use crate::gather::{self, Gathered};
-use crate::redact::Redactor;
 
 pub(crate) struct Draft {
-    units: Vec<(gather::Unit, Scene)>,
+    units: Vec<(gather::Unit, PlanContext)>,
     has_state: bool,
 }
 
@@ -16,24 +17,17 @@ impl Draft {
     pub fn new(gathered: Gathered) -> Self {
         let redactor = Arc::new(Redactor::new(&gathered.all, gathered.schemas));
         let staged = |unit: gather::Unit| {
-            let scene = Scene::new(Arc::clone(&unit.plan), Arc::clone(&redactor));
-            (unit, scene)
+            let context = PlanContext::new(Arc::clone(&unit.plan), Arc::clone(&redactor));
+            (unit, context)
         };
         Self { units: gathered.units.into_iter().map(staged).collect(), has_state: gathered.has_state }
     }
 
-    pub fn first_rows(&self) -> Vec<Row> {
-        let [(gather::Unit { previous: None, name: None, .. }, scene)] = &self.units[..] else {
-            return Vec::new();
-        };
-        head_start::reasons(scene).into_iter().map(|(id, reason)| Row::new(scene, id, reason)).collect()
-    }
-
     pub fn finish(self) -> Report {
         let mut units = Vec::<Unit>::new();
-        for (unit, scene) in self.units {
-            let first = units.last().map_or(0, |last| last.first + last.explanation.scene.ids().end);
-            units.push(Unit::new(unit, scene, first));
+        for (unit, context) in self.units {
+            let first = units.last().map_or(0, |last| last.first + last.explanation.context.ids().end);
+            units.push(Unit::new(unit, context, first));
         }
         Report { units, has_state: self.has_state }
     }

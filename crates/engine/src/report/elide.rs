@@ -6,12 +6,12 @@
 //!
 //! References, functions and keys stay, as they say where a value comes from.
 
-use crate::config::syntax::Span;
-use crate::config::{Literal, Place};
+use whyplan_model::config::syntax::Span;
+use whyplan_model::config::{Literal, Place};
 
 const ELIDED: &str = "…";
 /// Counts, indices and ports are no longer.
-const LONGEST_NUMBER: usize = 5;
+const MAX_NUMBER_LENGTH: usize = 5;
 
 /// The edits to `literal`, which is at `place`. What `shown` holds stays, as the reader sees it anyway.
 pub(super) fn edits(place: &Place, literal: &Literal, shown: &str) -> Vec<(Span, String)> {
@@ -21,7 +21,7 @@ pub(super) fn edits(place: &Place, literal: &Literal, shown: &str) -> Vec<(Span,
     else {
         return Vec::new();
     };
-    let is_short_number = text.len() <= LONGEST_NUMBER && text.parse::<f64>().is_ok();
+    let is_short_number = text.len() <= MAX_NUMBER_LENGTH && text.parse::<f64>().is_ok();
     if literal.names.is_empty() || is_short_number || names_something(before) {
         return Vec::new();
     }

@@ -6,20 +6,18 @@
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::{Certainty, StableSort, count};
+use whyplan_model::plan::{Address, Mode};
+use whyplan_model::value::show;
 
 use super::{Report, Row, Tab, Unit};
-use crate::arrange::Arrange;
-use crate::plan::{Address, Mode};
-use crate::value::show;
-use crate::vocabulary::{Certainty, count};
 
-const WIDEST_FAN: usize = 8;
-const MOST_COLUMNS: usize = 12;
-const MOST_NODES: usize = 400;
+const MAX_FAN_WIDTH: usize = 8;
+const MAX_COLUMNS: usize = 12;
+const MAX_NODES: usize = 400;
 
 /// The changes that follow from others, and their roots.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Graph {
     /// Each after the one that it follows from.
     pub nodes: Vec<Node>,
@@ -33,7 +31,6 @@ pub struct Graph {
 
 /// One instance, or several that are folded together.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Node {
     /// The most destructive of them.
     pub row: Row,
@@ -51,7 +48,6 @@ pub struct Node {
 
 /// One node's effect on another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Edge {
     /// A place in [`Graph::nodes`].
     pub from: usize,
@@ -86,8 +82,7 @@ impl Graph {
         let (mut placed, mut line) = (HashMap::new(), self.nodes.last().map_or(0, |last| last.line + 1));
         let mut pending: VecDeque<_> =
             folded(unit, &roots, usize::MAX).into_iter().map(|ids| (ids, None::<usize>, false)).collect();
-        while let Some((ids, from, is_first)) = pending.pop_front().filter(|_| self.nodes.len() < MOST_NODES)
-        {
+        while let Some((ids, from, is_first)) = pending.pop_front().filter(|_| self.nodes.len() < MAX_NODES) {
             let (at, column) = (self.nodes.len(), from.map_or(0, |from| self.nodes[from].column + 1));
             line += usize::from(!is_first && !placed.is_empty());
             placed.extend(ids.iter().map(|&id| (id, at)));
@@ -98,9 +93,9 @@ impl Graph {
                 .filter_map(|id| children.get(id))
                 .flatten()
                 .copied()
-                .filter(|_| column + 1 < MOST_COLUMNS)
+                .filter(|_| column + 1 < MAX_COLUMNS)
                 .collect();
-            for (place, ids) in folded(unit, &next, WIDEST_FAN).into_iter().enumerate().rev() {
+            for (place, ids) in folded(unit, &next, MAX_FAN_WIDTH).into_iter().enumerate().rev() {
                 pending.push_front((ids, Some(at), place == 0));
             }
         }
@@ -126,7 +121,7 @@ impl Graph {
             );
         }
         self.edges.iter().for_each(|edge| _ = further.remove(&(edge.from, edge.to)));
-        self.edges.extend(further.into_iter().take(MOST_NODES).map(|(from, to)| Edge {
+        self.edges.extend(further.into_iter().take(MAX_NODES).map(|(from, to)| Edge {
             from,
             to,
             label: String::new(),
@@ -135,30 +130,30 @@ impl Graph {
     }
 }
 
-/// By block and action, the most destructive first. Past `most` groups, the rest are one.
-fn folded(unit: &Unit, ids: &[usize], most: usize) -> Vec<Vec<usize>> {
+/// By block and action, the most destructive first. Past `limit` groups, the rest are one.
+fn folded(unit: &Unit, ids: &[usize], limit: usize) -> Vec<Vec<usize>> {
     let (mut groups, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
-    for (id, instance) in ids.iter().map(|&id| (id, unit.explanation.scene.instance(id))) {
+    for (id, instance) in ids.iter().map(|&id| (id, unit.explanation.context.instance(id))) {
         let at = *places.entry((instance.address.config(), instance.action)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
         groups[at].push(id);
     }
-    groups.arrange_by_key(|group| unit.explanation.scene.instance(group[0]).action);
-    if groups.len() > most {
-        let rest = groups.split_off(most - 1).concat();
+    groups.stable_sort_by_key(|group| unit.explanation.context.instance(group[0]).action);
+    if groups.len() > limit {
+        let rest = groups.split_off(limit - 1).concat();
         groups.push(rest);
     }
     groups
 }
 
 fn node(unit: &Unit, ids: &[usize], column: usize, line: usize) -> Node {
-    let scene = &unit.explanation.scene;
-    let address = &scene.instance(ids[0]).address;
-    let is_mixed = ids.iter().any(|&id| scene.instance(id).address.config() != address.config());
+    let context = &unit.explanation.context;
+    let address = &context.instance(ids[0]).address;
+    let is_mixed = ids.iter().any(|&id| context.instance(id).address.config() != address.config());
     let text = if ids.len() > 1 { address.config() } else { address.to_string() };
     let address = Address::parse(text);
-    let module = scene.redactor.address(address.module().trim_end_matches('.')).replace("module.", "");
-    let name = scene.redactor.address(&address.as_str()[address.module().len()..]);
+    let module = context.redactor.address(address.module().trim_end_matches('.')).replace("module.", "");
+    let name = context.redactor.address(&address.as_str()[address.module().len()..]);
     let places = unit.name.iter().cloned().chain((!module.is_empty() && !is_mixed).then_some(module));
     Node {
         row: unit.row(ids[0], Tab::Changes),
@@ -172,7 +167,7 @@ fn node(unit: &Unit, ids: &[usize], column: usize, line: usize) -> Node {
 
 fn edge(unit: &Unit, id: usize, from: usize, to: usize) -> Edge {
     let verdict = unit.explanation.change(id).map(|change| change.verdict());
-    let whole = if unit.explanation.scene.instance(id).address.mode() == Mode::Data {
+    let whole = if unit.explanation.context.instance(id).address.mode() == Mode::Data {
         "defers the read"
     } else {
         "triggers"

@@ -1,17 +1,16 @@
 //! The inputs: what each counts for, what of it was not understood, and what another would add.
 
 use serde::{Deserialize, Serialize};
+use whyplan_model::plan::{Instance, Unread};
+use whyplan_model::value::show;
 
 use super::notices::unmarked_providers;
 use super::{InputKind, Report, Unit, Usage};
-use crate::plan::{Instance, Unread};
-use crate::value::show;
 
-const LONGEST_LINE: usize = 200;
+const MAX_LINE_LENGTH: usize = 200;
 
 /// A file or paste that was added.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Input {
     /// What [`Analysis::remove`](crate::Analysis::remove) takes.
     pub id: usize,
@@ -25,8 +24,7 @@ pub struct Input {
 
 /// An input that would improve the explanation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Wish {
+pub struct InputHint {
     /// Such as "previous plan, to prove what recurs".
     pub text: String,
     /// How to get it.
@@ -39,7 +37,6 @@ pub struct Wish {
 
 /// A line of text that was not understood.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct UnreadLine {
     /// The name of its input.
     pub input: String,
@@ -52,26 +49,27 @@ pub struct UnreadLine {
 }
 
 impl Report {
-    pub(super) fn wishes(&self) -> Vec<Wish> {
+    pub(super) fn hints(&self) -> Vec<InputHint> {
         let any = |test: fn(&Unit) -> bool| self.units.iter().any(test);
         let is_text = any(|unit| unit.kind == InputKind::PlanText);
         let is_log = any(|unit| unit.kind == InputKind::PlanLog);
-        let has_edits = any(|unit| unit.explanation.scene.plan.instances.iter().any(Instance::is_edited));
+        let has_edits = any(|unit| unit.explanation.context.plan.instances.iter().any(Instance::is_edited));
         let lacks_shapes = any(|unit| {
-            let (plan, schemas) = (&unit.explanation.scene.plan, &unit.explanation.scene.redactor.schemas);
+            let (plan, schemas) =
+                (&unit.explanation.context.plan, &unit.explanation.context.redactor.schemas);
             let mut edited =
                 plan.instances.iter().filter(|instance| instance.is_edited() && !instance.is_output());
             !schemas.has_declared() && edited.any(|instance| schemas.listed(&instance.address).is_none())
         });
-        let is_lone_state =
-            (self.is_state() || self.is_predicted()) && !self.units[0].explanation.scene.plan.coverage.drift;
-        let lacks_config = !is_log && any(|unit| unit.explanation.scene.plan.sources.is_none());
+        let is_lone_state = (self.is_state() || self.is_predicted())
+            && !self.units[0].explanation.context.plan.coverage.drift;
+        let lacks_config = !is_log && any(|unit| unit.explanation.context.plan.sources.is_none());
         const CONFIG: &str = "The folder with the .tf files. It may hold modules and tfvars files too";
         const STATE: &str = "terraform state pull > terraform.tfstate";
         const SAVE: &str = "terraform plan -out=tfplan";
         const SCHEMA: &str = "terraform providers schema -json > schema.json";
         const PREVIOUS: &str = "The plan that was applied just before this one, in any form";
-        let wishes = [
+        let hints = [
             (
                 self.is_state() || any(|unit| unit.kind == InputKind::Config),
                 "a plan, to see what will change and why",
@@ -92,7 +90,7 @@ impl Report {
                 SCHEMA,
             ),
             (
-                lacks_config && (has_edits || any(|unit| unit.explanation.scene.plan.errored)),
+                lacks_config && (has_edits || any(|unit| unit.explanation.context.plan.errored)),
                 "config, to follow each change to its line",
                 CONFIG,
             ),
@@ -109,8 +107,8 @@ impl Report {
             ),
             (lacks_shapes && !is_log, "schema, to tell sets from lists", SCHEMA),
         ];
-        let mut wishes: Vec<Wish> = (wishes.into_iter().filter(|(is_wanted, ..)| *is_wanted))
-            .map(|(_, text, how)| Wish {
+        let mut hints: Vec<InputHint> = (hints.into_iter().filter(|(is_wanted, ..)| *is_wanted))
+            .map(|(_, text, how)| InputHint {
                 text: text.into(),
                 how: how.into(),
                 is_previous: how == PREVIOUS,
@@ -118,8 +116,8 @@ impl Report {
             })
             .collect();
         let mut seen = std::collections::HashSet::new();
-        wishes.retain(|wish| seen.insert(wish.how.clone()));
-        wishes
+        hints.retain(|hint| seen.insert(hint.how.clone()));
+        hints
     }
 
     /// Those inside a change come first.
@@ -127,7 +125,7 @@ impl Report {
         let runs = || {
             self.units
                 .iter()
-                .flat_map(|unit| unit.explanation.scene.plan.unread.iter().map(move |run| (unit, run)))
+                .flat_map(|unit| unit.explanation.context.plan.unread.iter().map(move |run| (unit, run)))
         };
         runs()
             .filter(|(_, run)| run.is_inside)
@@ -138,8 +136,8 @@ impl Report {
 
 /// A secret may run over several lines, so a run is redacted whole.
 fn lines(unit: &Unit, run: &Unread) -> Vec<UnreadLine> {
-    let redacted = unit.explanation.scene.redactor.text(&run.text);
-    let texts = redacted.split('\n').map(|text| show::cut(&show::visible(text.trim_end()), LONGEST_LINE));
+    let redacted = unit.explanation.context.redactor.text(&run.text);
+    let texts = redacted.split('\n').map(|text| show::cut(&show::visible(text.trim_end()), MAX_LINE_LENGTH));
     let line =
         |(&number, text)| UnreadLine { input: unit.source.clone(), number, is_inside: run.is_inside, text };
     run.numbers.iter().zip(texts.chain(std::iter::repeat(String::new()))).map(line).collect()

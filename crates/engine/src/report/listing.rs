@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::StableSort;
+use whyplan_explain::PlanContext;
+use whyplan_model::value::show;
 
 use super::{Action, Prose, Recurs, Report, Source};
-use crate::arrange::Arrange;
-use crate::explain::Scene;
-use crate::value::show;
 
 /// Which list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Tab {
     /// The changes, grouped by root cause, then the outputs.
     #[default]
@@ -25,7 +24,6 @@ pub enum Tab {
 
 /// What to list. The default asks for every change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Query {
     /// Which list.
     pub tab: Tab,
@@ -43,7 +41,6 @@ pub struct Query {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Listing {
     /// The lines that were asked for.
     pub lines: Vec<Line>,
@@ -57,7 +54,6 @@ pub struct Listing {
 
 /// One line of a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Line {
     /// Opens a group.
     Heading(Heading),
@@ -67,7 +63,6 @@ pub enum Line {
 
 /// What a group's rows have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Heading {
     /// The cause, in a few words.
     pub topic: Prose,
@@ -79,7 +74,6 @@ pub struct Heading {
 
 /// One instance or output, with its reason.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Row {
     /// What [`Analysis::detail`](crate::Analysis::detail) takes.
     pub id: usize,
@@ -103,13 +97,13 @@ pub struct Row {
 
 impl Row {
     /// As in a plan that is the only unit.
-    pub(super) fn new(scene: &Scene, id: usize, reason: Prose) -> Self {
-        let instance = scene.instance(id);
+    pub(super) fn new(context: &PlanContext, id: usize, reason: Prose) -> Self {
+        let instance = context.instance(id);
         Self {
             id,
             is_left_out: false,
             unit: None,
-            address: scene.address(id),
+            address: context.address(id),
             deposed: instance.deposed.as_deref().map(show::visible),
             is_output: instance.is_output(),
             action: instance.action,
@@ -173,7 +167,7 @@ pub(super) fn sections(report: &Report, tab: Tab) -> Vec<Section> {
     if report.units.len() > 1 {
         let weight = |&(row, _): &(usize, usize)| {
             let (unit, id) = report.locate(row);
-            let instance = unit.explanation.scene.instance(id);
+            let instance = unit.explanation.context.instance(id);
             let drift = unit
                 .drift_of(id)
                 .first()
@@ -181,7 +175,7 @@ pub(super) fn sections(report: &Report, tab: Tab) -> Vec<Section> {
                 .map(|entry| (entry.effect, entry.is_noise));
             (drift, instance.is_output(), (tab == Tab::Changes).then_some(instance.action))
         };
-        sections.arrange_by_key(|(_, rows)| rows.iter().map(weight).min());
+        sections.stable_sort_by_key(|(_, rows)| rows.iter().map(weight).min());
     }
     sections
 }

@@ -1,18 +1,16 @@
 //! What would replace a resource of some type, with no plan at all.
 
 use serde::{Deserialize, Serialize};
+use whyplan_base::{StableSort, code, listed, prose};
+use whyplan_model::schema::{Behaviour, Field, Listed, Origin, Schemas, Setter, Shape};
+use whyplan_model::value::show;
 
 use super::{OnChange, Prose};
-use crate::arrange::Arrange;
-use crate::schema::{Behaviour, Field, Listed, Origin, Schemas, Setter, Shape};
-use crate::value::show;
-use crate::vocabulary::{code, listed, prose};
 
-const MOST_MATCHES: usize = 200;
+const MAX_MATCHES: usize = 200;
 
 /// The answer to a search for a resource type.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Lookup {
     /// The type of that very name, or the only one that matches.
     pub sheet: Option<Sheet>,
@@ -24,7 +22,6 @@ pub struct Lookup {
 
 /// One resource type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sheet {
     /// Such as `aws_instance`.
     pub name: String,
@@ -40,7 +37,6 @@ pub struct Sheet {
 
 /// One attribute or block of a resource type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SheetEntry {
     /// Without indices.
     pub path: String,
@@ -62,14 +58,14 @@ impl Lookup {
             .map(String::as_str)
             .filter(|name| text.split_whitespace().all(|word| name.contains(word)))
             .collect();
-        names.arrange_by_key(|name| {
+        names.stable_sort_by_key(|name| {
             (name.starts_with("data."), if text.is_empty() { 0 } else { name.len() }, *name)
         });
         names.dedup();
         let name = if let [only] = names[..] { only } else { &text };
         Self {
             sheet: schemas.listed_as(name).map(|listed| Sheet::new(name, listed)),
-            matches: names.iter().take(MOST_MATCHES).map(|name| show::visible(name)).collect(),
+            matches: names.iter().take(MAX_MATCHES).map(|name| show::visible(name)).collect(),
             match_count: names.len(),
         }
     }

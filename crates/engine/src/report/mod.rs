@@ -35,7 +35,7 @@ pub(crate) use excerpt::Excerpt;
 pub use graph::{Edge, Graph, Node};
 pub(crate) use identity::Extent;
 pub use identity::{Element, Hashing, Identity, Pair};
-pub use inputs::{Input, UnreadLine, Wish};
+pub use inputs::{Input, InputHint, UnreadLine};
 pub use listing::{Heading, Line, Listing, Query, Row, Tab};
 pub(crate) use listing::{Section, list};
 pub use lookup::{Lookup, Sheet, SheetEntry};
@@ -46,8 +46,7 @@ pub use quote::SourceLine;
 pub(crate) use source::Source;
 pub(crate) use unit::Unit;
 pub use warning::{Fault, Warning};
-
-pub use crate::vocabulary::{
+pub use whyplan_base::{
     Action, Cause, Certainty, CodeBasis, Container, Effect, Fate, Fix, Gap, InputKind, OnChange, Prose,
     Recurs, Side, Usage,
 };
@@ -68,7 +67,7 @@ impl Report {
 
     pub fn rehash(&self, row: usize, at: usize, hashing: &Hashing) -> Option<Identity> {
         let (unit, id) = self.locate(row);
-        unit.explanation.scene.ids().contains(&id).then(|| unit.rehash(id, at, hashing))?
+        unit.explanation.context.ids().contains(&id).then(|| unit.rehash(id, at, hashing))?
     }
 
     /// Whether there is no plan, and only a state or two.
@@ -77,7 +76,7 @@ impl Report {
     }
 
     pub fn is_predicted(&self) -> bool {
-        self.units[0].explanation.scene.plan.is_predicted
+        self.units[0].explanation.context.plan.is_predicted
     }
 }
 
@@ -106,7 +105,7 @@ impl Source for Report {
 
     fn action(&self, row: usize) -> Option<Action> {
         let (unit, id) = self.locate(row);
-        Some(unit.explanation.scene.instance(id))
+        Some(unit.explanation.context.instance(id))
             .filter(|instance| !instance.is_output())
             .map(|instance| instance.action)
     }

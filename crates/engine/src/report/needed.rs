@@ -11,11 +11,11 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::net::IpAddr;
 
-use crate::diff::{self, Diff, Inner, Item};
-use crate::value::{ABSENT, Kind, Member, Value, embedded};
+use whyplan_eval::diff::{self, Diff, Inner, Item};
+use whyplan_model::value::{ABSENT, Kind, Member, Value, embedded};
 
 /// Shorter words decode as base64 by chance.
-pub(super) const SHORTEST_BASE64: usize = 16;
+pub(super) const MIN_BASE64_LENGTH: usize = 16;
 
 /// Rules, routes and attachments have no name, and are known by these.
 const LOCATING: [&str; 8] =
@@ -149,7 +149,7 @@ pub(crate) fn naming_members(element: &Value) -> Vec<&Member> {
 pub(crate) fn has_parts(text: &str) -> bool {
     text.trim_end().contains('\n')
         || embedded::document(text).is_some()
-        || (text.len() >= SHORTEST_BASE64 && embedded::base64_text(text).is_some())
+        || (text.len() >= MIN_BASE64_LENGTH && embedded::base64_text(text).is_some())
 }
 
 fn without_long_texts(value: &Value) -> Value {

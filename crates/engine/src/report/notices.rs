@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 
+use whyplan_base::{code, count, listed, prose};
+use whyplan_model::config::{Role, paths, role_of};
+use whyplan_model::plan::{Address, Instance, Mode};
+
 use super::overview::missing_modules;
 use super::{Fault, InputKind, Prose, Report, Unit};
-use crate::config::{Role, paths, role_of};
-use crate::plan::{Address, Instance, Mode};
-use crate::vocabulary::{code, count, listed, prose};
 
 /// More than this, from many units, would bury the changes.
-const MOST: usize = 12;
+const MAX_COUNT: usize = 12;
 
 impl Report {
     pub(super) fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        for scene in self.units.iter().map(|unit| &unit.explanation.scene) {
-            let files = scene.evaluator.config.files.iter().filter_map(|file| file.fault());
+        for context in self.units.iter().map(|unit| &unit.explanation.context) {
+            let files = context.evaluator.config.files.iter().filter_map(|file| file.fault());
             let new: Vec<Fault> = files
-                .map(|(place, message)| Fault::new(scene, &place, message))
+                .map(|(place, message)| Fault::new(context, &place, message))
                 .filter(|fault| !faults.contains(fault))
                 .collect();
             faults.extend(new);
@@ -29,7 +30,7 @@ impl Report {
         self.of_all_units(of_unit, "more notice")
     }
 
-    /// Each sentence once. One that applies to only some units is prefixed with their names. Past [`MOST`], the
+    /// Each sentence once. One that applies to only some units is prefixed with their names. Past [`MAX_COUNT`], the
     /// rest are counted as `noun`.
     pub(super) fn of_all_units(&self, of_unit: fn(&Unit) -> Vec<Prose>, noun: &str) -> Vec<Prose> {
         let mut all = Vec::<(Prose, Vec<String>)>::new();
@@ -37,13 +38,13 @@ impl Report {
             self.units.iter().flat_map(|unit| of_unit(unit).into_iter().map(move |notice| (unit, notice)))
         {
             let name = code(unit.name.as_deref().unwrap_or_default());
-            match all.iter_mut().take(MOST).find(|(known, _)| *known == notice) {
+            match all.iter_mut().take(MAX_COUNT).find(|(known, _)| *known == notice) {
                 Some((_, names)) => names.push(name),
                 None => all.push((notice, vec![name])),
             }
         }
-        let rest = all.len().saturating_sub(MOST);
-        let placed = all.into_iter().take(MOST).map(|(notice, names)| {
+        let rest = all.len().saturating_sub(MAX_COUNT);
+        let placed = all.into_iter().take(MAX_COUNT).map(|(notice, names)| {
             if names.len() >= self.units.len() {
                 notice
             } else {
@@ -55,10 +56,10 @@ impl Report {
 }
 
 fn of_unit(unit: &Unit) -> Vec<Prose> {
-    let (scene, plan) = (&unit.explanation.scene, &unit.explanation.scene.plan);
+    let (context, plan) = (&unit.explanation.context, &unit.explanation.context.plan);
     let about = |addresses: &[Address]| {
         (!addresses.is_empty())
-            .then(|| listed(addresses.iter().map(|address| code(scene.redactor.address(address.as_str())))))
+            .then(|| listed(addresses.iter().map(|address| code(context.redactor.address(address.as_str())))))
     };
     let also = if plan.instances.iter().any(Instance::acts) { " also" } else { "" };
     let notices = [
@@ -78,10 +79,10 @@ fn of_unit(unit: &Unit) -> Vec<Prose> {
 
 /// What the configuration needs and is not loaded.
 fn of_config(unit: &Unit) -> Vec<Prose> {
-    let (scene, config) = (&unit.explanation.scene, &unit.explanation.scene.evaluator.config);
+    let (context, config) = (&unit.explanation.context, &unit.explanation.context.evaluator.config);
     let named = |names: Vec<String>| (!names.is_empty()).then(|| listed(names.into_iter().map(code)));
     let variables = &config.root.declared.variables;
-    let is_open = scene.plan.variables.is_none();
+    let is_open = context.plan.variables.is_none();
     let unset = variables.iter().filter(|(name, block)| {
         is_open
             && block.body.argument("default").is_none()
@@ -99,15 +100,15 @@ fn of_config(unit: &Unit) -> Vec<Prose> {
         format!("{} from {}", code(format!("var.{}", value.name)), code(config.name_of(&value.place.source)))
     }));
     let is_other =
-        |id: &usize| unit.explanation.change(*id).is_some() && scene.subject(*id).has_other_config();
-    let others = scene
+        |id: &usize| unit.explanation.change(*id).is_some() && context.subject(*id).has_other_config();
+    let others = context
         .ids()
-        .filter(|_| scene.plan.sources.is_some())
+        .filter(|_| context.plan.sources.is_some())
         .filter(is_other)
-        .map(|id| scene.address(id))
+        .map(|id| context.address(id))
         .collect();
     let notices = [
-        if scene.plan.is_predicted { None } else { missing_modules(unit) },
+        if context.plan.is_predicted { None } else { missing_modules(unit) },
         named(unset.map(|(name, _)| format!("var.{name}")).collect()).map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
         named(unloaded.into_iter().collect()).map(|names| prose!("Terraform reads {names} only with {}. If you plan with such a file, add it as an input of its own.", code("-var-file"))),
         (!overruled.is_empty()).then(|| prose!("Several tfvars files were added, and the later one wins, as with {}: {overruled}.", code("-var-file"))),
@@ -118,13 +119,13 @@ fn of_config(unit: &Unit) -> Vec<Prose> {
 
 /// The providers whose sensitive attributes are neither marked, nor in a schema, nor in our list.
 pub(super) fn unmarked_providers(unit: &Unit) -> Option<String> {
-    let scene = &unit.explanation.scene;
+    let context = &unit.explanation.context;
     let has_clear_values =
-        matches!(unit.kind, InputKind::SavedPlan | InputKind::State) || scene.plan.is_drift_inferred;
-    let addresses = scene.plan.instances.iter().map(|instance| &instance.address);
+        matches!(unit.kind, InputKind::SavedPlan | InputKind::State) || context.plan.is_drift_inferred;
+    let addresses = context.plan.instances.iter().map(|instance| &instance.address);
     let addresses = addresses
-        .filter(|address| has_clear_values && !scene.plan.coverage.marks && address.mode() != Mode::Output);
-    let unknown = addresses.filter(|address| !scene.redactor.schemas.knows_marks(address));
+        .filter(|address| has_clear_values && !context.plan.coverage.marks && address.mode() != Mode::Output);
+    let unknown = addresses.filter(|address| !context.redactor.schemas.knows_marks(address));
     let names: BTreeSet<&str> = unknown
         .filter_map(|address| address.resource_type().split('_').next())
         .filter(|name| !name.is_empty())

@@ -4,21 +4,20 @@
 //! change it, and every literal is if the value is a secret.
 
 use serde::{Deserialize, Serialize};
+use whyplan_eval::evaluate::Hop;
+use whyplan_eval::redact::Redactor;
+use whyplan_explain::PlanContext;
+use whyplan_model::config::syntax::Span;
+use whyplan_model::config::{Literal, Place};
+use whyplan_model::value::show;
 
 use super::elide;
-use crate::config::syntax::Span;
-use crate::config::{Literal, Place};
-use crate::eval::Hop;
-use crate::explain::Scene;
-use crate::redact::Redactor;
-use crate::value::show;
 
-const MOST_LINES: usize = 5;
-const LONGEST_LINE: usize = 160;
+const MAX_LINES: usize = 5;
+const MAX_LINE_LENGTH: usize = 160;
 
 /// An argument or the head of a block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SourceLine {
     /// As seen from the root module.
     pub file: String,
@@ -51,17 +50,21 @@ impl SourceLine {
     }
 
     /// Of a long text, the line that has `focus` is kept.
-    pub(super) fn new(scene: &Scene, place: &Place, literals: Literals, focus: &str) -> Self {
-        let text = shortened(&quoted(&scene.redactor, place, literals, &[]), focus);
-        Self { file: show::visible(&scene.evaluator.config.name_of(&place.source)), line: place.line(), text }
+    pub(super) fn new(context: &PlanContext, place: &Place, literals: Literals, focus: &str) -> Self {
+        let text = shortened(&quoted(&context.redactor, place, literals, &[]), focus);
+        Self {
+            file: show::visible(&context.evaluator.config.name_of(&place.source)),
+            line: place.line(),
+            text,
+        }
     }
 
     /// `end` is what the last of them refers to.
-    pub(super) fn along(scene: &Scene, hops: &[Hop], literals: Literals, end: &str) -> Vec<Self> {
+    pub(super) fn along(context: &PlanContext, hops: &[Hop], literals: Literals, end: &str) -> Vec<Self> {
         let focus = |at: usize| hops.get(at + 1).map_or(end, |next| &next.name);
         hops.iter()
             .enumerate()
-            .map(|(at, hop)| Self::new(scene, &hop.place, literals.unless_secret(hop.is_secret), focus(at)))
+            .map(|(at, hop)| Self::new(context, &hop.place, literals.unless_secret(hop.is_secret), focus(at)))
             .collect()
     }
 }
@@ -97,7 +100,7 @@ pub(super) fn quoted(
 }
 
 pub(super) fn shortened(text: &str, focus: &str) -> String {
-    let mut lines: Vec<String> = text.lines().map(|line| show::cut(line, LONGEST_LINE)).collect();
+    let mut lines: Vec<String> = text.lines().map(|line| show::cut(line, MAX_LINE_LENGTH)).collect();
     if let Some((name, value)) = lines
         .first()
         .and_then(|first| first.split_once(" = "))
@@ -108,10 +111,10 @@ pub(super) fn shortened(text: &str, focus: &str) -> String {
     let focus: Vec<&str> =
         focus.split('.').take(2).map(|part| part.split('[').next().unwrap_or_default()).collect();
     let focus = focus.join(".");
-    if lines.len() > MOST_LINES {
+    if lines.len() > MAX_LINES {
         let kept = match lines.iter().position(|line| !focus.is_empty() && line.contains(&focus)) {
-            Some(at) if at >= MOST_LINES - 1 => vec![lines[0].clone(), "  …".into(), lines[at].clone()],
-            _ => lines[..MOST_LINES - 1].to_vec(),
+            Some(at) if at >= MAX_LINES - 1 => vec![lines[0].clone(), "  …".into(), lines[at].clone()],
+            _ => lines[..MAX_LINES - 1].to_vec(),
         };
         lines = [kept, vec!["  …".into()]].concat();
     }

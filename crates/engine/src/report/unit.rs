@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use whyplan_base::{code, listed, prose};
+use whyplan_explain::drift::{self, Drifted};
+use whyplan_explain::{Explanation, PlanContext, warnings};
+use whyplan_model::plan::Mode;
+use whyplan_model::value::show;
+
 use super::listing::Section;
 use super::{Audience, Effect, InputKind, Prose, Recurs, Row, Tab, Warning};
-use crate::explain::drift::{self, Drifted};
-use crate::explain::{Explanation, Scene, warnings};
 use crate::gather;
-use crate::plan::Mode;
 use crate::share::personal::{self, Sort};
-use crate::value::show;
-use crate::vocabulary::{code, listed, prose};
 
 /// An explanation, with the indices that showing it needs.
 pub(crate) struct Unit {
@@ -34,11 +35,11 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(super) fn new(unit: gather::Unit, scene: Scene, first: usize) -> Self {
-        let previous = unit.previous.map(|plan| Scene::new(plan, Arc::clone(&scene.redactor)));
-        let explanation = Explanation::new(scene, previous.as_ref());
+    pub(super) fn new(unit: gather::Unit, context: PlanContext, first: usize) -> Self {
+        let previous = unit.previous.map(|plan| PlanContext::new(plan, Arc::clone(&context.redactor)));
+        let explanation = Explanation::new(context, previous.as_ref());
         Self {
-            name: unit.name.map(|name| show::visible(&explanation.scene.redactor.text(&name))),
+            name: unit.name.map(|name| show::visible(&explanation.context.redactor.text(&name))),
             source: unit.source,
             kind: unit.kind,
             has_previous: previous.is_some(),
@@ -52,7 +53,7 @@ impl Unit {
     }
 
     pub(super) fn is_state(&self) -> bool {
-        self.kind == InputKind::State && !self.explanation.scene.plan.is_predicted
+        self.kind == InputKind::State && !self.explanation.context.plan.is_predicted
     }
 
     pub(super) fn warnings(&self) -> &[Warning] {
@@ -60,13 +61,13 @@ impl Unit {
     }
 
     pub(super) fn warnings_for(&self, audience: Audience) -> Vec<Warning> {
-        let scene = &self.explanation.scene;
-        let all = warnings::all(scene).into_iter();
-        all.map(|warning| Warning::new(scene, self.name.clone(), warning, audience)).collect()
+        let context = &self.explanation.context;
+        let all = warnings::all(context).into_iter();
+        all.map(|warning| Warning::new(context, self.name.clone(), warning, audience)).collect()
     }
 
     pub fn personal_values(&self) -> &[(String, Sort)] {
-        self.personal_values.get_or_init(|| personal::of_plan(&self.explanation.scene.plan))
+        self.personal_values.get_or_init(|| personal::of_plan(&self.explanation.context.plan))
     }
 
     pub(super) fn drift_of(&self, id: usize) -> &[drift::Entry] {
@@ -74,15 +75,15 @@ impl Unit {
     }
 
     pub fn changed_outputs(&self) -> impl Iterator<Item = usize> {
-        let scene = &self.explanation.scene;
-        scene.ids().filter(|&id| scene.instance(id).is_output() && scene.instance(id).acts())
+        let context = &self.explanation.context;
+        context.ids().filter(|&id| context.instance(id).is_output() && context.instance(id).acts())
     }
 
     /// The instances and outputs that exist, where the input holds them all.
     pub fn existing(&self) -> impl Iterator<Item = usize> {
-        let scene = &self.explanation.scene;
-        let is_whole = scene.plan.coverage.unchanged || scene.plan.is_drift_inferred;
-        scene.ids().filter(move |&id| is_whole && scene.instance(id).refreshed.is_some())
+        let context = &self.explanation.context;
+        let is_whole = context.plan.coverage.unchanged || context.plan.is_drift_inferred;
+        context.ids().filter(move |&id| is_whole && context.instance(id).refreshed.is_some())
     }
 
     /// With the ids of instances, which are not yet those of rows.
@@ -108,9 +109,9 @@ impl Unit {
                 self.explanation.drift.chunk_by(|a, b| kind(a) == kind(b)).map(section).collect()
             }
             Tab::State => {
-                let scene = &self.explanation.scene;
+                let context = &self.explanation.context;
                 let mut by_module = BTreeMap::<(bool, &str), Vec<(usize, usize)>>::new();
-                for (id, instance) in self.existing().map(|id| (id, scene.instance(id))) {
+                for (id, instance) in self.existing().map(|id| (id, context.instance(id))) {
                     by_module
                         .entry((instance.is_output(), instance.address.module()))
                         .or_default()
@@ -120,7 +121,7 @@ impl Unit {
                     (true, _) => prose!("Outputs"),
                     (_, "") => prose!("Root module"),
                     (_, module) => {
-                        prose!("{}", code(scene.redactor.address(str::trim_end_matches(module, '.'))))
+                        prose!("{}", code(context.redactor.address(str::trim_end_matches(module, '.'))))
                     }
                 };
                 by_module.into_iter().map(|(place, rows)| (topic(place), rows)).collect()
@@ -134,25 +135,29 @@ impl Unit {
             (Tab::Changes, Some(change)) => change.verdict().brief.clone(),
             _ => self.drift_reason(id),
         };
-        Row { id: self.first + id, unit: self.name.clone(), ..Row::new(&self.explanation.scene, id, reason) }
+        Row {
+            id: self.first + id,
+            unit: self.name.clone(),
+            ..Row::new(&self.explanation.context, id, reason)
+        }
     }
 
     /// What best tells an object from others.
     fn identity(&self, id: usize) -> Prose {
-        const LONGEST: usize = 100;
-        let subject = self.explanation.scene.subject(id);
+        const MAX_LENGTH: usize = 100;
+        let subject = self.explanation.context.subject(id);
         let keys: &[&str] = if subject.instance.is_output() { &["value"] } else { &["id", "name", "arn"] };
         let found =
             keys.iter().map(|key| (key, subject.refreshed().get(key))).find(|(_, value)| !value.is_null());
         let taint = if subject.instance.tainted { "tainted, " } else { "" };
         found.map_or(prose!("{taint}no id"), |(key, value)| {
-            prose!("{taint}{key} = {}", code(show::line(value, LONGEST)))
+            prose!("{taint}{key} = {}", code(show::line(value, MAX_LENGTH)))
         })
     }
 
     /// The attributes of the instance's weightiest drift.
     fn drift_reason(&self, id: usize) -> Prose {
-        let (entries, subject) = (self.drift_of(id), self.explanation.scene.subject(id));
+        let (entries, subject) = (self.drift_of(id), self.explanation.context.subject(id));
         let Some(first) = entries.first() else {
             let is_read = subject.instance.address.mode() == Mode::Data;
             return if is_read {
@@ -177,11 +182,11 @@ impl Unit {
 
     /// In lower case.
     pub(super) fn searchable(&self, id: usize) -> &str {
-        let scene = &self.explanation.scene;
+        let context = &self.explanation.context;
         let text = |id: usize| {
-            let mut words = vec![scene.address(id), self.name.clone().unwrap_or_default()];
+            let mut words = vec![context.address(id), self.name.clone().unwrap_or_default()];
             let change = self.explanation.change(id);
-            words.extend(change.map(|_| scene.instance(id).action.label().to_owned()));
+            words.extend(change.map(|_| context.instance(id).action.label().to_owned()));
             for finding in
                 change.iter().flat_map(|change| &change.findings).filter(|finding| !finding.is_alternative)
             {
@@ -193,10 +198,10 @@ impl Unit {
                 );
             }
             if !self.drift_of(id).is_empty() {
-                words.extend(scene.subject(id).drift().iter().map(|drift| drift.path.to_string()));
+                words.extend(context.subject(id).drift().iter().map(|drift| drift.path.to_string()));
             }
             words.join(" ").to_lowercase()
         };
-        &self.searchable.get_or_init(|| scene.ids().map(text).collect())[id]
+        &self.searchable.get_or_init(|| context.ids().map(text).collect())[id]
     }
 }

@@ -1,18 +1,17 @@
 //! What is wrong in a configuration: files that do not parse, and warnings.
 
 use serde::{Deserialize, Serialize};
+use whyplan_eval::redact::Redactor;
+use whyplan_explain::{PlanContext, warnings};
+use whyplan_model::config::Place;
+use whyplan_model::value::show;
 
 use super::console::{self, Step};
 use super::quote::Literals;
 use super::{Audience, Cause, Certainty, Fix, Prose, SourceLine, quote};
-use crate::config::Place;
-use crate::explain::{Scene, warnings};
-use crate::redact::Redactor;
-use crate::value::show;
 
 /// Something in the configuration that does not do what it seems to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Warning {
     /// The Terragrunt unit, Atlantis project or file, when there are several.
     pub unit: Option<String>,
@@ -36,7 +35,6 @@ pub struct Warning {
 
 /// A file that does not parse.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fault {
     /// Its text is the line, without what its strings hold, and a caret under it.
     pub source: SourceLine,
@@ -46,7 +44,7 @@ pub struct Fault {
 
 impl Warning {
     pub(super) fn new(
-        scene: &Scene,
+        context: &PlanContext,
         unit: Option<String>,
         warning: warnings::Warning,
         audience: Audience,
@@ -61,21 +59,22 @@ impl Warning {
         };
         let literals = literals.unless_secret(is_secret);
         // The edits of a string of the JSON syntax have no place of their own.
-        let is_cured = !warning.cure.is_empty() && !place.source.name.ends_with(".json");
-        let cured = is_cured.then(|| quote::quoted(&scene.redactor, place, literals, &warning.cure));
-        let fix = warning.fix.filter(|_| is_cured || warning.cure.is_empty());
+        let is_corrected = !warning.correction.is_empty() && !place.source.name.ends_with(".json");
+        let corrected =
+            is_corrected.then(|| quote::quoted(&context.redactor, place, literals, &warning.correction));
+        let fix = warning.fix.filter(|_| is_corrected || warning.correction.is_empty());
         Self {
             unit,
-            address: scene.redactor.address(&warning.address),
+            address: context.redactor.address(&warning.address),
             path: warning.path.as_deref().map(show::visible),
             cause: warning.cause,
             certainty: warning.certainty,
             summary: warning.summary,
-            source: SourceLine::new(scene, place, literals, ""),
-            steps: console::steps(&scene.redactor, &place.source, &warning.steps, literals),
+            source: SourceLine::new(context, place, literals, ""),
+            steps: console::steps(&context.redactor, &place.source, &warning.steps, literals),
             fix: fix.map(|fix| Fix {
-                place: Some(scene.place(place)),
-                code: cured.or(fix.code.clone()),
+                place: Some(context.place(place)),
+                code: corrected.or(fix.code.clone()),
                 ..fix
             }),
         }
@@ -83,10 +82,10 @@ impl Warning {
 }
 
 impl Fault {
-    pub(super) fn new(scene: &Scene, place: &Place, message: &str) -> Self {
-        let file = show::visible(&scene.evaluator.config.name_of(&place.source));
+    pub(super) fn new(context: &PlanContext, place: &Place, message: &str) -> Self {
+        let file = show::visible(&context.evaluator.config.name_of(&place.source));
         Self {
-            source: SourceLine { file, line: place.line(), text: pointed(&scene.redactor, place) },
+            source: SourceLine { file, line: place.line(), text: pointed(&context.redactor, place) },
             message: show::visible(message),
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use whyplan_base::{count, prose};
+
 use super::trim::{self, Extent};
 use super::{Sharing, pack};
 use crate::link::v1;
 use crate::report::{Detail, Overview, Section, Source, Tab, Warning};
-use crate::vocabulary::{count, prose};
 
 pub(super) struct Cut<'a> {
     source: &'a dyn Source,

@@ -14,23 +14,22 @@ mod texts;
 mod trim;
 mod unseen;
 
+use cut::Cut;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use stand_ins::StandIns;
+use trim::{EXTENTS, Extent};
+use whyplan_base::prose;
 
 use crate::link::{self, Payload, v1};
 use crate::render;
 use crate::report::{CodeBasis, Excerpt, Public, Report, Source, Tab};
-use crate::vocabulary::prose;
-use cut::Cut;
-use stand_ins::StandIns;
-use trim::{EXTENTS, Extent};
 
 /// A link to one change aims to stay this short, which every tracker and chat tool takes.
 const SHORT: usize = 2000;
 
 /// What to share, and how. The default is the whole plan, with stand-ins.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sharing {
     /// The list that `rows` are in.
     pub tab: Tab,
@@ -50,7 +49,6 @@ pub struct Sharing {
 
 /// An excerpt, in the forms that it travels in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Shared {
     /// The URL. Saved in a file, it is an input like any other.
     pub link: String,
@@ -88,7 +86,7 @@ pub(crate) fn share(source: &dyn Source, sharing: &Sharing) -> Option<Shared> {
     let [fullest, usual, .., leanest] = EXTENTS;
     let make = |extent: Extent| draft(cut.excerpt(extent), sharing, &known);
     let lean = make(leanest)?;
-    let aims = if cut.is_single() { &[SHORT, link::LONGEST][..] } else { &[link::LONGEST] };
+    let aims = if cut.is_single() { &[SHORT, link::MAX_LENGTH][..] } else { &[link::MAX_LENGTH] };
     let draft = match aims.iter().find(|aim| lean.link.len() <= **aim) {
         Some(aim) => EXTENTS.into_iter().filter_map(make).find(|draft| draft.link.len() <= *aim),
         None => make(if cut.is_single() { fullest } else { usual }),
@@ -111,7 +109,7 @@ pub(crate) fn comment(source: &dyn Source, link: &str) -> String {
 impl Shared {
     fn new(link: String, comment: String, payload: &Value, stand_ins: StandIns, sharing: &Sharing) -> Self {
         Self {
-            is_long: link.len() > link::LONGEST,
+            is_long: link.len() > link::MAX_LENGTH,
             link,
             comment,
             contents: outline::outline(payload),

@@ -1,8 +1,8 @@
 //! A payload as indented text. It walks the JSON itself, so it cannot leave anything out.
 
 use serde_json::Value;
+use whyplan_base::StableSort;
 
-use crate::arrange::Arrange;
 use crate::link::v1::MARK;
 
 /// These come first, in this order, and the other keys follow by name.
@@ -20,7 +20,7 @@ fn write(value: &Value, depth: usize, out: &mut String) {
     match value {
         Value::Object(members) => {
             let mut members: Vec<_> = members.iter().collect();
-            members.arrange_by_key(|(key, _)| {
+            members.stable_sort_by_key(|(key, _)| {
                 FIRST.split_whitespace().position(|first| first == *key).unwrap_or(usize::MAX)
             });
             for (key, member) in members {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use whyplan_model::value::show;
+
 use super::personal;
-use crate::value::show;
 
 pub(super) const PHRASES: [&str; 9] = [
     show::SENSITIVE,

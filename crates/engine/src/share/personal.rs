@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use whyplan_model::plan::Plan;
+use whyplan_model::value::{Lazy, json};
+
 use super::folded;
-use crate::plan::Plan;
-use crate::value::{Lazy, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Sort {

@@ -13,19 +13,19 @@ use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 use serde_json::Value;
+use whyplan_base::StableSort;
+use whyplan_model::value::{embedded, show};
 
 use super::folded::{self, Folded};
 use super::personal::{self, Sort};
 use super::{Sharing, own_words, texts};
-use crate::arrange::Arrange;
 use crate::link::v1::MARK;
-use crate::value::{embedded, show};
 
 const CUT: char = '…';
 /// Less of a value than this, beside a cut, tells nothing.
-const SHORTEST_STUMP: usize = 3;
-const LONGEST_STUMP: usize = 64;
-const SHORTEST_BASE64: usize = 16;
+const MIN_STUMP_LENGTH: usize = 3;
+const MAX_STUMP_LENGTH: usize = 64;
+const MIN_BASE64_LENGTH: usize = 16;
 
 pub(super) struct StandIns {
     /// Each value that was replaced with its stand-in, in the order that they were met.
@@ -181,7 +181,7 @@ impl StandIns {
             let is_from_user = from_user.iter().any(|own| own.start <= span.start && span.end <= own.end);
             *sort != Some(Sort::Hidden) || (is_from_user && !own_words::covers(text, span))
         });
-        all.arrange_by_key(|found| (found.span.start, usize::MAX - found.span.end));
+        all.stable_sort_by_key(|found| (found.span.start, usize::MAX - found.span.end));
         all.dedup_by(|next, kept| {
             let overlaps = next.span.start < kept.span.end;
             if overlaps {
@@ -219,8 +219,8 @@ impl StandIns {
             let before = text[..at].trim_end_matches(' ');
             let after = text[at + CUT.len_utf8()..].trim_start_matches(' ');
             let (end, start) = (before.len(), text.len() - after.len());
-            let left = end - before.bytes().rev().take(LONGEST_STUMP).take_while(is_word).count()..end;
-            let right = start..start + after.bytes().take(LONGEST_STUMP).take_while(is_word).count();
+            let left = end - before.bytes().rev().take(MAX_STUMP_LENGTH).take_while(is_word).count()..end;
+            let right = start..start + after.bytes().take(MAX_STUMP_LENGTH).take_while(is_word).count();
             stumps.extend([left, right].into_iter().filter(|word| is_telling(&text[word.clone()])));
             for (value, _) in self.values.iter().take_while(|(_, sort)| *sort == Sort::Hidden) {
                 let parts = || value.char_indices().map(|(split, _)| value.split_at(split));
@@ -228,10 +228,11 @@ impl StandIns {
                     parts().map(|(head, _)| head).filter(|head| before.ends_with(head)).map(str::len).max();
                 let tail =
                     parts().map(|(_, tail)| tail).filter(|tail| after.starts_with(tail)).map(str::len).max();
-                stumps
-                    .extend(head.filter(|length| *length >= SHORTEST_STUMP).map(|length| end - length..end));
                 stumps.extend(
-                    tail.filter(|length| *length >= SHORTEST_STUMP).map(|length| start..start + length),
+                    head.filter(|length| *length >= MIN_STUMP_LENGTH).map(|length| end - length..end),
+                );
+                stumps.extend(
+                    tail.filter(|length| *length >= MIN_STUMP_LENGTH).map(|length| start..start + length),
                 );
             }
         }
@@ -243,7 +244,7 @@ impl StandIns {
         let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
         let (mut runs, mut start) = (Vec::new(), 0);
         for length in text.as_bytes().split(|byte| !is_digit(byte)).map(<[u8]>::len) {
-            let decoded = (length >= SHORTEST_BASE64).then(|| {
+            let decoded = (length >= MIN_BASE64_LENGTH).then(|| {
                 let padded =
                     format!("{}{}", &text[start..start + length], "=".repeat(length.wrapping_neg() % 4));
                 embedded::base64_text(&padded).or_else(|| embedded::base64_text(&padded[..length / 4 * 4]))
@@ -274,8 +275,9 @@ fn spellings(value: &str, sort: Sort) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use serde_json::json;
+
+    use super::*;
 
     fn replaced(texts: &[&str], hidden: &[&str]) -> Vec<String> {
         let hidden = hidden.iter().map(|text| text.to_string()).collect();

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use serde_json::Value;
+use whyplan_model::value::show;
 
 use crate::link::v1::{CODE_KEYS, MARK, SENTENCE_KEYS};
-use crate::value::show;
 
 /// Where a string stands in a payload.
 #[derive(Clone, Copy)]
@@ -22,9 +22,9 @@ pub(super) fn each(payload: &mut Value, visit: &mut dyn FnMut(Place, &mut String
 }
 
 fn walk(value: &mut Value, outer: Place, visit: &mut dyn FnMut(Place, &mut String)) {
-    const LONGEST_NAME: usize = 200;
+    const MAX_NAME_LENGTH: usize = 200;
     let name = value.get("path").or(value.get(0)).and_then(Value::as_str);
-    let name = name.map(|name| show::head(name, LONGEST_NAME).to_owned());
+    let name = name.map(|name| show::head(name, MAX_NAME_LENGTH).to_owned());
     let place = Place { name: name.as_deref().unwrap_or(outer.name), ..outer };
     match value {
         Value::String(text) => visit(place, text),

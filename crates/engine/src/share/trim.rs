@@ -1,7 +1,8 @@
 //! What a link leaves out of a detail to stay short. Every finding stays, with the changed values, the drift and the chain.
 
+use whyplan_base::{code, prose};
+
 use crate::report::{Container, Detail, Fate, Identity, Tab};
-use crate::vocabulary::{code, prose};
 
 /// How much stays around the findings and their evidence.
 #[derive(Clone, Copy)]

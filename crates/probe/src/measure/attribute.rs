@@ -1,23 +1,23 @@
 //! Measures a plain attribute by walking it through values: unset, A, B, A, any further ones, and unset again.
 
+use super::field_path::FieldPath;
 use super::host::Host;
 use super::samples::scalar_type;
 use super::state::State;
 use super::subject::{Refusal, Subject};
-use super::trail::Trail;
 use super::trial::{self, Effect, Walk};
 use super::{condition, rescue, sets};
 use crate::catalog::{Change, Finding, Move, Moves, Switch};
 use crate::value::Value;
 
 /// `known` is its walk in a crowd, if that was clear.
-pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<Walk>) -> Finding {
-    let field = trail.field();
+pub fn measure(subject: &mut Subject, host: &Host, field_path: &FieldPath, known: Option<Walk>) -> Finding {
+    let field = field_path.field();
     let mut start = host.state.clone();
     let was_in_crowd = known.is_some();
     let mut walk = known.unwrap_or_default();
     if !was_in_crowd {
-        walk.through(subject, &start, trail);
+        walk.through(subject, &start, field_path);
     }
 
     for rescue in rescue::IN_ORDER {
@@ -26,60 +26,60 @@ pub fn measure(subject: &mut Subject, host: &Host, trail: &Trail, known: Option<
             break;
         }
         let error = walk.refusal.as_ref().map_or("", Refusal::text);
-        if let Some(state) = rescue(subject, host, &start, trail, error) {
+        if let Some(state) = rescue(subject, host, &start, field_path, error) {
             start = state;
-            walk.through(subject, &start, trail);
+            walk.through(subject, &start, field_path);
         }
     }
 
     let change = trial::verdict(&walk.effects);
     let mut finding = Finding { change, through: trial::through(&walk.effects), ..Finding::default() };
     if change == Some(Change::Conditional) {
-        (finding.when, finding.switch) = conditions(subject, &start, trail, &walk).unwrap_or_default();
+        (finding.when, finding.switch) = conditions(subject, &start, field_path, &walk).unwrap_or_default();
     }
     if change == Some(Change::Replace) && !subject.is_sdk() {
-        finding.when.extend(emptied(subject, &start, trail).map(|change| (Move::Empty, change)));
+        finding.when.extend(emptied(subject, &start, field_path).map(|change| (Move::Empty, change)));
     }
-    if host.default_of(trail).is_none()
-        && (host.refusal.is_some() || trail.only(&host.state.config) != Some(&Value::Null))
+    if host.default_of(field_path).is_none()
+        && (host.refusal.is_some() || field_path.only(&host.state.config) != Some(&Value::Null))
     {
-        finding.default = fallback(subject, &start, trail);
+        finding.default = fallback(subject, &start, field_path);
     }
     // A computed attribute is always kept, and so is any member of a set that lies outside its hash.
     finding.is_kept =
-        walk.is_kept && walk.has_swapped && !field.flags.computed && trail.enclosing_set().is_none();
+        walk.is_kept && walk.has_swapped && !field.flags.computed && field_path.enclosing_set().is_none();
     if let [first, second, ..] = &subject.samples.values(field)[..] {
-        sets::measure_member(subject, &start, trail, [first, second], &mut finding);
+        sets::measure_member(subject, &start, field_path, [first, second], &mut finding);
     }
     subject.filler = None;
     // In the crowd it only rode along with the hashed members.
     if was_in_crowd && finding.is_hashed == Some(false) {
-        return measure(subject, host, trail, None);
+        return measure(subject, host, field_path, None);
     }
     finding
 }
 
 /// What going from null to an empty collection does, which only the framework sees as a change.
-fn emptied(subject: &mut Subject, start: &State, trail: &Trail) -> Option<Change> {
-    let empty = match subject.samples.first(trail.field()) {
-        _ if trail.field().is_required() => return None,
-        Value::Seq(_) if scalar_type(trail.field()) != Some("dynamic") => Value::Seq(Vec::new()),
-        Value::Map(_) if scalar_type(trail.field()).is_some() => Value::Map([].into()),
+fn emptied(subject: &mut Subject, start: &State, field_path: &FieldPath) -> Option<Change> {
+    let empty = match subject.samples.first(field_path.field()) {
+        _ if field_path.field().is_required() => return None,
+        Value::Seq(_) if scalar_type(field_path.field()) != Some("dynamic") => Value::Seq(Vec::new()),
+        Value::Map(_) if scalar_type(field_path.field()).is_some() => Value::Map([].into()),
         _ => return None,
     };
-    let unset = subject.patched(start, trail, &Value::Null);
-    trial::verdict(&[trial::run(subject, &unset, trail, &empty).ok()?.0])
+    let unset = subject.patched(start, field_path, &Value::Null);
+    trial::verdict(&[trial::run(subject, &unset, field_path, &empty).ok()?.0])
 }
 
 /// The default of an attribute that no create could be planned without: what an update plans when it is unset.
-fn fallback(subject: &mut Subject, start: &State, trail: &Trail) -> Option<serde_json::Value> {
-    let field = trail.field();
+fn fallback(subject: &mut Subject, start: &State, field_path: &FieldPath) -> Option<serde_json::Value> {
+    let field = field_path.field();
     let may_have_one = !field.is_required() && (!field.flags.computed || !subject.is_sdk());
     // One of the two values may be the default itself.
     subject.samples.values(field).iter().take(2).filter(|_| may_have_one).find_map(|value| {
         let (effect, next) =
-            trial::run(subject, &subject.patched(start, trail, value), trail, &Value::Null).ok()?;
-        trail.only(&next.value).filter(|planned| effect.is_change() && !planned.is_empty())?.to_json()
+            trial::run(subject, &subject.patched(start, field_path, value), field_path, &Value::Null).ok()?;
+        field_path.only(&next.value).filter(|planned| effect.is_change() && !planned.is_empty())?.to_json()
     })
 }
 
@@ -87,7 +87,7 @@ fn fallback(subject: &mut Subject, start: &State, trail: &Trail) -> Option<serde
 fn conditions(
     subject: &mut Subject,
     start: &State,
-    trail: &Trail,
+    field_path: &FieldPath,
     walk: &Walk,
 ) -> Option<(Moves, Option<Switch>)> {
     let usual = condition::moves(&walk.moves);
@@ -95,10 +95,10 @@ fn conditions(
     if flipped.iter().all(|(sort, change)| usual.get(sort).is_none_or(|usual| usual == change)) {
         return Some((usual, None));
     }
-    let switch = switches(subject, trail).into_iter().find_map(|switch| {
+    let switch = switches(subject, field_path).into_iter().find_map(|switch| {
         let (state, mut walk) =
             (flip(subject, start.clone(), std::slice::from_ref(&switch)), Walk::default());
-        walk.through(subject, &state, trail);
+        walk.through(subject, &state, field_path);
         let (when, is) =
             (condition::moves(&walk.moves), switch.only(&state.value) == Some(&Value::Bool(true)));
         let explains = flipped.iter().all(|(sort, change)| when.get(sort) == Some(change));
@@ -108,46 +108,55 @@ fn conditions(
 }
 
 impl Walk {
-    fn through(&mut self, subject: &mut Subject, start: &State, trail: &Trail) {
-        let values = subject.samples.values(trail.field());
+    fn through(&mut self, subject: &mut Subject, start: &State, field_path: &FieldPath) {
+        let values = subject.samples.values(field_path.field());
         let first = &values[0];
         self.refusal = None;
         let mut state = start.clone();
-        if trail.only(&start.config) != Some(first) {
-            self.step(subject, &mut state, trail, first);
+        if field_path.only(&start.config) != Some(first) {
+            self.step(subject, &mut state, field_path, first);
         }
         let at_first = state.clone();
         // Each value is reached from the first and left for it, since a rule may hold in one direction only.
         for value in &values[1..] {
             for value in [value, first] {
-                let effect = self.step(subject, &mut state, trail, value);
+                let effect = self.step(subject, &mut state, field_path, value);
                 self.has_swapped |= effect.is_change();
             }
         }
-        if !trail.field().is_required() {
-            self.is_kept = self.step(subject, &mut at_first.clone(), trail, &Value::Null) == Effect::Nothing;
+        if !field_path.field().is_required() {
+            self.is_kept =
+                self.step(subject, &mut at_first.clone(), field_path, &Value::Null) == Effect::Nothing;
         }
-        let switches = switches(subject, trail);
+        let switches = switches(subject, field_path);
         if let Some(second) = values.get(1).filter(|_| self.has_swapped && !switches.is_empty()) {
             let (mut flipped, count) = (flip(subject, at_first, &switches), self.moves.len());
-            self.step(subject, &mut flipped, trail, second);
+            self.step(subject, &mut flipped, field_path, second);
             self.flipped = self.moves.drain(count..).next();
         }
     }
 
-    fn step(&mut self, subject: &mut Subject, state: &mut State, trail: &Trail, value: &Value) -> Effect {
+    fn step(
+        &mut self,
+        subject: &mut Subject,
+        state: &mut State,
+        field_path: &FieldPath,
+        value: &Value,
+    ) -> Effect {
         // One crash is enough.
         if self.refusal == Some(Refusal::NoReply) {
             return Effect::Unclear;
         }
-        let (effect, next) = trial::run(subject, state, trail, value).unwrap_or_else(|refusal| {
+        let (effect, next) = trial::run(subject, state, field_path, value).unwrap_or_else(|refusal| {
             if self.refusal.is_none() || refusal == Refusal::NoReply {
                 self.refusal = Some(refusal);
             }
-            (Effect::Unclear, subject.patched(state, trail, value))
+            (Effect::Unclear, subject.patched(state, field_path, value))
         });
-        self.moves
-            .push((Move::between(trail.only(&state.value).unwrap_or(&Value::Null), value), effect.clone()));
+        self.moves.push((
+            Move::between(field_path.only(&state.value).unwrap_or(&Value::Null), value),
+            effect.clone(),
+        ));
         *state = next;
         self.effects.push(effect.clone());
         effect
@@ -156,15 +165,17 @@ impl Walk {
 
 /// The booleans beside a field, which often decide what may change in place. None in a set, where a neighbour
 /// that is set would force replacement by itself.
-fn switches<'t, 's: 't>(subject: &Subject<'s, '_>, trail: &Trail<'t>) -> Vec<Trail<'t>> {
-    let mut switches = trail.parent().members(subject.schema);
+fn switches<'t, 's: 't>(subject: &Subject<'s, '_>, field_path: &FieldPath<'t>) -> Vec<FieldPath<'t>> {
+    let mut switches = field_path.parent().members(subject.schema);
     switches.retain(|other| {
-        other.field().has_type("bool") && !other.starts_with(trail) && trail.enclosing_set().is_none()
+        other.field().has_type("bool")
+            && !other.starts_with(field_path)
+            && field_path.enclosing_set().is_none()
     });
     switches
 }
 
-fn flip(subject: &Subject, mut state: State, switches: &[Trail]) -> State {
+fn flip(subject: &Subject, mut state: State, switches: &[FieldPath]) -> State {
     for switch in switches {
         let inverse = Value::Bool(switch.only(&state.value) != Some(&Value::Bool(true)));
         subject.samples.place(&mut state.config, switch, inverse.clone());

@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 
+use super::field_path::FieldPath;
 use super::state::State;
 use super::subject::{Refusal, Subject};
-use super::trail::Trail;
 use super::{condition, repair, sets, trial};
 use crate::catalog::{Change, Finding, Move, Moves};
 use crate::value::Value;
@@ -18,7 +18,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(subject: &mut Subject, config: Value, block: &Trail) -> Self {
+    pub fn new(subject: &mut Subject, config: Value, block: &FieldPath) -> Self {
         match repair::create(subject, config.clone(), block) {
             Ok((config, planned)) => Self {
                 created: planned.value.clone(),
@@ -34,13 +34,13 @@ impl Host {
     }
 
     /// What the create filled in for a plain attribute that was not configured.
-    pub fn default_of(&self, trail: &Trail) -> Option<Json> {
-        let is_unset = trail.only(&self.state.config) == Some(&Value::Null);
-        trail.only(&self.created).filter(|value| is_unset && !value.is_empty())?.to_json()
+    pub fn default_of(&self, field_path: &FieldPath) -> Option<Json> {
+        let is_unset = field_path.only(&self.state.config) == Some(&Value::Null);
+        field_path.only(&self.created).filter(|value| is_unset && !value.is_empty())?.to_json()
     }
 
     /// What adding and removing an element of this host's own block does.
-    pub fn measure(&self, subject: &mut Subject, block: &Trail) -> Finding {
+    pub fn measure(&self, subject: &mut Subject, block: &FieldPath) -> Finding {
         let mut finding = resize(subject, &self.state, block);
         // A provider may take an element with nothing set for none.
         let members = block.members(subject.schema);
@@ -59,7 +59,7 @@ impl Host {
 }
 
 /// Goes from the state's one element to none and to two, and back, as far as the schema allows.
-fn resize(subject: &mut Subject, state: &State, block: &Trail) -> Finding {
+fn resize(subject: &mut Subject, state: &State, block: &FieldPath) -> Finding {
     let field = block.field();
     let (Some(nested), Some(one)) = (field.nested(), block.only(&state.config)) else {
         return Finding::default();

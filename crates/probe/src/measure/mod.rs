@@ -1,8 +1,9 @@
 //! Measures one resource type by planning made-up changes to it. Nothing is ever applied.
 
 mod attribute;
+mod batch;
 mod condition;
-mod crowd;
+mod field_path;
 mod forms;
 mod hints;
 mod host;
@@ -14,14 +15,13 @@ mod spelling;
 mod state;
 mod subject;
 mod survey;
-mod trail;
 mod trial;
 
 use std::collections::HashMap;
 
+use field_path::FieldPath;
 use host::Host;
 use subject::Subject;
-use trail::Trail;
 use trial::Walk;
 
 use crate::catalog::{Findings, Kind, Measured};
@@ -51,41 +51,42 @@ pub fn measure(
             subject.samples.learn(field, values.iter().map(Value::text).collect());
         }
     }
-    let root = Trail::default();
+    let root = FieldPath::default();
     let is_giant = schema.size() > GIANT;
-    let mut trails = descendants(schema, &root);
-    let all = trails.clone();
-    trails.retain(|trail| {
-        !is_giant || trail.fields().len() == 1 || trail.fields().iter().all(|one| one.is_required())
+    let mut field_paths = descendants(schema, &root);
+    let all = field_paths.clone();
+    field_paths.retain(|field_path| {
+        !is_giant || field_path.fields().len() == 1 || field_path.fields().iter().all(|one| one.is_required())
     });
-    survey::survey(&mut subject, &trails);
+    survey::survey(&mut subject, &field_paths);
 
     let least = subject.samples.least(schema);
     let host = Host::new(&mut subject, least, &root);
     let is_crowded = schema.size() > LARGE && host.refusal.is_none();
-    let mut crowd = trails.clone();
-    crowd.retain(|trail| {
-        let is_wanted = is_crowded && (trail.fields().len() == 1) == is_giant;
-        is_wanted && trail.field().plain().is_some() && !is_sdks_own(subject.kind, trail)
+    let mut batch = field_paths.clone();
+    batch.retain(|field_path| {
+        let is_wanted = is_crowded && (field_path.fields().len() == 1) == is_giant;
+        is_wanted && field_path.field().plain().is_some() && !is_sdks_own(subject.kind, field_path)
     });
-    let walks = crowd::measure(&mut subject, &host.state.config, &crowd);
+    let walks = batch::measure(&mut subject, &host.state.config, &batch);
     let mut walker = Walker { subject, settings, is_giant, walks, findings: Findings::new() };
     walker.members(&host, &root);
 
     let Walker { mut subject, mut findings, .. } = walker;
-    let is_answered = |trail: &Trail, findings: &Findings| {
-        findings.get(&trail.field().id).is_some_and(|found| found.change.is_some())
+    let is_answered = |field_path: &FieldPath, findings: &Findings| {
+        findings.get(&field_path.field().id).is_some_and(|found| found.change.is_some())
     };
     // The framework compares spellings when it reads and applies, and not when it plans.
     if subject.is_sdk() && host.refusal.is_none() && !is_giant {
-        trails.retain(|trail| trail.field().has_type("string") && is_answered(trail, &findings));
-        spelling::measure(&mut subject, &host.state.config, &trails, &mut findings);
+        field_paths
+            .retain(|field_path| field_path.field().has_type("string") && is_answered(field_path, &findings));
+        spelling::measure(&mut subject, &host.state.config, &field_paths, &mut findings);
     }
-    let attributes: Vec<&Trail> = all
+    let attributes: Vec<&FieldPath> = all
         .iter()
-        .filter(|trail| trail.field().plain().is_some() && !is_sdks_own(subject.kind, trail))
+        .filter(|field_path| field_path.field().plain().is_some() && !is_sdks_own(subject.kind, field_path))
         .collect();
-    let answered = attributes.iter().filter(|trail| is_answered(trail, &findings)).count();
+    let answered = attributes.iter().filter(|field_path| is_answered(field_path, &findings)).count();
     Measured { kind: subject.kind, is_capped: is_giant, attributes: attributes.len(), answered, findings }
 }
 
@@ -98,31 +99,33 @@ struct Walker<'s, 'p> {
 }
 
 impl<'s> Walker<'s, '_> {
-    fn members(&mut self, host: &Host, block: &Trail<'s>) {
-        for trail in block.members(self.subject.schema) {
-            if is_sdks_own(self.subject.kind, &trail) || (self.is_giant && trail.field().nested().is_some()) {
+    fn members(&mut self, host: &Host, block: &FieldPath<'s>) {
+        for field_path in block.members(self.subject.schema) {
+            if is_sdks_own(self.subject.kind, &field_path)
+                || (self.is_giant && field_path.field().nested().is_some())
+            {
                 continue;
             }
-            let finding = if trail.field().plain().is_some() {
-                let known = self.walks.remove(&trail.field().id);
-                let mut finding = attribute::measure(&mut self.subject, host, &trail, known);
+            let finding = if field_path.field().plain().is_some() {
+                let known = self.walks.remove(&field_path.field().id);
+                let mut finding = attribute::measure(&mut self.subject, host, &field_path, known);
                 finding.default = host
-                    .default_of(&trail)
+                    .default_of(&field_path)
                     .or(finding.default)
                     .filter(|value| !self.settings.is_echoed_in(value));
                 // The value that was dropped may have been the default.
                 finding.is_kept &= finding.default.is_none();
                 finding
             } else {
-                let inner = self.host_of(host, &trail);
-                self.members(&inner, &trail);
-                inner.measure(&mut self.subject, &trail)
+                let inner = self.host_of(host, &field_path);
+                self.members(&inner, &field_path);
+                inner.measure(&mut self.subject, &field_path)
             };
-            self.findings.insert(trail.field().id, finding);
+            self.findings.insert(field_path.field().id, finding);
         }
     }
 
-    fn host_of(&mut self, outer: &Host, block: &Trail<'s>) -> Host {
+    fn host_of(&mut self, outer: &Host, block: &FieldPath<'s>) -> Host {
         let config = &outer.state.config;
         let config = match block.only(config) {
             Some(held) if !held.is_empty() => config.clone(),
@@ -132,13 +135,13 @@ impl<'s> Walker<'s, '_> {
     }
 }
 
-fn descendants<'s>(schema: &'s Block, trail: &Trail<'s>) -> Vec<Trail<'s>> {
-    let with_own = |member: Trail<'s>| [descendants(schema, &member), vec![member]].concat();
-    trail.members(schema).into_iter().flat_map(with_own).collect()
+fn descendants<'s>(schema: &'s Block, field_path: &FieldPath<'s>) -> Vec<FieldPath<'s>> {
+    let with_own = |member: FieldPath<'s>| [descendants(schema, &member), vec![member]].concat();
+    field_path.members(schema).into_iter().flat_map(with_own).collect()
 }
 
 /// The SDK adds `id` and `timeouts` to a type's schema, and leaves them out of its diff.
-fn is_sdks_own(kind: Option<Kind>, trail: &Trail) -> bool {
-    let top = trail.fields()[0];
+fn is_sdks_own(kind: Option<Kind>, field_path: &FieldPath) -> bool {
+    let top = field_path.fields()[0];
     kind == Some(Kind::Sdk) && (top.name == "id" || (top.name == "timeouts" && top.nested().is_some()))
 }

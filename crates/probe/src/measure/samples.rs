@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde_json::Value as Json;
 
+use super::field_path::FieldPath;
 use super::forms;
-use super::trail::Trail;
 use crate::schema::{Block, Field, Shape, keyed, split_type};
 use crate::value::Value;
 
 /// How many of an enum's values are tried. Some have hundreds.
-const MOST_CHOICES: usize = 6;
+const MAX_CHOICES: usize = 6;
 
 /// Strings and numbers that the provider accepts, by field. For a collection they are its elements.
 #[derive(Default)]
@@ -51,8 +51,8 @@ impl Samples {
         })
     }
 
-    pub fn place(&self, resource: &mut Value, trail: &Trail, value: Value) {
-        trail.write(resource, value, &|block| self.least(block));
+    pub fn place(&self, resource: &mut Value, field_path: &FieldPath, value: Value) {
+        field_path.write(resource, value, &|block| self.least(block));
     }
 }
 
@@ -73,7 +73,7 @@ pub fn values_of(ty: &Json, scalars: &[Value]) -> Vec<Value> {
         [values[0].clone(), values[values.len() - 1].clone()]
     };
     match kind {
-        "string" | "number" if !scalars.is_empty() => scalars.iter().take(MOST_CHOICES).cloned().collect(),
+        "string" | "number" if !scalars.is_empty() => scalars.iter().take(MAX_CHOICES).cloned().collect(),
         "string" => forms::PLAIN.values(),
         "number" => vec![Value::Int(2), Value::Int(3)],
         "bool" => vec![Value::Bool(true), Value::Bool(false)],

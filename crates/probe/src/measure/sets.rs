@@ -1,8 +1,8 @@
 //! Measures a member of an SDK set's element: whether it is hashed, and whether it is itself what forces replacement.
 
+use super::field_path::FieldPath;
 use super::state::State;
 use super::subject::Subject;
-use super::trail::Trail;
 use super::trial::{self, Effect};
 use crate::catalog::{Change, Finding};
 use crate::schema::Field;
@@ -12,25 +12,30 @@ use crate::value::Value;
 pub fn measure_member(
     subject: &mut Subject,
     state: &State,
-    trail: &Trail,
+    field_path: &FieldPath,
     pair: [&Value; 2],
     finding: &mut Finding,
 ) {
-    let Some(set) = trail.enclosing_set().filter(|_| subject.is_sdk()) else { return };
-    if trail.parent().field().is_set() {
-        finding.is_hashed = is_hashed(subject, state, trail, pair);
+    let Some(set) = field_path.enclosing_set().filter(|_| subject.is_sdk()) else { return };
+    if field_path.parent().field().is_set() {
+        finding.is_hashed = is_hashed(subject, state, field_path, pair);
     }
     if matches!(finding.change, Some(Change::Replace | Change::Conditional)) && finding.through.is_none() {
-        finding.only_moves_code = is_harmless_alone(subject, state, &set, trail, pair);
+        finding.only_moves_code = is_harmless_alone(subject, state, &set, field_path, pair);
     }
 }
 
 /// Two elements that differ in the member alone collapse into one if it lies outside the hash.
-fn is_hashed(subject: &mut Subject, state: &State, trail: &Trail, pair: [&Value; 2]) -> Option<bool> {
-    let set = trail.parent();
+fn is_hashed(
+    subject: &mut Subject,
+    state: &State,
+    field_path: &FieldPath,
+    pair: [&Value; 2],
+) -> Option<bool> {
+    let set = field_path.parent();
     let nested = set.field().nested()?;
     let element = |value: &Value| {
-        let config = subject.with(&state.config, trail, value.clone());
+        let config = subject.with(&state.config, field_path, value.clone());
         nested.elements(set.only(&config)?).first().copied().cloned()
     };
     let both = nested.wrap(vec![element(pair[0])?, element(pair[1])?]);
@@ -48,14 +53,16 @@ fn is_hashed(subject: &mut Subject, state: &State, trail: &Trail, pair: [&Value;
 fn is_harmless_alone(
     subject: &mut Subject,
     state: &State,
-    set: &Trail,
-    trail: &Trail,
+    set: &FieldPath,
+    field_path: &FieldPath,
     pair: [&Value; 2],
 ) -> bool {
     let mut alone = subject.patched(state, set, &set.field().absent());
     for resource in [&mut alone.config, &mut alone.value] {
-        trail.write(resource, pair[0].clone(), &|block| block.object(Field::absent));
+        field_path.write(resource, pair[0].clone(), &|block| block.object(Field::absent));
     }
-    let Ok((Effect::InPlace, changed)) = trial::run(subject, &alone, trail, pair[1]) else { return false };
-    matches!(trial::run(subject, &changed, trail, pair[0]), Ok((Effect::InPlace, _)))
+    let Ok((Effect::InPlace, changed)) = trial::run(subject, &alone, field_path, pair[1]) else {
+        return false;
+    };
+    matches!(trial::run(subject, &changed, field_path, pair[0]), Ok((Effect::InPlace, _)))
 }

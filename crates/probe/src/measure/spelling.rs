@@ -4,9 +4,9 @@
 
 use std::collections::HashMap;
 
+use super::field_path::FieldPath;
 use super::forms;
 use super::subject::Subject;
-use super::trail::Trail;
 use crate::catalog::{Findings, Spelling};
 use crate::value::Value;
 
@@ -29,7 +29,7 @@ const RESPELLINGS: [(Spelling, Respell); 6] = [
 ];
 
 struct Question<'t, 's> {
-    trail: &'t Trail<'s>,
+    field_path: &'t FieldPath<'s>,
     stored: Value,
     respelled: Value,
     /// Another value altogether. An attribute that ignores this too is not comparing spellings.
@@ -37,29 +37,33 @@ struct Question<'t, 's> {
 }
 
 /// `base` is a configuration that plans, and `strings` are attributes that were seen to change.
-pub fn measure(subject: &mut Subject, base: &Value, strings: &[Trail], findings: &mut Findings) {
+pub fn measure(subject: &mut Subject, base: &Value, strings: &[FieldPath], findings: &mut Findings) {
     for mut group in groups(strings) {
         for (spelling, respell) in RESPELLINGS {
-            let questions: Vec<_> =
-                group.iter().filter_map(|trail| question(subject, trail, spelling, respell)).collect();
+            let questions: Vec<_> = group
+                .iter()
+                .filter_map(|field_path| question(subject, field_path, spelling, respell))
+                .collect();
             let mut refused = Vec::new();
             ask(subject, base, &questions, spelling, findings, &mut refused);
             let is_json = |id| findings.get(&id).is_some_and(|found| found.equal.contains(&Spelling::Json));
             // What fails even alone would fail again, and each failure splits the whole group.
-            group.retain(|trail| !refused.contains(&trail.field().id) && !is_json(trail.field().id));
+            group.retain(|field_path| {
+                !refused.contains(&field_path.field().id) && !is_json(field_path.field().id)
+            });
         }
     }
 }
 
 /// Members of one set go in separate groups, since respelling one may move the element under the others.
-fn groups<'t, 's>(strings: &'t [Trail<'s>]) -> Vec<Vec<&'t Trail<'s>>> {
-    let mut groups: Vec<Vec<&Trail>> = Vec::new();
+fn groups<'t, 's>(strings: &'t [FieldPath<'s>]) -> Vec<Vec<&'t FieldPath<'s>>> {
+    let mut groups: Vec<Vec<&FieldPath>> = Vec::new();
     let mut taken: HashMap<usize, usize> = HashMap::new();
-    for trail in strings {
-        let owner = trail.enclosing_set().map_or(trail.field(), |set| set.field());
+    for field_path in strings {
+        let owner = field_path.enclosing_set().map_or(field_path.field(), |set| set.field());
         let turn = taken.entry(owner.id).or_default();
         groups.resize_with(groups.len().max(*turn + 1), Vec::new);
-        groups[*turn].push(trail);
+        groups[*turn].push(field_path);
         *turn += 1;
     }
     groups
@@ -67,11 +71,11 @@ fn groups<'t, 's>(strings: &'t [Trail<'s>]) -> Vec<Vec<&'t Trail<'s>>> {
 
 fn question<'t, 's>(
     subject: &Subject,
-    trail: &'t Trail<'s>,
+    field_path: &'t FieldPath<'s>,
     spelling: Spelling,
     respell: Respell,
 ) -> Option<Question<'t, 's>> {
-    let field = trail.field();
+    let field = field_path.field();
     let may_be_json = subject.samples.learned(field).is_empty() && forms::JSON.is_suggested_by(&field.name);
     let samples = match spelling {
         Spelling::Json if may_be_json => forms::JSON.values(),
@@ -79,7 +83,7 @@ fn question<'t, 's>(
     };
     let [stored, respelled] = respell(samples[0].as_text()?)?.map(Value::Text);
     let [_, different] = respell(samples.get(1)?.as_text()?)?.map(Value::Text);
-    Some(Question { trail, stored, respelled, different })
+    Some(Question { field_path, stored, respelled, different })
 }
 
 /// Asks all at once, and each half by itself when the provider refuses.
@@ -95,7 +99,7 @@ fn ask(
         return;
     }
     if let [question] = questions {
-        return refused.push(question.trail.field().id);
+        return refused.push(question.field_path.field().id);
     }
     let (left, right) = questions.split_at(questions.len() / 2);
     for half in [left, right] {
@@ -112,33 +116,33 @@ fn ask_together(
 ) -> Option<()> {
     let mut config = base.clone();
     for question in questions {
-        subject.samples.place(&mut config, question.trail, question.stored.clone());
+        subject.samples.place(&mut config, question.field_path, question.stored.clone());
     }
     let created = subject.create(&config).ok()?;
     let prior = subject.applied(config.clone(), created.value).value;
-    let stored = |question: &Question| question.trail.only(&prior).filter(|value| !value.is_empty());
+    let stored = |question: &Question| question.field_path.only(&prior).filter(|value| !value.is_empty());
 
     for question in questions {
-        subject.samples.place(&mut config, question.trail, question.respelled.clone());
+        subject.samples.place(&mut config, question.field_path, question.respelled.clone());
     }
     let planned = subject.plan(&prior, &config).ok()?;
     let mut equal: Vec<&Question> = questions.iter().filter(|question| stored(question).is_some()).collect();
-    equal.retain(|question| question.trail.only(&planned.value) == stored(question));
+    equal.retain(|question| question.field_path.only(&planned.value) == stored(question));
 
     if !equal.is_empty() {
         for question in &equal {
-            subject.samples.place(&mut config, question.trail, question.different.clone());
+            subject.samples.place(&mut config, question.field_path, question.different.clone());
         }
         let planned = subject.plan(&prior, &config).ok()?;
-        equal.retain(|question| question.trail.only(&planned.value) != stored(question));
+        equal.retain(|question| question.field_path.only(&planned.value) != stored(question));
     }
     for question in equal {
-        findings.entry(question.trail.field().id).or_default().equal.insert(spelling);
+        findings.entry(question.field_path.field().id).or_default().equal.insert(spelling);
     }
     for question in
         questions.iter().filter(|question| stored(question).is_some_and(|value| *value != question.stored))
     {
-        findings.entry(question.trail.field().id).or_default().is_rewritten = true;
+        findings.entry(question.field_path.field().id).or_default().is_rewritten = true;
     }
     Some(())
 }
@@ -175,7 +179,7 @@ mod tests {
     fn members_of_one_set_are_asked_apart() {
         let schema = example();
         let named =
-            |path: &str| Trail::named(&schema, &path.split('.').map(String::from).collect::<Vec<_>>());
+            |path: &str| FieldPath::named(&schema, &path.split('.').map(String::from).collect::<Vec<_>>());
         let strings = ["name", "rule.note", "rule.port", "tier"].map(named);
         assert_eq!(groups(&strings).iter().map(Vec::len).collect::<Vec<_>>(), [3, 1]);
     }

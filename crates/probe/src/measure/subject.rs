@@ -1,8 +1,8 @@
 //! One resource type under trial: the calls that can be made about it, and what they have taught so far.
 
+use super::field_path::FieldPath;
 use super::samples::Samples;
 use super::state::{State, propose};
-use super::trail::Trail;
 use crate::catalog::Kind;
 use crate::plugin::messages::{self, Diagnostic, PlanRequest};
 use crate::plugin::{Failure, Session};
@@ -66,17 +66,17 @@ impl<'s, 'p> Subject<'s, 'p> {
     }
 
     /// The configuration with one field set, inside the least elements that can hold it.
-    pub fn with(&self, config: &Value, trail: &Trail, value: Value) -> Value {
+    pub fn with(&self, config: &Value, field_path: &FieldPath, value: Value) -> Value {
         let mut config = config.clone();
-        self.samples.place(&mut config, trail, value);
+        self.samples.place(&mut config, field_path, value);
         config
     }
 
     /// The state as if the field had always had this value, which saves a call.
-    pub fn patched(&self, state: &State, trail: &Trail, value: &Value) -> State {
+    pub fn patched(&self, state: &State, field_path: &FieldPath, value: &Value) -> State {
         State {
-            config: self.with(&state.config, trail, value.clone()),
-            value: self.with(&state.value, trail, value.clone()),
+            config: self.with(&state.config, field_path, value.clone()),
+            value: self.with(&state.value, field_path, value.clone()),
         }
     }
 

@@ -1,8 +1,8 @@
 //! One trial: plan a change to one field, and judge whether that change forces replacement.
 
+use super::field_path::FieldPath;
 use super::state::State;
 use super::subject::{Planned, Refusal, Subject};
-use super::trail::Trail;
 use crate::catalog::{Change, Move};
 use crate::value::Value;
 
@@ -43,34 +43,34 @@ pub struct Walk {
 pub fn run(
     subject: &mut Subject,
     from: &State,
-    trail: &Trail,
+    field_path: &FieldPath,
     value: &Value,
 ) -> Result<(Effect, State), Refusal> {
-    let config = subject.with(&from.config, trail, value.clone());
+    let config = subject.with(&from.config, field_path, value.clone());
     let planned = subject.plan(&from.value, &config)?;
-    let effect = judge(subject, from, &planned, trail);
+    let effect = judge(subject, from, &planned, field_path);
     subject.note(|| {
         let shown = |value: Option<&Value>| value.and_then(Value::to_json).unwrap_or_default();
-        format!("{trail}: {} to {}: {effect:?}", shown(trail.only(&from.value)), shown(Some(value)))
+        format!("{field_path}: {} to {}: {effect:?}", shown(field_path.only(&from.value)), shown(Some(value)))
     });
-    let next = match trail.only(&planned.value) {
+    let next = match field_path.only(&planned.value) {
         Some(outcome) if effect.is_change() && outcome.is_known() => subject.applied(config, planned.value),
-        _ => subject.patched(from, trail, value),
+        _ => subject.patched(from, field_path, value),
     };
     Ok((effect, next))
 }
 
-fn judge(subject: &mut Subject, from: &State, planned: &Planned, trail: &Trail) -> Effect {
-    if let Some(effect) = first_look(subject, from, planned, trail) {
+fn judge(subject: &mut Subject, from: &State, planned: &Planned, field_path: &FieldPath) -> Effect {
+    if let Some(effect) = first_look(subject, from, planned, field_path) {
         return effect;
     }
     let (related, mut others): (Vec<_>, Vec<_>) =
-        forcing(subject, from, planned).into_iter().partition(|path| path.overlaps(trail));
+        forcing(subject, from, planned).into_iter().partition(|path| path.overlaps(field_path));
     // The SDK names an enclosing list only for a change in its length, which is not this trial's doing.
-    if related.iter().any(|path| !subject.is_sdk() || path.starts_with(trail) || path.field().is_set()) {
+    if related.iter().any(|path| !subject.is_sdk() || path.starts_with(field_path) || path.field().is_set()) {
         return Effect::Replace;
     }
-    if !related.is_empty() || !is_known(planned, trail) {
+    if !related.is_empty() || !is_known(planned, field_path) {
         return Effect::Unclear;
     }
     if !others.is_empty() {
@@ -78,34 +78,39 @@ fn judge(subject: &mut Subject, from: &State, planned: &Planned, trail: &Trail) 
         let noise = forcing(subject, from, &unchanged);
         others.retain(|path| !noise.iter().any(|noisy| noisy.overlaps(path)));
     }
-    others.iter().map(Trail::to_string).min().map_or(Effect::InPlace, Effect::ReplaceThrough)
+    others.iter().map(FieldPath::to_string).min().map_or(Effect::InPlace, Effect::ReplaceThrough)
 }
 
 /// The effect, if it is plain without the replace paths: the field is missing on one side, or did not change.
-pub fn first_look(subject: &Subject, from: &State, planned: &Planned, trail: &Trail) -> Option<Effect> {
-    if trail.only(&from.value).is_none() || trail.read(&planned.value).is_empty() {
+pub fn first_look(
+    subject: &Subject,
+    from: &State,
+    planned: &Planned,
+    field_path: &FieldPath,
+) -> Option<Effect> {
+    if field_path.only(&from.value).is_none() || field_path.read(&planned.value).is_empty() {
         return Some(Effect::Unclear);
     }
-    (!differs(subject, from, planned, trail)).then_some(Effect::Nothing)
+    (!differs(subject, from, planned, field_path)).then_some(Effect::Nothing)
 }
 
 /// The replace paths that count. Terraform drops those at which nothing changes, such as the SDK's `id`.
-pub fn forcing<'s>(subject: &Subject<'s, '_>, from: &State, planned: &Planned) -> Vec<Trail<'s>> {
-    let counts = |path: &Trail| {
+pub fn forcing<'s>(subject: &Subject<'s, '_>, from: &State, planned: &Planned) -> Vec<FieldPath<'s>> {
+    let counts = |path: &FieldPath| {
         // The framework turns a computed attribute unknown when its made-up prior value is null.
         let is_artefact = !subject.is_sdk() && !is_known(planned, path);
         let is_own_id = subject.is_sdk() && path.to_string() == "id";
         !(path.fields().is_empty() || is_own_id || is_artefact) && differs(subject, from, planned, path)
     };
-    planned.replace_paths.iter().map(|names| Trail::named(subject.schema, names)).filter(counts).collect()
+    planned.replace_paths.iter().map(|names| FieldPath::named(subject.schema, names)).filter(counts).collect()
 }
 
-pub fn is_known(planned: &Planned, trail: &Trail) -> bool {
-    !trail.read(&planned.value).contains(&&Value::Unknown)
+pub fn is_known(planned: &Planned, field_path: &FieldPath) -> bool {
+    !field_path.read(&planned.value).contains(&&Value::Unknown)
 }
 
-fn differs(subject: &Subject, from: &State, planned: &Planned, trail: &Trail) -> bool {
-    let (before, after) = (trail.read(&from.value), trail.read(&planned.value));
+fn differs(subject: &Subject, from: &State, planned: &Planned, field_path: &FieldPath) -> bool {
+    let (before, after) = (field_path.read(&from.value), field_path.read(&planned.value));
     let is_same = |(a, b): (&&Value, &&Value)| if subject.is_sdk() { a.is_like(b) } else { a == b };
     before.len() != after.len() || !before.iter().zip(&after).all(is_same)
 }

@@ -8,11 +8,10 @@ mod shapes;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use prost::Message;
-
 pub use client::Failure;
 use client::{Client, Method};
 use messages::{ConfigReply, ConfigRequest, Diagnostic, Empty, PlanReply, PlanRequest};
+use prost::Message;
 pub use shapes::Schemas;
 
 use crate::interrupt;

@@ -11,10 +11,9 @@ use std::fs;
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
-
 pub use settings::Settings;
 use stub::Stub;
+use tempfile::TempDir;
 
 /// Every made-up value holds this word, so that one which comes back is recognised.
 pub const MARK: &str = "whyplan";

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use whyplan_model::plan::Plan;
+use whyplan_model::plan::config::{Block, Expr, Module};
+use whyplan_model::value::{ABSENT, Snippet, Value, json};
+
 use super::document::{ConfigBlock, ConfigModule, Configuration, Map, Raw, Variable};
-use crate::plan::Plan;
-use crate::plan::config::{Block, Expr, Module};
-use crate::value::{ABSENT, Snippet, Value, json};
 
 type Inputs = Vec<(String, Value)>;
 

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::read::version_numbers;
-use crate::value::json;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
+use whyplan_model::value::json;
+
+use crate::read::version_numbers;
 
 pub(in crate::read) type Raw<'a> = Option<json::Raw<'a>>;
 pub(in crate::read) type List<T> = Option<Vec<T>>;

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use whyplan_base::Action;
+use whyplan_model::plan::{Address, Instance, Mode, Order, Reason};
+use whyplan_model::value::{Kind, Lazy, Path, Snippet, Step, Value, json};
+
 use super::document::{Change, Document, Raw, Resource, StateModule, Variable, Word};
-use crate::plan::{Address, Instance, Mode, Order, Reason};
-use crate::value::{Kind, Lazy, Path, Snippet, Step, Value, json};
-use crate::vocabulary::Action;
 
 struct Joiner<'a> {
     source: &'a Arc<String>,

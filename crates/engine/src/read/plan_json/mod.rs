@@ -11,12 +11,12 @@ use std::sync::Arc;
 
 pub(super) use document::Document;
 pub(super) use instances::reason;
+use whyplan_base::{Action, prose};
+use whyplan_model::plan::{Address, Coverage, Instance, Plan};
+use whyplan_model::value::show;
 
 use super::shortfall::Shortfall;
 use super::version_numbers as numbers;
-use crate::plan::{Address, Coverage, Instance, Plan};
-use crate::value::show;
-use crate::vocabulary::{Action, prose};
 
 /// The first release whose plans have replace paths and drift.
 const FIRST_MODERN: [u32; 3] = [0, 15, 5];

@@ -7,8 +7,9 @@
 
 use std::collections::HashSet;
 
+use whyplan_model::plan::{Address, Mode, Plan};
+
 use super::document::{ConfigBlock, Document};
-use crate::plan::{Address, Mode, Plan};
 use crate::read::shortfall::Shortfall;
 use crate::read::version_numbers;
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use whyplan_base::{Action, StableSort};
+use whyplan_model::plan::{Address, Instance, Mode, Order, Reason};
+use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value};
+
 use super::{msgpack, wire};
-use crate::arrange::Arrange;
-use crate::plan::{Address, Instance, Mode, Order, Reason};
 use crate::read::Refusal;
-use crate::value::{ABSENT, Kind, Lazy, Path, Step, Value};
-use crate::vocabulary::Action;
 
 type Key = (String, Option<String>);
 
@@ -37,7 +37,7 @@ pub(super) fn read(saved: wire::Plan, prior: Vec<Instance>, is_tofu: bool) -> Re
         mode => mode != Mode::Ephemeral,
     };
     let mut instances: Vec<Instance> = all.into_values().filter(is_shown).collect();
-    instances.arrange_by_key(|instance| instance.address.sort_key());
+    instances.stable_sort_by_key(|instance| instance.address.sort_key());
     Ok(instances)
 }
 

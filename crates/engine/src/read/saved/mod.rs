@@ -12,14 +12,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prost::Message;
+use whyplan_model::plan::{Address, Coverage, Plan};
+use whyplan_model::value::{json, show};
 
 use super::limits::too_deep;
 use super::refusal::SHOW_PLAN;
 use super::shortfall::Shortfall;
 use super::{Refusal, State, state, version_numbers};
-
-use crate::plan::{Address, Coverage, Plan};
-use crate::value::{json, show};
 
 const FORMAT: u64 = 3;
 const CONVERT: &str = "Turn it into JSON, in the folder where it was made (tofu works alike):";

@@ -7,10 +7,10 @@
 use std::sync::Arc;
 
 use rmp::Marker;
+use whyplan_model::value::{ABSENT, Kind, MAX_DEPTH, Number, Step, Value, json};
 
 use crate::read::Refusal;
 use crate::read::limits::too_deep;
-use crate::value::{ABSENT, Kind, MAX_DEPTH, Number, Step, Value, json};
 
 pub(super) fn decode(mut bytes: &[u8]) -> Result<Value, Refusal> {
     value(&mut bytes, 0)
@@ -151,8 +151,9 @@ fn map(bytes: &mut &[u8], size: u64, depth: usize) -> Result<Value, Refusal> {
 
 #[cfg(test)]
 mod tests {
+    use whyplan_model::value::json::literal;
+
     use super::*;
-    use crate::value::json::literal;
 
     #[test]
     fn a_type_tells_a_number_from_a_string() {

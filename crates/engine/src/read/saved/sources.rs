@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use whyplan_model::config::{self, Configuration, File, Folders, Role, paths};
+use whyplan_model::value::json;
+
 use super::archive::{LOCK, MANIFEST, SOURCES};
-use crate::config::{self, Configuration, File, Folders, Role, paths};
-use crate::value::json;
 
 /// Each call has its own copy of its module's files. The manifest says which folder they were in.
 pub(super) fn read(members: &BTreeMap<String, Vec<u8>>) -> Configuration {

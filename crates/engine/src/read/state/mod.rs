@@ -5,9 +5,10 @@ mod v4;
 
 use std::sync::Arc;
 
+use whyplan_model::plan::{Coverage, Instance, Plan};
+use whyplan_model::value::{Value, show};
+
 use super::Refusal;
-use crate::plan::{Coverage, Instance, Plan};
-use crate::value::{Value, show};
 
 pub(super) const PULL: &str = "terraform state pull > terraform.tfstate";
 

@@ -1,10 +1,11 @@
 //! States up to Terraform 0.11, whose attributes are flat.
 
+use whyplan_model::plan::{Address, Instance};
+use whyplan_model::value::{Kind, Lazy, Value, json};
+
 use super::{File, PULL};
-use crate::plan::{Address, Instance};
 use crate::read::Refusal;
 use crate::read::flatmap::{self, Entry, Expander};
-use crate::value::{Kind, Lazy, Value, json};
 
 pub(super) fn read(text: &str) -> Result<File, Refusal> {
     let state = json::parse(text).unwrap_or_else(Value::hidden);

@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::Deserialize;
-
 use serde_json::value::RawValue;
+use whyplan_model::plan::{Address, Instance};
+use whyplan_model::value::{ABSENT, Kind, Lazy, Snippet, Step, Value, json, show};
 
 use super::{File, malformed, v3};
-use crate::plan::{Address, Instance};
 use crate::read::Refusal;
 use crate::read::flatmap::Expander;
-use crate::value::{ABSENT, Kind, Lazy, Snippet, Step, Value, json, show};
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]

@@ -1,14 +1,15 @@
 //! Parses the body of a change, from 0.12 on.
 
+use whyplan_model::value::MAX_DEPTH;
+
 use super::token::{self, Bracket, Marker, Token};
 use super::tree::{Item, Nest, Node, Remark};
 use super::{Line, heredoc, landmark, wrapped};
 use crate::read::Refusal;
 use crate::read::limits::too_deep;
-use crate::value::MAX_DEPTH;
 
 /// After this many lines in a row that fit nowhere, the body has ended without its brace.
-const MOST_STRAYS: usize = 6;
+const MAX_STRAYS: usize = 6;
 /// The marker of a resource's attribute stands this far in, and that of a nested one further.
 const ATTRIBUTE_INDENT: usize = 6;
 
@@ -86,8 +87,7 @@ pub(super) fn read(lines: &[Line], is_whole: bool) -> Result<Body, Refusal> {
         let at = parser.next;
         if line.text.trim().is_empty() {
             parser.next += 1;
-        } else if strays.len() > MOST_STRAYS || (is_whole && parser.is_closed && !parser.reopens(&line.text))
-        {
+        } else if strays.len() > MAX_STRAYS || (is_whole && parser.is_closed && !parser.reopens(&line.text)) {
             break;
         } else if parser.line()? {
             parser.body.strays.append(&mut strays);

@@ -22,7 +22,7 @@ use super::token::{self, Marker};
 use super::{Line, landmark};
 
 /// The most lines between two comments, which a page fills with the author and the date.
-const LONGEST_GAP: usize = 40;
+const MAX_GAP_LENGTH: usize = 40;
 
 pub(super) fn joined(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
     if !lines.iter().any(|line| is_farewell(&line.text)) {
@@ -68,7 +68,7 @@ fn gap(lines: &[Line]) -> Option<usize> {
         let line = line.text.trim();
         line.starts_with("Continued ") && line.contains("from previous comment.")
     };
-    let between = lines.iter().take(LONGEST_GAP).take_while(|line| !landmark::is_of_plan(&line.text));
+    let between = lines.iter().take(MAX_GAP_LENGTH).take_while(|line| !landmark::is_of_plan(&line.text));
     between.enumerate().find(|(_, line)| is_greeting(line)).map(|(at, _)| at + 1)
 }
 

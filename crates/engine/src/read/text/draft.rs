@@ -2,15 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use whyplan_base::Action;
+use whyplan_model::plan::overlay::overlay;
+use whyplan_model::plan::{Address, Coverage, Instance, Mode, Plan, Unread};
+use whyplan_model::value::{ABSENT, Lazy, Member};
+
 use super::Line;
 use super::entry::{Entry, Standing};
 use super::header::Topic;
 use super::outline::Outline;
-use crate::plan::overlay::overlay;
-use crate::plan::{Address, Coverage, Instance, Mode, Plan, Unread};
 use crate::read::run::Run;
-use crate::value::{ABSENT, Lazy, Member};
-use crate::vocabulary::Action;
 
 #[derive(Default)]
 pub(super) struct Draft {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use whyplan_base::{Prose, count, prose};
+use whyplan_model::plan::{Address, Instance};
+use whyplan_model::value::{Member, Value};
+
 use super::body::Omissions;
 use super::header::Topic;
-use crate::plan::{Address, Instance};
-use crate::value::{Member, Value};
-use crate::vocabulary::{Prose, count, prose};
 
 /// How sure it is that some lines are a change of their own, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,12 +5,13 @@
 //! listener.3057123346.lb_port: "" => "80"
 //! ```
 
+use whyplan_base::Action;
+use whyplan_model::plan::Instance;
+use whyplan_model::value::{Code, Kind, Value};
+
 use super::{Line, header, landmark, token, wrapped};
-use crate::plan::Instance;
 use crate::read::Refusal;
 use crate::read::flatmap::{self, Entry, Expander};
-use crate::value::{Code, Kind, Value};
-use crate::vocabulary::Action;
 
 pub(super) struct Flat {
     attributes: Vec<Attribute>,

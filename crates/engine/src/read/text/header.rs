@@ -8,8 +8,8 @@
 //! -/+ aws_instance.web.0 (new resource required)     all three, up to 0.11
 //! ```
 
-use crate::plan::{Address, Instance, Order, Reason, segments};
-use crate::vocabulary::Action;
+use whyplan_base::Action;
+use whyplan_model::plan::{Address, Instance, Order, Reason, segments};
 
 /// By how they start. Drift is read as the action that it amounts to.
 const PHRASES: &[(&str, Action)] = &[

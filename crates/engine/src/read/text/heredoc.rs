@@ -10,9 +10,10 @@
 //! Only its column tells a marker from the text. Where the indentation is lost, or markers are moved to
 //! the first column, an unchanged list item may be misread as a removed line. The report says so.
 
+use whyplan_model::value::Value;
+
 use super::token::Marker;
 use super::{Line, landmark};
-use crate::value::Value;
 
 /// The text starts this far right of the closing `EOT`.
 const INDENT: usize = 4;

@@ -8,8 +8,9 @@
 //!     }
 //! ```
 
+use whyplan_model::plan::{Address, segments};
+
 use super::{Line, body, header};
-use crate::plan::{Address, segments};
 use crate::read::Refusal;
 
 pub(super) struct Invocations {

@@ -33,14 +33,14 @@ mod wrapped;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
+use draft::Draft;
 pub(super) use landmark::says_targeted;
 pub(super) use prefix::unit_in;
+use whyplan_base::StableSort;
+use whyplan_model::plan::Plan;
 
 use super::Refusal;
 use super::run::Run;
-use crate::arrange::Arrange;
-use crate::plan::Plan;
-use draft::Draft;
 
 #[derive(Clone)]
 struct Line<'a> {
@@ -103,7 +103,7 @@ pub(super) fn read(source: &str, has_own_output: bool) -> Result<Vec<Plan>, Refu
     let mut quiet = quiet.into_iter();
     plans.retain(|plan| quiet.next() == Some(false) || told.insert(plan.unit.clone()));
     if let Some(first) = plans.first_mut() {
-        unread.arrange_by_key(|run| run.numbers[0]);
+        unread.stable_sort_by_key(|run| run.numbers[0]);
         first.unread = unread;
     }
     Ok(plans)

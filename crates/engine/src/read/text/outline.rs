@@ -4,8 +4,9 @@
 //! speaks of an error or a target. Three losses leave no trace: a read, a move or Terraform's forget that is cut
 //! cleanly from the middle, the outputs after the summary, and the warning of a target, which comes last.
 
+use whyplan_model::plan::Plan;
+
 use super::landmark::{Landmark, Progress};
-use crate::plan::Plan;
 use crate::read::shortfall::Shortfall;
 use crate::read::tally::Tally;
 

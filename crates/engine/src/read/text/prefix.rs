@@ -13,15 +13,16 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
+use whyplan_base::StableSort;
+
 use super::landmark::Progress;
 use super::{Level, Line, header, landmark, records, token};
-use crate::arrange::Arrange;
 
 const LEVELS: &[&str] = &["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG"];
 const TOOLS: &[&str] = &["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
 /// Bounds the work for each line.
-const MOST_LEARNT: usize = 8;
-const LONGEST: usize = 200;
+const MAX_LEARNT: usize = 8;
+const MAX_LENGTH: usize = 200;
 
 /// What the prefixes that we know say of a line.
 struct Known<'a> {
@@ -177,8 +178,8 @@ fn strip_learnt(lines: &mut [Line]) {
         lines.iter().filter(|line| fit(pattern, &line.text).is_some()).count() > 2 * counts[pattern]
     };
     let mut patterns: Vec<&String> =
-        counts.keys().take(MOST_LEARNT).filter(|pattern| is_common(pattern)).collect();
-    patterns.arrange_by_key(|pattern| std::cmp::Reverse(pattern.len()));
+        counts.keys().take(MAX_LEARNT).filter(|pattern| is_common(pattern)).collect();
+    patterns.stable_sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
     for line in lines {
         if let Some(length) = patterns.iter().find_map(|pattern| fit(pattern, &line.text)) {
             cut(line, length);
@@ -188,7 +189,7 @@ fn strip_learnt(lines: &mut [Line]) {
 
 /// What stands before the marker of a line that opens a resource.
 fn before_resource(line: &str) -> Option<&str> {
-    let at = line.find(" resource \"").or_else(|| line.find(" data \"")).filter(|at| *at < LONGEST)?;
+    let at = line.find(" resource \"").or_else(|| line.find(" data \"")).filter(|at| *at < MAX_LENGTH)?;
     let before = line[..at].trim_end();
     let marker = ["-/+", "+/-", "<=", "~", "+", "-"].into_iter().find(|marker| before.ends_with(marker))?;
     let prefix = before[..before.len() - marker.len()].trim_end();
@@ -199,7 +200,7 @@ fn before_resource(line: &str) -> Option<&str> {
 fn before_opening(line: &str) -> Option<&str> {
     let (before, _) = line.split_once(" will perform the following actions")?;
     let prefix = before.strip_suffix("Terraform").or_else(|| before.strip_suffix("OpenTofu"))?.trim_end();
-    (!prefix.is_empty() && prefix.len() < LONGEST).then_some(prefix)
+    (!prefix.is_empty() && prefix.len() < MAX_LENGTH).then_some(prefix)
 }
 
 /// With `0` for each run of digits.

@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 
+use whyplan_model::value::json;
+
 use super::{Level, Line, clean, prefix};
-use crate::value::json;
 
 /// Terragrunt has written each of these first.
 const OPENINGS: [&str; 3] = ["{\"time\":", "{\"level\":", "{\"executedCommandArgs\":"];

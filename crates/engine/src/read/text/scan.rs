@@ -1,5 +1,9 @@
 //! Walks the lines of one unit, and hands each change to the reader of its form.
 
+use whyplan_base::Action;
+use whyplan_model::plan::{Address, Instance, Order};
+use whyplan_model::value::Value;
+
 use super::body::{self, Body};
 use super::draft::Draft;
 use super::entry::{Entry, Standing};
@@ -8,14 +12,11 @@ use super::landmark::{self, Landmark, Progress};
 use super::sides::Reader;
 use super::token::{self, Marker};
 use super::{Line, flat, hunk, invocation};
-use crate::plan::{Address, Instance, Order};
 use crate::read::Refusal;
 use crate::read::run::Run;
-use crate::value::Value;
-use crate::vocabulary::Action;
 
 /// The most lines of one of Terraform's own paragraphs.
-const LONGEST_PARAGRAPH: usize = 4;
+const MAX_PARAGRAPH_LENGTH: usize = 4;
 
 struct Scanner<'a> {
     lines: &'a [Line<'a>],
@@ -251,7 +252,7 @@ impl<'a> Scanner<'a> {
             self.draft.is_tofu |= text.contains("OpenTofu");
             self.paragraph =
                 if matches!(landmark, Landmark::Legend | Landmark::RefreshOnly | Landmark::OnlyOutputs) {
-                    LONGEST_PARAGRAPH
+                    MAX_PARAGRAPH_LENGTH
                 } else {
                     0
                 };
@@ -262,7 +263,7 @@ impl<'a> Scanner<'a> {
         if self.observe(line) || text.trim().is_empty() || landmark::is_filler(text) || is_elision {
             self.paragraph = 0;
         } else if landmark::starts_paragraph(text) {
-            self.paragraph = LONGEST_PARAGRAPH;
+            self.paragraph = MAX_PARAGRAPH_LENGTH;
         } else if self.paragraph > 0 {
             self.paragraph -= 1;
         } else {

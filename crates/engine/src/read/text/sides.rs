@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use whyplan_model::plan::Collection;
+use whyplan_model::value::{ABSENT, Kind, Member, Path, Step, Value, json};
+
 use super::heredoc::respelled;
 use super::token::{Bracket, Marker};
 use super::tree::{Item, Nest, Node};
-use crate::plan::Collection;
-use crate::value::{ABSENT, Kind, Member, Path, Step, Value, json};
 
 /// The name of a list that a fragment starts inside of.
 const UNNAMED: &str = "(list)";
 /// Stands for the members that the text counts and does not print, because they are empty strings.
 const UNPRINTED: &str = "(not printed)";
 /// Each level of JSON inside a JSON string doubles its backslashes. Deeper ones stay structures.
-const MOST_ENCODINGS: usize = 3;
+const MAX_ENCODINGS: usize = 3;
 
 pub(super) struct Reader<'a> {
     pub replace_paths: Vec<Path>,
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
             read.filter(|(value, _)| *value != ABSENT).for_each(|(value, side)| *side = value);
         }
         let [before, after] = sides.map(|side| match side {
-            _ if !side.is_collection() || inside.encodings > MOST_ENCODINGS => side,
+            _ if !side.is_collection() || inside.encodings > MAX_ENCODINGS => side,
             _ => Value { partial: true, ..Value::string(&json::write(&side)) },
         });
         let after = if nest.is_respelled { respelled(&before) } else { after };

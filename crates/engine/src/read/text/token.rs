@@ -1,6 +1,6 @@
 //! The parts of one line in a change's body.
 
-use crate::value::{Kind, Value, json};
+use whyplan_model::value::{Kind, Value, json};
 
 /// What people write in place of something that they took out.
 const STAND_INS: &[&str] = &[

@@ -1,7 +1,8 @@
 //! What the body of a change prints, before it is read as two values.
 
+use whyplan_model::value::Value;
+
 use super::token::{Bracket, Marker, Name};
-use crate::value::Value;
 
 /// An attribute, a block or an element.
 pub(super) struct Node {

@@ -6,7 +6,7 @@ use super::token::{self, Marker};
 use super::{Line, landmark};
 
 /// A string that is still open after this many lines was cut short, and not wrapped.
-const MOST_PIECES: usize = 64;
+const MAX_PIECES: usize = 64;
 /// The phrases inside which a line may break.
 const PHRASES: &[&str] = &[
     "(known after apply)",
@@ -21,7 +21,7 @@ const PHRASES: &[&str] = &[
 pub(super) fn joined<'a>(lines: &'a [Line]) -> (Cow<'a, str>, usize) {
     let (mut text, mut count) = (Cow::Borrowed(&*lines[0].text), 1);
     let (mut is_open, mut closed) = (flips_quote(&text), (text.len(), 1));
-    while let Some(next) = lines.get(count).map(|line| &*line.text).filter(|_| count < MOST_PIECES) {
+    while let Some(next) = lines.get(count).map(|line| &*line.text).filter(|_| count < MAX_PIECES) {
         let trimmed = next.trim();
         let leads = ["->", "=>", "# forces", "(forces new"].iter().any(|start| trimmed.starts_with(start));
         if trimmed.is_empty() || !(leads || ((is_open || dangles(&text)) && !stands_alone(next))) {

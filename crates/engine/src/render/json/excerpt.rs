@@ -1,7 +1,8 @@
 //! The report for programs, of what a link holds.
 
+use whyplan_model::plan::Address;
+
 use super::{Change, Document, Drift, Key, finding, sets};
-use crate::plan::Address;
 use crate::report::{Detail, Excerpt, Source};
 
 pub(crate) fn of_excerpt(excerpt: &Excerpt) -> String {

@@ -4,14 +4,13 @@ mod config;
 mod excerpt;
 mod sets;
 
+pub(super) use excerpt::of_excerpt;
 use serde::Serialize;
 use sets::Set;
+use whyplan_model::plan::Address;
+use whyplan_model::value::show;
 
-pub(super) use excerpt::of_excerpt;
-
-use crate::plan::Address;
 use crate::report::{self, Action, Cause, Certainty, Effect, Extent, Overview, Recurs, Report, Source, Unit};
-use crate::value::show;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -134,7 +133,7 @@ impl<'a> Document<'a> {
     }
 
     fn add(&mut self, unit: &'a Unit) {
-        let (explanation, scene) = (&unit.explanation, &unit.explanation.scene);
+        let (explanation, context) = (&unit.explanation, &unit.explanation.context);
         self.changes.extend(
             explanation.groups.iter().flat_map(|group| &group.rows).filter_map(|&(id, _)| change(unit, id)),
         );
@@ -142,26 +141,26 @@ impl<'a> Document<'a> {
         for drifted in &explanation.drift {
             self.drift.extend(drifted.entries.iter().map(|entry| Drift {
                 key: key(unit, drifted.id),
-                path: entry.delta.map(|at| scene.subject(drifted.id).drift()[at].path.to_string()),
+                path: entry.delta.map(|at| context.subject(drifted.id).drift()[at].path.to_string()),
                 effect: entry.effect,
                 reason: entry.reason.to_string(),
             }));
         }
         if let Some(resources) = &mut self.resources {
             resources.extend(
-                unit.existing().filter(|&id| !scene.instance(id).is_output()).map(|id| key(unit, id)),
+                unit.existing().filter(|&id| !context.instance(id).is_output()).map(|id| key(unit, id)),
             );
         }
-        let has_drifted = |id: usize| scene.instance(id).stored.is_some();
-        let is_told = |id: &usize| {
-            !scene.instance(*id).is_output()
+        let has_drifted = |id: usize| context.instance(id).stored.is_some();
+        let is_printed = |id: &usize| {
+            !context.instance(*id).is_output()
                 && (self.basis == "state" || explanation.change(*id).is_some() || has_drifted(*id))
         };
-        let told: Vec<usize> = scene.ids().filter(is_told).collect();
-        self.sets.extend(told.into_iter().flat_map(|id| {
-            sets::of(&key(unit, id), scene.instance(id).action, unit.identities(id, Extent::All))
+        let printed: Vec<usize> = context.ids().filter(is_printed).collect();
+        self.sets.extend(printed.into_iter().flat_map(|id| {
+            sets::of(&key(unit, id), context.instance(id).action, unit.identities(id, Extent::All))
         }));
-        let runs = scene.plan.unread.iter();
+        let runs = context.plan.unread.iter();
         self.unread.extend(runs.map(|run| Unread {
             input: &unit.source,
             lines: &run.numbers,
@@ -171,22 +170,22 @@ impl<'a> Document<'a> {
 }
 
 fn key(unit: &Unit, id: usize) -> Key<'_> {
-    let scene = &unit.explanation.scene;
+    let context = &unit.explanation.context;
     Key {
-        address: Some(scene.address(id)).filter(|address| address != Address::NONE),
+        address: Some(context.address(id)).filter(|address| address != Address::NONE),
         unit: unit.name.as_deref(),
-        deposed: scene.instance(id).deposed.as_deref().filter(|key| !key.is_empty()).map(show::visible),
+        deposed: context.instance(id).deposed.as_deref().filter(|key| !key.is_empty()).map(show::visible),
     }
 }
 
 fn change(unit: &Unit, id: usize) -> Option<Change<'_>> {
-    let (scene, change) = (&unit.explanation.scene, unit.explanation.change(id)?);
-    let subject = scene.subject(id);
+    let (context, change) = (&unit.explanation.context, unit.explanation.change(id)?);
+    let subject = context.subject(id);
     Some(Change {
         key: key(unit, id),
         action: subject.instance.action,
         forced_by: subject.replace_paths().iter().map(ToString::to_string).collect(),
-        roots: change.chain.roots.iter().map(|&root| scene.address(root)).collect(),
+        roots: change.chain.roots.iter().map(|&root| context.address(root)).collect(),
         recurs: change.recurs,
         findings: change
             .findings

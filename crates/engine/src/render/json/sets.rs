@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use whyplan_base::{Action, StableSort};
 
 use super::Key;
-use crate::arrange::Arrange;
 use crate::report::{self, CodeBasis, Container, Fate, Identity, Pair, Side};
-use crate::vocabulary::Action;
 
 #[derive(Serialize)]
 pub(super) struct Set<'a> {
@@ -39,7 +38,7 @@ struct Element {
 /// One for each path. An array's change, its drift and its config each add their own side.
 pub(super) fn of<'a>(key: &Key<'a>, action: Action, mut identities: Vec<Identity>) -> Vec<Set<'a>> {
     let is_planned = matches!(action, Action::Update | Action::Replace | Action::Unknown);
-    identities.arrange_by_key(|identity| {
+    identities.stable_sort_by_key(|identity| {
         identity.sides.0 == Side::Configured || identity.sides.1 == Some(Side::Refreshed)
     });
     let (mut sets, mut places) = (Vec::<Set>::new(), HashMap::new());

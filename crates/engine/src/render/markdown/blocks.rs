@@ -1,12 +1,14 @@
 //! One row in Markdown.
 
+use whyplan_base::count;
+use whyplan_model::value::show;
+
 use super::escape::{fenced, sentence, span};
 use crate::render::{
-    diff_lines, drift_lines, identity, line_text, main_fix, object_lines, source_lines, told, warning_lines,
+    diff_lines, drift_lines, identity, line_text, main_fix, object_lines, printed, source_lines,
+    warning_lines,
 };
 use crate::report::{Detail, DiffLine, Fix, Row, Tab, Warning};
-use crate::value::show;
-use crate::vocabulary::count;
 
 /// In a report that must be summarised, a diff is cut to this many lines of this many characters.
 const CLIPPED: (usize, usize) = (40, 240);
@@ -22,7 +24,7 @@ pub(super) fn full(detail: &Detail, tab: Tab, is_clipped: bool) -> String {
     let title = span(&detail.row.title());
     let (heading, points, lines): (String, Vec<String>, Vec<DiffLine>) = match tab {
         Tab::Changes => {
-            let sets = identity::told(detail, false).flat_map(|set| identity::lines(set, false));
+            let sets = identity::printed(detail, false).flat_map(|set| identity::lines(set, false));
             let lines = detail.attributes.iter().flat_map(diff_lines).chain(sets);
             (format!("{} {title}", detail.row.action.label()), points(detail), lines.collect())
         }
@@ -66,7 +68,7 @@ fn clip(lines: &mut Vec<String>, lead: &str, noun: &str) {
 }
 
 fn points(detail: &Detail) -> Vec<String> {
-    let findings = told(detail).map(|finding| {
+    let findings = printed(detail).map(|finding| {
         let or = if finding.is_alternative { "Or: " } else { "" };
         format!(
             "{or}{} *({}, {})*",

@@ -8,13 +8,13 @@ pub(super) mod escape;
 
 use std::collections::HashSet;
 
-use super::{drifted, main_tab, versions};
-use crate::arrange::Arrange;
-use crate::link;
-use crate::report::{Action, Overview, Source, Tab};
-use crate::vocabulary::count;
 use blocks::joined;
 use escape::{sentence, span, words};
+use whyplan_base::{StableSort, count};
+
+use super::{drifted, main_tab, versions};
+use crate::link;
+use crate::report::{Action, Overview, Source, Tab};
 
 /// GitHub takes 65,536 characters. We count bytes, and keep some for our last lines and the user's own.
 const ROOM: usize = 64_000;
@@ -22,7 +22,7 @@ const LAST_LINES: usize = 500;
 /// The notices, the warnings and the list of causes each take no more of the room than this.
 const HEAD_ROOM: usize = 5000;
 /// With fewer, the headings are summary enough.
-const FEWEST_LISTED: usize = 3;
+const MIN_LISTED: usize = 3;
 /// Root causes in full leave this share of the room to the lines of the others.
 const SPARED_SHARE: usize = 3;
 
@@ -53,7 +53,7 @@ struct Writer<'a> {
 pub(crate) fn with_link(comment: String, url: &str, unseen: impl Fn(&str) -> Vec<String>) -> String {
     const NO_LINK: &str = "This is too much for a link. whyplan can save it as a file to attach.";
     let mut end = NO_LINK.to_owned();
-    if url.len() <= link::LONGEST {
+    if url.len() <= link::MAX_LENGTH {
         let lines = unseen(&comment);
         let fold = if lines.is_empty() {
             String::new()
@@ -74,7 +74,7 @@ pub(crate) fn document(source: &dyn Source, link_length: usize) -> String {
     let (drifted, noisy) = drifted(source, &overview);
     let noise = (noisy > 0)
         .then(|| format!("In {} the refresh only swaps null and an empty value.", count(noisy, "resource")));
-    let spared = if link_length <= link::LONGEST { link_length } else { 0 };
+    let spared = if link_length <= link::MAX_LENGTH { link_length } else { 0 };
     let head = head(source, &overview);
     let writer = |is_clipped: bool| Writer {
         source,
@@ -109,7 +109,7 @@ fn head(source: &dyn Source, overview: &Overview) -> String {
 
     let mut sections = source.sections(Tab::Changes);
     sections.retain(|(_, rows)| source.action(rows[0].0).is_some());
-    if sections.len() < FEWEST_LISTED {
+    if sections.len() < MIN_LISTED {
         return joined(top);
     }
     let causes = sections.iter().map(|(topic, rows)| {
@@ -167,9 +167,9 @@ impl Writer<'_> {
     /// The body, and what it leaves out.
     fn summarised(mut self) -> (String, String) {
         // Past this many that do not fit, the room is taken to be full.
-        const MOST_MISSES: usize = 20;
+        const MAX_MISSES: usize = 20;
         let (mut places, mut seen) = (self.places(), HashSet::new());
-        places.arrange_by_key(|&(part, at)| {
+        places.stable_sort_by_key(|&(part, at)| {
             self.source.action(self.parts[part].rows[at].0).unwrap_or(Action::NoOp)
         });
         // A cause is told by its first change, and by its most destructive one.
@@ -179,7 +179,7 @@ impl Writer<'_> {
         for (places, is_full, spared) in
             [(&roots, true, self.room / SPARED_SHARE), (&all, false, 0), (&all, true, 0)]
         {
-            places.iter().filter(|place| !self.show(**place, is_full, spared)).nth(MOST_MISSES);
+            places.iter().filter(|place| !self.show(**place, is_full, spared)).nth(MAX_MISSES);
         }
         let number = |test: fn(&Shown) -> bool| {
             self.parts.iter().flat_map(|part| &part.rows).filter(|(_, shown)| test(shown)).count()

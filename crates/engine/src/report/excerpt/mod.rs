@@ -4,9 +4,10 @@ mod unpack;
 
 use std::collections::HashMap;
 
+use whyplan_base::StableSort;
+
 use super::listing::Section;
 use super::{Action, Detail, Overview, Prose, Recurs, Report, Row, Source, Tab};
-use crate::arrange::Arrange;
 use crate::link::v1;
 
 pub(crate) struct Excerpt {
@@ -61,13 +62,13 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
     let mut changes = listed(&shared.changes);
     changes.retain(|detail| !detail.row.is_output);
     let mut actions: Vec<_> = changes.iter().map(|detail| detail.row.action).collect();
-    actions.arrange();
+    actions.stable_sort();
     let recurring = |recurs: Recurs| changes.iter().filter(|detail| detail.recurs == recurs).count();
     let answers =
         changes.iter().flat_map(|detail| &detail.findings).filter(|finding| !finding.is_alternative);
     let mut causes: Vec<_> = answers.map(|finding| finding.cause).collect();
     causes.extend(shared.warnings.iter().map(|warning| warning.cause));
-    causes.arrange();
+    causes.stable_sort();
     causes.dedup();
     let tabs = [(Tab::Changes, &shared.changes), (Tab::Drift, &shared.drift), (Tab::State, &shared.state)];
     Overview {
@@ -93,7 +94,7 @@ fn overview(shared: &v1::Excerpt, details: &[Detail]) -> Overview {
         shortfalls: unpack::sentences(&shared.shortfalls),
         notices: unpack::sentences(&shared.notices),
         unread: 0,
-        wishes: Vec::new(),
+        hints: Vec::new(),
     }
 }
 

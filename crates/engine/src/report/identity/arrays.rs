@@ -1,10 +1,9 @@
 //! Finds an instance's arrays, at any depth, and lines up their sides.
 
-use crate::arrange::Arrange;
-use crate::diff::{self, Diff, Hints, Item, Nature};
-use crate::explain::Subject;
-use crate::value::{ABSENT, Path, Step, Value};
-use crate::vocabulary::{Fate, Side};
+use whyplan_base::{Fate, Side, StableSort};
+use whyplan_eval::diff::{self, Diff, Hints, Item, Nature};
+use whyplan_explain::Subject;
+use whyplan_model::value::{ABSENT, Path, Step, Value};
 
 pub(super) struct Array<'a> {
     pub subject: Subject<'a>,
@@ -47,7 +46,7 @@ pub(super) fn of(subject: Subject<'_>, is_state: bool) -> Vec<Array<'_>> {
     }
     let merged: Vec<Array> = arrays.iter().filter_map(configured).collect();
     arrays.extend(merged);
-    arrays.arrange_by_key(|array| {
+    arrays.stable_sort_by_key(|array| {
         (array.sides.1.is_none() && array.sides.0 != Side::Configured, array.path.steps().len())
     });
     arrays
@@ -67,7 +66,7 @@ fn configured<'a>(array: &Array<'a>) -> Option<Array<'a>> {
     }
     let slots = (0..written.len()).map(|at| (Some(at), None, false)).collect();
     let values = [
-        array.subject.scene.redactor.named(array.path.attribute(), &Value::sequence(written)),
+        array.subject.context.redactor.named(array.path.attribute(), &Value::sequence(written)),
         ABSENT.clone(),
     ];
     Some(Array {
@@ -172,12 +171,12 @@ impl Array<'_> {
 
     /// Whether the input has its code. A tentative one in a prediction is our own.
     pub fn is_recorded(&self, element: &Value) -> bool {
-        element.code.is_some_and(|code| !(code.is_tentative && self.subject.scene.plan.is_predicted))
+        element.code.is_some_and(|code| !(code.is_tentative && self.subject.context.plan.is_predicted))
     }
 
     /// Whether its elements stand in the order that Terraform wrote them, and are all there.
     pub fn is_verbatim(&self) -> bool {
-        self.subject.scene.plan.coverage.unchanged
+        self.subject.context.plan.coverage.unchanged
             && !self.has_recorded_codes()
             && !self.subject.instance.is_flat
             && self.sides.0 != Side::Configured

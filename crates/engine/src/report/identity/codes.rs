@@ -1,15 +1,16 @@
 //! Which function hashes an array's elements, and the code of each.
 
+use whyplan_base::{CodeBasis, Container, Side};
+use whyplan_eval::identity::hash::{Function, Part, Sdk};
+use whyplan_eval::identity::layout::Layout;
+use whyplan_eval::identity::recipes;
+use whyplan_eval::identity::search::{self, Scheme};
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::{Setter, Shape};
+use whyplan_model::value::{Code, Kind, Path, Step, Value, show};
+
 use super::Hashing;
 use super::arrays::Array;
-use crate::identity::hash::{Function, Part, Sdk};
-use crate::identity::layout::Layout;
-use crate::identity::recipes;
-use crate::identity::search::{self, Scheme};
-use crate::plan::config::Setting;
-use crate::schema::{Setter, Shape};
-use crate::value::{Code, Kind, Path, Step, Value, show};
-use crate::vocabulary::{CodeBasis, Container, Side};
 
 /// Why this function.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,7 @@ impl<'a> Hasher<'a> {
             has_schema: shape.is_some(),
             is_framework,
             can_have_codes,
-            sdk: if array.has_recorded_codes() || array.subject.scene.plan.is_legacy() {
+            sdk: if array.has_recorded_codes() || array.subject.context.plan.is_legacy() {
                 Sdk::V1
             } else {
                 Sdk::V2
@@ -229,7 +230,7 @@ impl<'a> Hasher<'a> {
                 Some(code) => {
                     let source = subject.instance.expressions.get(&(code, name.to_string()));
                     source.map_or(Kind::Null.into(), |source| {
-                        Value::string(&subject.scene.redactor.text(source))
+                        Value::string(&subject.context.redactor.text(source))
                     })
                 }
                 None if self.is_configured(&self.array.path.key(&name)) => member.clone(),

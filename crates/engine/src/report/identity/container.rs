@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use whyplan_base::{Container, Prose, Side, prose};
+use whyplan_eval::diff::Nature;
+use whyplan_eval::identity::{order, recipes};
+use whyplan_model::plan::Collection;
+use whyplan_model::value::{Value, show};
+
 use super::arrays::Array;
-use crate::diff::Nature;
-use crate::identity::{order, recipes};
-use crate::plan::Collection;
-use crate::value::{Value, show};
-use crate::vocabulary::{Container, Prose, Side, prose};
 
 pub(super) fn of(array: &Array) -> (Container, Prose) {
     let (subject, path) = (array.subject, &array.path);
@@ -41,7 +42,7 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
                 "The input numbers its elements from 0 or edits them in place, as for a list. Up to 0.11, a set whose one code is 0 looks the same."
             ),
         ),
-        (_, Some(Collection::Set), _) if !subject.scene.plan.is_predicted => {
+        (_, Some(Collection::Set), _) if !subject.context.plan.is_predicted => {
             (Container::Set, prose!("The text removes and adds whole elements, as it does only for a set."))
         }
         _ if let Some((collection, listed)) = listed => {

@@ -7,19 +7,18 @@ mod notes;
 mod pairs;
 mod public;
 
+use arrays::Array;
 use serde::{Deserialize, Serialize};
+use whyplan_base::StableSort;
 
 use super::{Action, CodeBasis, Container, Detail, Fate, Piece, Prose, Side, Tab, Unit};
-use crate::arrange::Arrange;
-use arrays::Array;
 
 /// What a person can look through, of one instance's arrays and of one array's elements.
-const MOST_ARRAYS: usize = 60;
-const MOST_PAIRS: usize = 100;
+const MAX_ARRAYS: usize = 60;
+const MAX_PAIRS: usize = 100;
 
 /// One set or list, on one side or across two.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Identity {
     /// Inside a set, an index is the element's place on the later side.
     pub path: String,
@@ -45,7 +44,6 @@ pub struct Identity {
 
 /// A hash function, and the members that it reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Hashing {
     /// One of [`Identity::functions`]. `None` leaves the choice to whyplan.
     pub function: Option<String>,
@@ -55,7 +53,6 @@ pub struct Hashing {
 
 /// An element, or an old and a new one that are taken to be the same thing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Pair {
     /// On the earlier side.
     pub before: Option<Element>,
@@ -69,7 +66,6 @@ pub struct Pair {
 
 /// One element on one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Element {
     /// Its index in a list, or its place in Terraform's order of a set. `None` when the input hides that.
     pub position: Option<usize>,
@@ -95,10 +91,10 @@ pub(crate) enum Extent {
 
 impl Unit {
     pub(crate) fn identities(&self, id: usize, extent: Extent) -> Vec<Identity> {
-        let most = if extent == Extent::Page { MOST_ARRAYS } else { usize::MAX };
+        let limit = if extent == Extent::Page { MAX_ARRAYS } else { usize::MAX };
         self.arrays(id)
             .iter()
-            .take(most)
+            .take(limit)
             .map(|array| Identity::new(array, &Hashing::default(), extent))
             .collect()
     }
@@ -117,7 +113,7 @@ impl Unit {
                     .any(|tab| detail.is_explained_by(&path, array.sides, tab))
         };
         let arrays = self.arrays(id);
-        let needed = arrays.iter().filter(explains).take(MOST_ARRAYS);
+        let needed = arrays.iter().filter(explains).take(MAX_ARRAYS);
         needed.map(|array| Identity::new(array, &Hashing::default(), Extent::Public)).collect()
     }
 
@@ -126,7 +122,7 @@ impl Unit {
     }
 
     fn arrays(&self, id: usize) -> Vec<Array<'_>> {
-        arrays::of(self.explanation.scene.subject(id), self.is_state())
+        arrays::of(self.explanation.context.subject(id), self.is_state())
     }
 }
 
@@ -142,10 +138,12 @@ impl Identity {
             notes.extend(public::cut(array, container, &hasher.hashing(), &mut pairs));
         }
         if container == Container::Set {
-            pairs.arrange_by_key(|pair| (pair.fate, pair.elements().next().map(|element| element.position)));
+            pairs.stable_sort_by_key(|pair| {
+                (pair.fate, pair.elements().next().map(|element| element.position))
+            });
         }
         if extent != Extent::All {
-            pairs::cut(&mut pairs, MOST_PAIRS);
+            pairs::cut(&mut pairs, MAX_PAIRS);
         }
         let title = match container {
             Container::List => "a list, compared by position",

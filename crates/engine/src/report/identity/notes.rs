@@ -1,12 +1,13 @@
 //! What an array's codes rest on, and what follows from them.
 
+use whyplan_base::{CodeBasis, Container, Fate, Prose, Side, code, prose};
+use whyplan_eval::identity::hash::Function;
+use whyplan_eval::identity::layout::Layout;
+use whyplan_model::schema::Setter;
+
 use super::Pair;
 use super::arrays::Array;
 use super::codes::{Grounds, Hasher};
-use crate::identity::hash::Function;
-use crate::identity::layout::Layout;
-use crate::schema::Setter;
-use crate::vocabulary::{CodeBasis, Container, Fate, Prose, Side, code, prose};
 
 pub(super) fn of(array: &Array, container: Container, hasher: &Hasher, pairs: &[Pair]) -> Vec<Prose> {
     let elements = || pairs.iter().flat_map(Pair::elements);

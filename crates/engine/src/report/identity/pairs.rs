@@ -2,20 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
+use whyplan_base::{Container, Fate, Side, StableSort};
+use whyplan_eval::diff::alike;
+use whyplan_eval::identity::hash::Part;
+use whyplan_eval::identity::order;
+use whyplan_model::value::{Value, show};
+
 use super::arrays::Array;
 use super::codes::{Coded, Hasher};
 use super::{Element, Pair};
-use crate::arrange::Arrange;
-use crate::diff::alike;
-use crate::identity::hash::Part;
-use crate::identity::order;
 use crate::report::Piece;
-use crate::value::{Value, show};
-use crate::vocabulary::{Container, Fate, Side};
 
-pub(super) const LONGEST_TEXT: usize = 300;
+pub(super) const MAX_TEXT_LENGTH: usize = 300;
 /// Of one member's bytes.
-const LONGEST_PART: usize = 2000;
+const MAX_PART_LENGTH: usize = 2000;
 
 /// One side's elements, each with its position and its code.
 struct Column<'a> {
@@ -61,11 +61,11 @@ pub(super) fn is_notable(pair: &Pair) -> bool {
     pair.fate != Fate::Kept || pair.elements().any(|element| element.collides)
 }
 
-/// Keeps at most `most`, those that change or collide before others.
-pub(super) fn cut(pairs: &mut Vec<Pair>, most: usize) {
-    let mut spare = most.saturating_sub(pairs.iter().filter(|pair| is_notable(pair)).count());
+/// Keeps at most `limit`, those that change or collide before others.
+pub(super) fn cut(pairs: &mut Vec<Pair>, limit: usize) {
+    let mut spare = limit.saturating_sub(pairs.iter().filter(|pair| is_notable(pair)).count());
     pairs.retain(|pair| is_notable(pair) || spare.checked_sub(1).inspect(|rest| spare = *rest).is_some());
-    pairs.truncate(most);
+    pairs.truncate(limit);
 }
 
 impl<'a> Column<'a> {
@@ -95,7 +95,7 @@ impl<'a> Column<'a> {
         let Coded { code, basis, parts } = &self.codes[at];
         let shared = other.map(values);
         let piece = |part: &Part| Piece {
-            text: show::cut(&show::visible(show::head(&part.text, LONGEST_PART + 1)), LONGEST_PART),
+            text: show::cut(&show::visible(show::head(&part.text, MAX_PART_LENGTH + 1)), MAX_PART_LENGTH),
             differs: shared
                 .as_ref()
                 .zip(part.member.as_deref())
@@ -103,7 +103,7 @@ impl<'a> Column<'a> {
         };
         Element {
             position: self.positions[at],
-            text: show::gist(&self.values[at], LONGEST_TEXT),
+            text: show::gist(&self.values[at], MAX_TEXT_LENGTH),
             code: code.map(|code| code.to_string()),
             basis: *basis,
             bytes: parts.as_ref().map(|parts| parts.iter().map(piece).collect()),
@@ -132,7 +132,7 @@ fn differing_members(a: &Value, b: &Value, is_strict: bool) -> Vec<String> {
 
 fn names<'a>(members: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut names: Vec<String> = members.filter(|name| !name.is_empty()).map(show::key).collect();
-    names.arrange();
+    names.stable_sort();
     names.dedup();
     names
 }

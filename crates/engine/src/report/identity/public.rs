@@ -3,12 +3,13 @@
 //! A code is 32 bits of its bytes, which is enough to guess a short value by. So a code and its bytes stay only
 //! where every member that they cover is shown anyway.
 
+use whyplan_base::{CodeBasis, Container, Prose, prose};
+use whyplan_eval::diff::alike;
+use whyplan_model::value::{ABSENT, Value, show};
+
 use super::arrays::Array;
 use super::{Element, Hashing, Pair, pairs};
-use crate::diff::alike;
 use crate::report::needed;
-use crate::value::{ABSENT, Value, show};
-use crate::vocabulary::{CodeBasis, Container, Prose, prose};
 
 /// `pairs` are in step with the array's slots. The note says that a code was left out.
 pub(super) fn cut(
@@ -34,7 +35,7 @@ pub(super) fn cut(
                 _ if whole.is_mapping() => needed::names(whole),
                 _ => Value::hidden(),
             };
-            element.text = if is_notable { show::gist(&shown, pairs::LONGEST_TEXT) } else { "…".into() };
+            element.text = if is_notable { show::gist(&shown, pairs::MAX_TEXT_LENGTH) } else { "…".into() };
             if element.code.is_some() && !shows_all_that_is_hashed(element, whole, &shown, hashing) {
                 (element.code, element.bytes, element.basis) = (None, None, None);
                 has_lost_code |= is_notable;

@@ -2,17 +2,18 @@
 
 mod strings;
 
-use super::{Audience, Breakdown, DiffLine, Mark, Piece, needed};
-use crate::diff::{Diff, Inner, Item, Nature, text};
-use crate::value::{Kind, Value, show};
-use crate::vocabulary::count;
+use whyplan_base::count;
+use whyplan_eval::diff::{Diff, Inner, Item, Nature, text};
+use whyplan_model::value::{Kind, Value, show};
 
-const MOST_LINES: usize = 1000;
-const LONGEST_PIECE: usize = 1000;
+use super::{Audience, Breakdown, DiffLine, Mark, Piece, needed};
+
+const MAX_LINES: usize = 1000;
+const MAX_PIECE_LENGTH: usize = 1000;
 /// How many unchanged characters of a line are kept on each side of a change.
 const CONTEXT_CHARS: usize = 60;
 /// Strings in documents in strings are opened to this indent, and no deeper.
-const DEEPEST_INDENT: usize = 24;
+const MAX_INDENT: usize = 24;
 
 /// `None` when two cells say it all. For the public, `diff` is one that [`needed::cut`] gives.
 pub(super) fn breakdown(diff: &Diff, audience: Audience) -> Option<Breakdown> {
@@ -30,9 +31,9 @@ pub(super) fn breakdown(diff: &Diff, audience: Audience) -> Option<Breakdown> {
         _ => layout.strings(diff, 0)?,
     };
     let Layout { mut lines, untouched, .. } = layout;
-    if lines.len() > MOST_LINES {
-        let rest = format!("{} not shown", count(lines.len() - MOST_LINES, "more line"));
-        lines.truncate(MOST_LINES);
+    if lines.len() > MAX_LINES {
+        let rest = format!("{} not shown", count(lines.len() - MAX_LINES, "more line"));
+        lines.truncate(MAX_LINES);
         lines.push(DiffLine { mark: Mark::Remark, indent: 0, pieces: vec![Piece::plain(rest)] });
     }
     Some(Breakdown { caption, lines, untouched })
@@ -89,7 +90,7 @@ impl Layout {
                 return self.line(
                     Mark::Context,
                     indent,
-                    format!("{label}{}", show::gist(&diff.after, LONGEST_PIECE)),
+                    format!("{label}{}", show::gist(&diff.after, MAX_PIECE_LENGTH)),
                 );
             }
             Inner::Members(_) => ("{", "}"),
@@ -107,15 +108,15 @@ impl Layout {
 
     fn whole(&mut self, label: &str, diff: &Diff, indent: usize) {
         let mut inner = Layout { audience: self.audience, ..Layout::default() };
-        if let Some(caption) = (indent < DEEPEST_INDENT).then(|| inner.strings(diff, indent + 1)).flatten() {
+        if let Some(caption) = (indent < MAX_INDENT).then(|| inner.strings(diff, indent + 1)).flatten() {
             self.line(Mark::Remark, indent, format!("{label}({caption})"));
             return self.lines.append(&mut inner.lines);
         }
         let plain = |side: &Value| {
             vec![Piece::plain(if label.is_empty() {
-                show::gist(side, LONGEST_PIECE)
+                show::gist(side, MAX_PIECE_LENGTH)
             } else {
-                show::line(side, LONGEST_PIECE)
+                show::line(side, MAX_PIECE_LENGTH)
             })]
         };
         let sides = marked_words(diff).unwrap_or_else(|| match self.audience {
@@ -170,7 +171,7 @@ impl Layout {
             }
             (Audience::Private, _) => {
                 self.untouched
-                    .extend(aside.take(MOST_LINES).map(|item| show::gist(&item.diff.after, LONGEST_PIECE)));
+                    .extend(aside.take(MAX_LINES).map(|item| show::gist(&item.diff.after, MAX_PIECE_LENGTH)));
             }
         }
         let items: Vec<&Item> = diff.items().iter().filter(|item| !is_aside(item)).collect();
@@ -186,7 +187,7 @@ impl Layout {
                     self.line(
                         Mark::Moved,
                         indent,
-                        format!("{}  (from [{from}] to [{to}])", show::gist(&diff.after, LONGEST_PIECE)),
+                        format!("{}  (from [{from}] to [{to}])", show::gist(&diff.after, MAX_PIECE_LENGTH)),
                     );
                     if !diff.is_same() {
                         self.nested("", diff, indent + 1);

@@ -2,20 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::{CONTEXT_CHARS, LONGEST_PIECE, Layout, MOST_LINES, has_changed_hole, stretches};
-use crate::diff::text::{self, Line, Side};
-use crate::diff::{self, Diff};
-use crate::report::needed::{self, SHORTEST_BASE64};
+use whyplan_base::count;
+use whyplan_eval::diff::text::{self, Line, Side};
+use whyplan_eval::diff::{self, Diff};
+use whyplan_model::value::{Value, embedded, show};
+
+use super::{CONTEXT_CHARS, Layout, MAX_LINES, MAX_PIECE_LENGTH, has_changed_hole, stretches};
+use crate::report::needed::{self, MIN_BASE64_LENGTH};
 use crate::report::{Audience, DiffLine, Mark, Piece};
-use crate::value::{Value, embedded, show};
-use crate::vocabulary::count;
 
 /// Shorter strings on one line are compared in their cells.
 const LONG_STRING: usize = 60;
 /// How many unchanged lines are kept on each side of a change.
 const CONTEXT_LINES: usize = 2;
 /// So many lines show the public how the white space differs.
-const MOST_RESPACED: usize = 2;
+const MAX_RESPACED: usize = 2;
 
 impl Layout {
     /// Says how they were compared. `None` when they are no strings, or short enough for their cells.
@@ -29,7 +30,7 @@ impl Layout {
             } else {
                 let line =
                     |line| DiffLine { mark: Mark::Context, indent, pieces: vec![piece(line, false, false)] };
-                self.lines.extend(new.lines().take(MOST_LINES).map(line));
+                self.lines.extend(new.lines().take(MAX_LINES).map(line));
             }
             return Some("The text prints the two alike, and does not show how their layout differs".into());
         }
@@ -108,7 +109,7 @@ impl Layout {
                     let pieces = line
                         .pieces
                         .iter()
-                        .take(MOST_LINES)
+                        .take(MAX_LINES)
                         .map(|&(text, differs)| {
                             if differs && is_hole_replaced && line.side == Side::New {
                                 piece(&show::as_new(text), differs, is_context)
@@ -126,7 +127,7 @@ impl Layout {
 
 /// The two texts, where both are in base64, or one is and the other is a script or a document.
 fn decoded(old: &str, new: &str) -> Option<(String, String)> {
-    let decode = |text: &str| embedded::base64_text(text).filter(|_| text.len() >= SHORTEST_BASE64);
+    let decode = |text: &str| embedded::base64_text(text).filter(|_| text.len() >= MIN_BASE64_LENGTH);
     let plain = |text: &str| needed::has_parts(text).then(|| text.to_owned());
     match (decode(old), decode(new)) {
         (None, None) => None,
@@ -154,7 +155,7 @@ fn leave_out_repeats(lines: &mut Vec<Line>, old: &str, new: &str) -> usize {
         let is_respaced = line.pieces.len() > 1
             && line.pieces.iter().all(|(text, differs)| !differs || text.trim().is_empty());
         line.pieces.iter_mut().filter(|(text, _)| !text.trim().is_empty()).for_each(|(text, _)| *text = "…");
-        is_respaced && *seen <= MOST_RESPACED
+        is_respaced && *seen <= MAX_RESPACED
     });
     seen[1]
 }
@@ -167,7 +168,7 @@ fn piece(text: &str, differs: bool, is_context: bool) -> Piece {
         text = text.char_indices().map(|(at, c)| if at < start || at >= end { '·' } else { c }).collect();
     }
     let length = text.chars().count();
-    let keep = if is_context && !differs { CONTEXT_CHARS } else { LONGEST_PIECE };
+    let keep = if is_context && !differs { CONTEXT_CHARS } else { MAX_PIECE_LENGTH };
     if length > 3 * keep {
         text = format!("{} … {}", show::head(&text, keep), &text[show::head(&text, length - keep).len()..]);
     }

@@ -1,8 +1,9 @@
 //! The first line of every view. It claims that nothing changes only of a whole plan.
 
+use whyplan_base::count;
+
 use super::Overview;
 use crate::report::{Cause, Report, Unit};
-use crate::vocabulary::count;
 
 /// `groups` is the number of causes that the changes are listed under, and `causes` are their kinds.
 pub(super) fn of(report: &Report, overview: &Overview, groups: usize, causes: &[Cause]) -> String {
@@ -33,12 +34,12 @@ pub(super) fn of(report: &Report, overview: &Overview, groups: usize, causes: &[
 }
 
 fn declared(report: &Report) -> usize {
-    let modules = report.units[0].explanation.scene.evaluator.config.modules();
+    let modules = report.units[0].explanation.context.evaluator.config.modules();
     modules.iter().map(|(_, module)| module.declared.resources.len()).sum()
 }
 
 fn without_changes(report: &Report, is_incomplete: bool) -> String {
-    let plans = || report.units.iter().map(|unit| &unit.explanation.scene.plan);
+    let plans = || report.units.iter().map(|unit| &unit.explanation.context.plan);
     let has_outputs = report.units.iter().flat_map(Unit::changed_outputs).next().is_some();
     match plans().map(|plan| plan.invocations.len()).sum() {
         _ if plans().all(|plan| plan.errored) => "planning failed".into(),

@@ -7,15 +7,13 @@ mod ticks;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
-
 pub(super) use shortfalls::missing_modules;
+use whyplan_base::prose;
 
-use super::{Action, Cause, Fault, InputKind, Prose, Recurs, Report, Tab, Unit, Warning, Wish};
-use crate::vocabulary::prose;
+use super::{Action, Cause, Fault, InputHint, InputKind, Prose, Recurs, Report, Tab, Unit, Warning};
 
 /// The totals of a plan, and what to know before reading it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Overview {
     /// Such as "81 changes from 9 causes". It starts with "Incomplete" when there are shortfalls.
     pub headline: String,
@@ -62,7 +60,7 @@ pub struct Overview {
     /// How many lines of text were not understood.
     pub unread: usize,
     /// What another input would add, the most useful first.
-    pub wishes: Vec<Wish>,
+    pub hints: Vec<InputHint>,
 }
 
 impl Overview {
@@ -90,19 +88,19 @@ impl Overview {
             let explanation = &unit.explanation;
             topics.extend(explanation.groups.iter().map(|group| &group.topic));
             for &(id, _) in explanation.groups.iter().flat_map(|group| &group.rows) {
-                *actions.entry(explanation.scene.instance(id).action).or_insert(0) += 1;
+                *actions.entry(explanation.context.instance(id).action).or_insert(0) += 1;
                 recurs.push(unit.recurs(id));
                 let findings = explanation.change(id).into_iter().flat_map(|change| &change.findings);
                 causes
                     .extend(findings.filter(|finding| !finding.is_alternative).map(|finding| finding.cause));
             }
         }
-        let plans = || report.units.iter().map(|unit| &unit.explanation.scene.plan);
+        let plans = || report.units.iter().map(|unit| &unit.explanation.context.plan);
         let sum = |of: fn(&Unit) -> usize| report.units.iter().map(of).sum::<usize>();
         let drifted =
             sum(|unit| unit.explanation.drift.iter().filter(|drifted| !drifted.entries[0].is_noise).count());
         let resources = sum(|unit| {
-            unit.existing().filter(|&id| !unit.explanation.scene.instance(id).is_output()).count()
+            unit.existing().filter(|&id| !unit.explanation.context.instance(id).is_output()).count()
         });
         let outputs = sum(|unit| unit.changed_outputs().count());
         let has_all_drift = plans().all(|plan| plan.coverage.drift);
@@ -143,7 +141,7 @@ impl Overview {
             shortfalls: report.of_all_units(shortfalls::of_unit, "more reason"),
             notices: report.notices(),
             unread: plans().flat_map(|plan| &plan.unread).map(|run| run.numbers.len()).sum(),
-            wishes: report.wishes(),
+            hints: report.hints(),
         };
         Self { headline: headline::of(report, &overview, topics.len(), &answers), ..overview }
     }

@@ -3,13 +3,14 @@
 //! Readers, the prediction and `gather` put their reasons in the plan. This adds those that follow from the rest
 //! of the model, so that a flag which nobody has worded still counts.
 
-use crate::config::Role;
-use crate::plan::Plan;
+use whyplan_base::{code, count, listed, prose};
+use whyplan_model::config::Role;
+use whyplan_model::plan::Plan;
+
 use crate::report::{Action, InputKind, Prose, Unit};
-use crate::vocabulary::{code, count, listed, prose};
 
 pub(super) fn of_unit(unit: &Unit) -> Vec<Prose> {
-    let (scene, plan) = (&unit.explanation.scene, &unit.explanation.scene.plan);
+    let (context, plan) = (&unit.explanation.context, &unit.explanation.context.plan);
     let mut all = plan.shortfalls.clone();
     all.extend(broken_files(unit));
     if plan.is_predicted {
@@ -18,7 +19,7 @@ pub(super) fn of_unit(unit: &Unit) -> Vec<Prose> {
         return all;
     }
     if !plan.deferred.is_empty() {
-        let names = plan.deferred.iter().map(|address| code(scene.redactor.address(address.as_str())));
+        let names = plan.deferred.iter().map(|address| code(context.redactor.address(address.as_str())));
         all.push(prose!("Deferred to a later plan: {}.", listed(names)));
     }
     if plan.shortfalls.is_empty() {
@@ -50,15 +51,15 @@ fn flagged(plan: &Plan, kind: InputKind) -> Option<Prose> {
 }
 
 fn undecided(unit: &Unit) -> Option<Prose> {
-    let scene = &unit.explanation.scene;
-    let open = scene.ids().filter(|&id| scene.instance(id).action == Action::Unknown);
-    let names = listed(open.map(|id| code(scene.address(id))));
+    let context = &unit.explanation.context;
+    let open = context.ids().filter(|&id| context.instance(id).action == Action::Unknown);
+    let names = listed(open.map(|id| code(context.address(id))));
     (!names.is_empty()).then(|| prose!("The action is not known for {names}."))
 }
 
 /// The files inside a saved plan do not count: Terraform has read them, and the plan does not rest on our reading.
 fn broken_files(unit: &Unit) -> Option<Prose> {
-    let config = &unit.explanation.scene.evaluator.config;
+    let config = &unit.explanation.context.evaluator.config;
     let broken = config
         .files
         .iter()
@@ -70,7 +71,7 @@ fn broken_files(unit: &Unit) -> Option<Prose> {
 
 /// It limits a prediction. For a real plan it limits only the explanation, and is a notice.
 pub(in crate::report) fn missing_modules(unit: &Unit) -> Option<Prose> {
-    let missing = &unit.explanation.scene.evaluator.config.missing;
+    let missing = &unit.explanation.context.evaluator.config.missing;
     let names = missing.iter().map(|(key, _)| code(format!("module.{}", key.replace('.', ".module."))));
     (!missing.is_empty()).then(|| {
         prose!(

@@ -10,12 +10,13 @@
 //! This is a heuristic over names and forms, and it errs towards an edit. It misses an edit whose only trace in the
 //! state is a clock, a revision mark or a count that the service reports.
 
-use crate::diff::Delta;
-use crate::explain::Subject;
-use crate::plan::config::Setting;
+use whyplan_eval::diff::Delta;
+use whyplan_explain::Subject;
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::Setter;
+use whyplan_model::value::{Step, Value};
+
 use crate::report::{Effect, Report, Unit};
-use crate::schema::Setter;
-use crate::value::{Step, Value};
 
 /// Maps whose keys are the user's own, and say nothing of what a service does.
 const USER_MAPS: &str = "tags labels annotations data variables environment env settings parameters triggers";
@@ -40,7 +41,7 @@ impl Report {
 
 fn has_outside_edit(unit: &Unit) -> bool {
     unit.explanation.drift.iter().any(|drifted| {
-        let subject = unit.explanation.scene.subject(drifted.id);
+        let subject = unit.explanation.context.subject(drifted.id);
         drifted.entries.iter().filter(|entry| !entry.is_noise).any(|entry| {
             entry.effect == Effect::CausesChange
                 || !entry.delta.is_some_and(|at| ticks(subject, &subject.drift()[at]))

@@ -1,0 +1,111 @@
+//! One answer to "why?".
+
+use std::sync::Arc;
+
+use whyplan_base::{Cause, Certainty, Fix, Prose, StableSort};
+use whyplan_eval::evaluate::Hop;
+use whyplan_model::config::Place;
+use whyplan_model::value::Path;
+
+use super::upstream::Source;
+
+#[derive(Clone)]
+pub struct Finding {
+    /// `None` for the whole resource.
+    pub path: Option<Path>,
+    pub cause: Cause,
+    pub certainty: Certainty,
+    /// For another spelling, what kind.
+    pub form: Option<&'static str>,
+    pub summary: Prose,
+    /// The summary cut down to fit a row of the list.
+    pub brief: Prose,
+    /// The heading of its group. Changes whose verdicts have the same topic share a cause.
+    pub topic: Prose,
+    pub evidence: Vec<Prose>,
+    pub fixes: Vec<Arc<Fix>>,
+    /// The instances that it comes from.
+    pub sources: Vec<Source>,
+    /// Lines of the configuration that it rests on, beside those of its own path.
+    pub places: Vec<Hop>,
+    /// Whether it will likely be planned again after an apply.
+    pub recurs: bool,
+    /// Whether the previous plan made this very change.
+    pub has_returned: bool,
+    /// Whether a better answer stands before it, at the same path and on the same axis.
+    pub is_alternative: bool,
+    /// Whether it is a reason for the action, and not merely true.
+    pub is_decisive: bool,
+}
+
+impl Finding {
+    pub fn new(cause: Cause, certainty: Certainty, summary: Prose) -> Self {
+        Self {
+            path: None,
+            cause,
+            certainty,
+            form: None,
+            brief: summary.clone(),
+            topic: summary.clone(),
+            summary,
+            evidence: Vec::new(),
+            fixes: Vec::new(),
+            sources: Vec::new(),
+            places: Vec::new(),
+            recurs: false,
+            has_returned: false,
+            is_alternative: false,
+            is_decisive: true,
+        }
+    }
+
+    pub fn brief(self, brief: Prose) -> Self {
+        Self { brief, ..self }
+    }
+
+    pub fn topic(self, topic: Prose) -> Self {
+        Self { topic, ..self }
+    }
+
+    pub fn because(mut self, evidence: impl Into<Option<Prose>>) -> Self {
+        self.evidence.extend(evidence.into());
+        self
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into().map(Arc::new));
+        self
+    }
+
+    pub fn sources(self, sources: Vec<Source>) -> Self {
+        Self { sources, ..self }
+    }
+
+    pub fn at(mut self, place: Option<&Place>) -> Self {
+        self.places.extend(place.map(Hop::plain));
+        self
+    }
+
+    pub fn recurs(self, recurs: bool) -> Self {
+        Self { recurs, ..self }
+    }
+}
+
+/// Orders the findings of one axis at one path. They come most specific first; a mere possibility
+/// yields to anything surer, and is dropped beside a proof.
+pub(super) fn ranked(mut findings: Vec<Finding>, path: Option<&Path>) -> Vec<Finding> {
+    findings.stable_sort_by_key(|finding| finding.certainty == Certainty::Possible);
+    if findings.first().is_some_and(|first| first.certainty == Certainty::Proven) {
+        findings.retain(|finding| finding.certainty == Certainty::Proven);
+    }
+    // The answer may know a member of the path to be the cause. Its alternatives stand beside it.
+    let path = findings.first().and_then(|first| first.path.clone()).or_else(|| path.cloned());
+    for (at, finding) in findings.iter_mut().enumerate() {
+        finding.path = path.clone();
+        finding.is_alternative = at > 0;
+        if at > 0 {
+            finding.certainty = Certainty::Possible;
+        }
+    }
+    findings
+}

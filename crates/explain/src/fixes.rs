@@ -1,0 +1,75 @@
+//! Fixes that write a value in the configuration.
+//!
+//! Their code is valid HCL. It leaves the machine in links and logs, so it holds no withheld value, and none
+//! that the plan leaves as it is. A fix that would need one describes the edit instead.
+
+use whyplan_base::{Fix, Prose, Site, prose};
+use whyplan_eval::diff::Diff;
+use whyplan_model::value::{Kind, Step, Value, show};
+
+use super::attribute::Attribute;
+use super::wording;
+
+/// Longer values are better copied from the plan than from a snippet.
+const MAX_LITERAL_LENGTH: usize = 300;
+
+/// What a CI log prints in place of a secret.
+const LOG_MASK: &str = "***";
+
+/// Writes the attribute's old value in the configuration.
+pub(super) fn pin(title: Prose, attribute: &Attribute) -> Fix {
+    let (fix, path) = (Fix::new(title).at(Site::First), attribute.path);
+    let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), old_literal(attribute.diff)) else {
+        return fix.note(prose!("Copy the old value of {} from the plan or the state.", attribute.name()));
+    };
+    let place = if outer.is_empty() { String::new() } else { format!("# in {}\n", path.prefix(outer.len())) };
+    let key = if show::is_identifier(key) { key.to_string() } else { show::hcl_string(key) };
+    fix.code(format!("{place}{key} = {literal}"))
+}
+
+/// Like [`pin`], at the line where the new value is written if it gets here unchanged.
+pub(super) fn restore(title: Prose, attribute: &Attribute) -> Fix {
+    let at_source = || {
+        let [provenance] = &attribute.subject.configured()?.value.at(attribute.path).0.provenances[..] else {
+            return None;
+        };
+        let place = &provenance.hops().last().filter(|hop| !hop.name.is_empty() && !hop.is_secret)?.place;
+        let (name, written) = place.source.text.get(place.span.clone())?.split_once('=')?;
+        let is_ours =
+            show::is_identifier(name.trim()) && Some(written.trim()) == literal(attribute.after()).as_deref();
+        is_ours.then(|| Some(format!("{} = {}", name.trim(), old_literal(attribute.diff)?)))?
+    };
+    match at_source() {
+        Some(code) => Fix::new(title).code(code).at(Site::Last),
+        None => pin(title, attribute),
+    }
+}
+
+/// The old value as HCL, if the plan keeps no part of it.
+pub(super) fn old_literal(diff: &Diff) -> Option<String> {
+    let is_kept = |element: &Value| diff.after.elements().contains(element);
+    literal(&diff.before).filter(|_| !diff.before.elements().iter().any(is_kept))
+}
+
+/// A single leaf or a list of them, as HCL.
+pub(super) fn literal(value: &Value) -> Option<String> {
+    let text = match &value.kind {
+        _ if value.partial => return None,
+        Kind::Null | Kind::Bool(_) | Kind::Number(_) => show::line(value, MAX_LITERAL_LENGTH + 1),
+        Kind::String(text)
+            if text.len() <= MAX_LITERAL_LENGTH
+                && !text.contains(show::HOLE_OPEN)
+                && !text.contains(LOG_MASK)
+                && !wording::has_parts(text) =>
+        {
+            show::hcl_string(text)
+        }
+        Kind::Sequence(elements) if elements.len() <= MAX_LITERAL_LENGTH => {
+            let element = |element: &Value| literal(element).filter(|_| !element.is_collection());
+            format!("[{}]", elements.iter().map(element).collect::<Option<Vec<_>>>()?.join(", "))
+        }
+        Kind::Mapping(members) if members.is_empty() => "{}".into(),
+        _ => return None,
+    };
+    (text.len() <= MAX_LITERAL_LENGTH).then_some(text)
+}

@@ -1,0 +1,94 @@
+//! The lines of the configuration that a finding rests on, from the resource back to where the value starts.
+
+use whyplan_base::{Cause, Site};
+use whyplan_eval::evaluate::{End, Hop, Provenance, Val};
+use whyplan_model::config::Place;
+use whyplan_model::value::{Path, Value, show};
+
+use super::upstream::by_novelty;
+use super::{Finding, Subject};
+
+/// Empty when the sources do not have the instance.
+pub fn of(subject: Subject, finding: &Finding) -> Vec<Hop> {
+    let Some(configured) = subject.configured() else { return Vec::new() };
+    let own = match (&finding.path, finding.cause) {
+        (Some(path), _) => at(subject, &configured.value, path, finding),
+        (None, Cause::Added | Cause::Removed | Cause::IndexShift | Cause::Renamed) => {
+            let provenance = configured
+                .repetition
+                .as_ref()
+                .and_then(|value| value.parts().into_iter().find_map(|part| part.provenances.first()));
+            [Hop::plain(&configured.block.place)]
+                .into_iter()
+                .chain(provenance.into_iter().flat_map(Provenance::hops).cloned())
+                .collect()
+        }
+        (None, _) => {
+            let provenance =
+                to_source(&configured.value.parts(), finding).filter(|_| finding.places.is_empty());
+            [Hop::plain(&configured.block.place)]
+                .into_iter()
+                .chain(provenance.into_iter().flat_map(Provenance::hops).cloned())
+                .collect()
+        }
+    };
+    // What a secret is made from is as secret.
+    let mut is_secret = finding.path.as_ref().is_some_and(|path| {
+        [subject.refreshed(), subject.planned()].iter().any(|side| holds_secret(side.at(path)))
+    });
+    let mut hops: Vec<Hop> = own.into_iter().chain(finding.places.iter().cloned()).collect();
+    for hop in &mut hops {
+        is_secret |= hop.is_secret;
+        hop.is_secret = is_secret;
+    }
+    hops.dedup_by(|a, b| a.place.is(&b.place));
+    hops
+}
+
+fn holds_secret(value: &Value) -> bool {
+    value.any(&|part| {
+        part.is_opaque() || part.marked || part.as_str().is_some_and(|text| text.contains(show::HOLE_OPEN))
+    })
+}
+
+fn to_source<'a>(parts: &[&'a Val], finding: &Finding) -> Option<&'a Provenance> {
+    let leads_there = |provenance: &&Provenance| match &provenance.end {
+        End::Attribute(id, _) => finding.sources.first().is_some_and(|source| source.id == *id),
+        End::Function(_) => matches!(finding.cause, Cause::ImpureFunction | Cause::UnstableInput),
+        _ => false,
+    };
+    parts.iter().flat_map(|part| part.provenances.iter()).find(leads_there)
+}
+
+fn at(subject: Subject, whole: &Val, path: &Path, finding: &Finding) -> Vec<Hop> {
+    let (value, is_there) = whole.at(path);
+    let delta = subject.deltas_at(path).next().filter(|_| is_there);
+    let parts = delta.map_or(Vec::new(), |(_, delta)| by_novelty(value, &delta.diff));
+    let to_source = to_source(&parts.iter().map(|(part, _)| *part).collect::<Vec<_>>(), finding);
+    let new = parts.first().filter(|(_, is_new)| *is_new).map(|(part, _)| &part.provenances);
+    // Of the things that a new value is made from, a variable is what people edit.
+    let edited = new.and_then(|provenances| {
+        provenances
+            .iter()
+            .min_by_key(|provenance| (provenance.is_aside, !matches!(provenance.end, End::Input(_))))
+    });
+    let around = || value.parts().into_iter().find_map(|part| part.provenances.first());
+    to_source.or(edited).or_else(around).map_or(Vec::new(), |provenance| provenance.hops().cloned().collect())
+}
+
+/// Where a fix is to be made.
+pub fn site<'a>(subject: Subject<'a>, hops: &'a [Hop], site: Site) -> Option<&'a Place> {
+    let block = &subject.configured()?.block;
+    let lifecycle = || {
+        block.lifecycle("ignore_changes").map(|list| &list.place).or(block
+            .body
+            .blocks_of("lifecycle")
+            .next()
+            .map(|block| &block.place))
+    };
+    match site {
+        Site::First => hops.first().map(|hop| &hop.place),
+        Site::Last => hops.last().map(|hop| &hop.place),
+        Site::Lifecycle => lifecycle().or(Some(&block.place)),
+    }
+}

@@ -1,0 +1,163 @@
+//! A configuration as it is written: files, modules and declarations. `eval` gives them values.
+
+mod declarations;
+mod depth;
+mod file;
+pub mod graph;
+mod heredoc;
+pub mod ignored;
+mod json;
+mod layout;
+pub mod native;
+pub mod paths;
+mod repair;
+mod scan;
+mod source;
+pub mod syntax;
+mod tfvars;
+mod tool;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use declarations::Declarations;
+pub use file::{File, ParseError, Role, installed, role_by_start, role_of};
+pub use graph::target;
+pub use source::{Literal, Place, Source};
+use syntax::{Argument, Block, Term};
+pub use tool::Tool;
+pub use tree::{Folders, Root};
+
+use crate::value::Value;
+
+/// Files that `file` and `templatefile` can read, by their normal paths.
+pub type Readable = BTreeMap<String, Arc<[u8]>>;
+
+#[derive(Clone, Default)]
+pub struct Configuration {
+    /// The root module's. Files are named as seen from there.
+    pub folder: String,
+    pub root: Arc<Module>,
+    /// Those that count, whether they parse or not.
+    pub files: Vec<Arc<File>>,
+    /// Whether it comes from a saved plan, and so is surely what was planned.
+    pub is_recorded: bool,
+    /// The calls whose modules are not loaded, by their keys.
+    pub missing: Vec<(String, Block)>,
+    /// From tfvars files. A later one wins.
+    pub values: Vec<Argument>,
+    /// From tfvars files that lie near it, and that Terraform reads only with `-var-file`.
+    pub unloaded: Vec<Argument>,
+    /// `None` when the inputs do not tell.
+    pub tool: Option<Tool>,
+    /// The value of `terraform.workspace`, where the inputs tell.
+    pub workspace: Option<String>,
+    pub readable: Arc<Readable>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub folder: String,
+    pub declared: Arc<Declarations>,
+    /// By the name of the call.
+    pub children: BTreeMap<String, Arc<Module>>,
+}
+
+impl Configuration {
+    pub fn is_tofu(&self) -> bool {
+        self.tool == Some(Tool::OpenTofu)
+    }
+
+    /// Such as `modules/app/main.tf`. It says nothing of the folders above the root.
+    pub fn name_of(&self, source: &Source) -> String {
+        let is_values = role_of(&source.name) == Some(Role::Values);
+        if is_values {
+            paths::split(&source.name).1.into()
+        } else {
+            paths::relative(&self.folder, &source.name)
+        }
+    }
+
+    /// The module that these calls lead to.
+    pub fn module<'a>(&self, mut calls: impl Iterator<Item = &'a str>) -> Option<&Module> {
+        calls.try_fold(&*self.root, |module, call| module.children.get(call).map(|child| &**child))
+    }
+
+    /// Each module with the names of the calls that lead to it, as in `module.a.module.b.`.
+    pub fn modules(&self) -> Vec<(String, &Module)> {
+        let (mut all, mut pending) = (Vec::new(), vec![(String::new(), &*self.root)]);
+        while let Some((path, module)) = pending.pop() {
+            pending.extend(
+                module.children.iter().rev().map(|(name, child)| (format!("{path}module.{name}."), &**child)),
+            );
+            all.push((path, module));
+        }
+        all
+    }
+
+    pub fn locked_providers(&self) -> Vec<String> {
+        self.files
+            .iter()
+            .filter(|file| file.role == Role::Lock)
+            .flat_map(|file| file.locked_providers())
+            .collect()
+    }
+
+    /// Whether it is written as for 0.11, with every reference inside a string.
+    pub fn looks_legacy(&self) -> bool {
+        let bodies = self.files.iter().flat_map(|file| &file.body);
+        let mut nodes = bodies.flat_map(|body| body.all_arguments()).map(|argument| &argument.node);
+        nodes.clone().any(|node| matches!(node.term, Term::Template(_)))
+            && nodes.all(|node| {
+                matches!(node.term, Term::Literal(_) | Term::Template(_) | Term::Tuple(_) | Term::Object(_))
+            })
+            && !self.files.iter().any(|file| file.name().ends_with(".json"))
+    }
+
+    /// The constants that may be secrets, each under its name. Those of sensitive variables are marked.
+    /// `recorded` is what a plan says that the root module was given.
+    pub fn named_values(&self, recorded: Option<&BTreeMap<String, Value>>) -> Vec<(String, Value)> {
+        let given = sensitive(&self.root.declared).filter_map(|(name, _)| recorded?.get(name));
+        let mut found: Vec<_> =
+            given.map(|value| (String::new(), Value { marked: true, ..value.clone() })).collect();
+        let mut mark = |arguments: &mut dyn Iterator<Item = &Argument>| {
+            let constants = arguments.filter_map(|argument| argument.node.constant());
+            found.extend(constants.map(|value| (String::new(), Value { marked: true, ..value })));
+        };
+        for (path, module) in self.modules() {
+            for (name, variable) in sensitive(&module.declared) {
+                let given = self
+                    .values
+                    .iter()
+                    .chain(&self.unloaded)
+                    .filter(|value| path.is_empty() && value.name == *name);
+                mark(&mut given.chain(variable.body.argument("default")));
+            }
+            for (call, child) in &module.children {
+                let body = &module.declared.calls[call].body;
+                mark(&mut sensitive(&child.declared).filter_map(|(name, _)| body.argument(name)));
+            }
+        }
+        for literal in self.files.iter().flat_map(|file| file.source.literals_in(&(0..usize::MAX))) {
+            let ([value], names) = (&literal.values[..], literal.names.iter().rev().take(2)) else {
+                continue;
+            };
+            found.extend(
+                names.map(|name| (name.to_string(), Value { marked: literal.is_marked, ..value.clone() })),
+            );
+        }
+        found
+    }
+}
+
+fn sensitive(declared: &Declarations) -> impl Iterator<Item = (&String, &Block)> {
+    declared.variables.iter().filter(|(_, variable)| variable.is_sensitive())
+}
+
+impl Block {
+    /// For a variable or an output.
+    pub fn is_sensitive(&self) -> bool {
+        self.body.is_set_to("sensitive", true) || self.body.is_set_to("ephemeral", true)
+    }
+}
