@@ -1,16 +1,6 @@
 //! The whyplan page. It holds no Terraform logic: the engine, in a worker, sends what to show.
 
-mod bridge;
-mod catalogs;
-mod download;
-mod engine;
-mod folder;
-mod intake;
-mod keys;
-mod lab;
-mod problem;
-mod questions;
-mod route;
+mod browser;
 mod state;
 mod views;
 

@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use whyplan_base::CRC32;
 use std::io::{Cursor, Write};
 
 use base64::Engine;
@@ -38,6 +39,6 @@ pub fn zip(members: &[(&str, &[u8])]) -> zip::result::ZipResult<Vec<u8>> {
 pub fn link(excerpt: &str) -> Option<String> {
     let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
     let excerpt = excerpt.trim();
-    write!(encoder, r#"{{"crc":{},"excerpt":{excerpt}}}"#, crc32fast::hash(excerpt.as_bytes())).ok()?;
+    write!(encoder, r#"{{"crc":{},"excerpt":{excerpt}}}"#, CRC32.checksum(excerpt.as_bytes())).ok()?;
     Some(format!("#v1.{}", URL_SAFE_NO_PAD.encode(encoder.finish().ok()?)))
 }

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::parts;
-use crate::problem::Problem;
 use crate::state::Page;
+use crate::state::problem::Problem;
 
 #[component]
 pub fn Alerts() -> impl IntoView {

@@ -1,7 +1,8 @@
 //! A difference, line by line.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Breakdown, DiffLine, Mark};
+use whyplan_base::count;
+use whyplan_report::{Breakdown, DiffLine, Mark, Text};
 
 use super::{paged, parts};
 
@@ -11,14 +12,14 @@ pub fn view(breakdown: &Breakdown) -> AnyView {
     let untouched = (!breakdown.untouched.is_empty()).then(|| {
         let summary = format!(
             "{} that Terraform also shows as changed",
-            parts::counted(breakdown.untouched.len(), "untouched element")
+            count(breakdown.untouched.len(), "untouched element")
         );
-        let element = |text: &String| view! { <div class="diff-line">{text.clone()}</div> }.into_any();
+        let element = |text: &Text| view! { <div class="diff-line">{text.to_string()}</div> }.into_any();
         parts::fold(summary, false, paged::list(breakdown.untouched.clone(), FIRST_SHOWN, element))
     });
     view! {
         <figure class="diff">
-            <figcaption>{breakdown.caption.clone()}</figcaption>
+            <figcaption>{breakdown.caption.to_string()}</figcaption>
             {paged::list(breakdown.lines.clone(), FIRST_SHOWN, line)}
             {untouched}
         </figure>

@@ -1,15 +1,16 @@
 //! Where a change comes from, and what it drags along.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, Row, SourceLine, Tab};
+use whyplan_base::count;
+use whyplan_report::{Detail, Row, SourceLine, Tab, Text};
 
 use super::{lines, parts};
-use crate::route;
+use crate::state::route;
 
 pub fn upstream(detail: &Detail) -> Option<AnyView> {
     let top = detail.chain.first().map(|row| &row.address);
     let other_roots: Vec<&str> =
-        detail.roots.iter().filter(|root| Some(*root) != top).map(String::as_str).collect();
+        detail.roots.iter().filter(|root| Some(*root) != top).map(Text::as_str).collect();
     let own = detail.findings.first().map_or(&[][..], |verdict| &verdict.lines);
     if top.is_none() && other_roots.is_empty() {
         return lines::view(own).map(|lines| parts::section("In the config", lines));
@@ -32,8 +33,7 @@ pub fn upstream(detail: &Detail) -> Option<AnyView> {
 pub fn followers(detail: &Detail) -> Option<AnyView> {
     let hops = detail.followers.iter().map(|row| hop(row, true, &[])).collect_view();
     let rest = detail.follower_count - detail.followers.len();
-    let text =
-        if detail.followers.is_empty() { parts::counted(rest, "change") } else { format!("and {rest} more") };
+    let text = if detail.followers.is_empty() { count(rest, "change") } else { format!("and {rest} more") };
     let note = (rest > 0).then(|| view! { <p class="card-note">{text}</p> });
     (detail.follower_count > 0).then(|| {
         parts::section(

@@ -1,10 +1,10 @@
 //! One change: the answer first, then the evidence, then what to do.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, Prose, Replacement, Tab};
+use whyplan_report::{Detail, Replacement, Sentence, Tab};
 
 use super::{chain, findings, fixes, identity, paged, parts, values};
-use crate::route;
+use crate::state::route;
 
 const FIRST_SHOWN: usize = 10;
 
@@ -33,9 +33,9 @@ pub fn view(detail: &Detail) -> AnyView {
 }
 
 fn replacement(replacement: &Replacement) -> AnyView {
-    let item = |sentence: &Prose| view! { <li>{parts::prose(sentence)}</li> }.into_any();
+    let item = |sentence: &Sentence| view! { <li>{parts::prose(sentence)}</li> }.into_any();
     let (forcing, more) = paged::list(replacement.forcing.clone(), FIRST_SHOWN, item);
-    let paragraph = |sentence: &Prose| view! { <p>{parts::prose(sentence)}</p> }.into_any();
+    let paragraph = |sentence: &Sentence| view! { <p>{parts::prose(sentence)}</p> }.into_any();
     let rules = paged::list(replacement.rules.clone(), FIRST_SHOWN, paragraph);
     let sheet = replacement
         .listed_type

@@ -1,7 +1,9 @@
 //! The Config tab: what is wrong in the configuration, the console, and what is loaded.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Fault, Overview, Survey, Tab, Warning};
+use whyplan_base::count;
+use whyplan_report::{Fault, Overview, Survey, Tab, Warning};
+use whyplan_web::protocol::requests;
 
 use super::{console, editor, findings, fixes, help, lines, pane, parts, share};
 use crate::state::Page;
@@ -12,7 +14,7 @@ pub fn Config() -> impl IntoView {
     let survey = RwSignal::new(None::<Survey>);
     Effect::new(move || {
         page.loaded.track();
-        page.survey(move |answer| _ = survey.try_set(answer));
+        page.ask(requests::SurveyConfig, move |answer| _ = survey.try_set(answer));
     });
     let is_own = Memo::new(move |_| {
         page.loaded.with(|loaded| loaded.overview.as_ref().is_some_and(|overview| !overview.is_excerpt))
@@ -36,10 +38,10 @@ pub fn Config() -> impl IntoView {
 fn problems(overview: &Overview) -> AnyView {
     let is_wanted = !overview.has_config && !overview.is_excerpt;
     let headline = match () {
-        _ if overview.is_config_only => overview.headline.clone(),
+        _ if overview.is_config_only => overview.headline.to_string(),
         _ if is_wanted => "No config is loaded".into(),
         _ if overview.warnings.is_empty() => "The config".into(),
-        _ => format!("{} about the config", parts::counted(overview.warnings.len(), "warning")),
+        _ => format!("{} about the config", count(overview.warnings.len(), "warning")),
     };
     let hint = is_wanted.then(|| {
         view! {
@@ -69,7 +71,7 @@ fn problems(overview: &Overview) -> AnyView {
 fn fault(fault: &Fault) -> AnyView {
     view! {
         <section class="problem" role="alert">
-            <p>{parts::chip("replace", "! does not parse")} " " {fault.message.clone()} ". The other files still count."</p>
+            <p>{parts::chip("replace", "! does not parse")} " " {fault.message.to_string()} ". The other files still count."</p>
             {lines::view(std::slice::from_ref(&fault.source))}
         </section>
     }
@@ -79,9 +81,9 @@ fn fault(fault: &Fault) -> AnyView {
 pub fn warning(warning: &Warning) -> AnyView {
     let unit = warning.unit.as_ref().map(|unit| format!("[{unit}] "));
     view! {
-        <section class="problem" data-warning=warning.address.clone()>
-            <p>{findings::certainty(warning.certainty)} " " <strong class="address">{unit}{warning.address.clone()}</strong></p>
-            <p>{parts::prose(&warning.summary)} " " <span class="evidence">{help::cause(warning.cause)}</span></p>
+        <section class="problem" data-warning=warning.address.to_string()>
+            <p>{findings::certainty(warning.certainty)} " " <strong class="address">{unit}{warning.address.to_string()}</strong></p>
+            <p>{parts::prose(&warning.summary)} " " <span class="evidence">{help::cause(&warning.cause)}</span></p>
             {lines::view(std::slice::from_ref(&warning.source))}
             {console::steps(&warning.steps)}
             {warning.fix.as_ref().map(|fix| view! { <div class="card fixes">{fixes::fix(fix, true)}</div> })}
@@ -95,15 +97,15 @@ fn loaded(survey: &Survey) -> AnyView {
     let summary = format!(
         "{} of {} are evaluated in full.",
         survey.expressions - open,
-        parts::counted(survey.expressions, "expression")
+        count(survey.expressions, "expression")
     );
     let gaps =
         survey.gaps.iter().map(|(gap, number)| view! { <li>{format!("{number} × {}", gap.label())}</li> });
-    let files = survey.files.iter().map(|file| view! { <li class="value">{file.clone()}</li> });
+    let files = survey.files.iter().map(|file| view! { <li class="value">{file.to_string()}</li> });
     view! {
         <div class="card survey">
             <div><p>{summary}</p><ul class="evidence">{gaps.collect_view()}</ul></div>
-            {parts::fold(parts::counted(survey.files.len(), "file"), false, view! { <ul>{files.collect_view()}</ul> })}
+            {parts::fold(count(survey.files.len(), "file"), false, view! { <ul>{files.collect_view()}</ul> })}
         </div>
     }
     .into_any()

@@ -1,7 +1,8 @@
 //! Evaluates an expression against what is loaded, as it is typed.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Evaluation, Step, Survey};
+use whyplan_report::{Evaluation, Step, Survey, Text};
+use whyplan_web::protocol::requests;
 
 use super::{lines, parts};
 use crate::state::Page;
@@ -13,13 +14,13 @@ pub fn view(survey: RwSignal<Option<Survey>>) -> AnyView {
     Effect::new(move || {
         page.loaded.track();
         let is_empty = typed.with(|typed| typed.trim().is_empty());
-        page.evaluate(typed.get(), module.get(), move |result| {
+        page.ask(requests::Evaluate { expression: typed.get(), module: module.get() }, move |result| {
             _ = answer.try_set(result.filter(|_| !is_empty))
         });
     });
     let modules = move || {
         let modules = survey.get().map(|survey| survey.modules).filter(|modules| modules.len() > 1)?;
-        let option = |name: String| view! { <option value=name.clone()>{if name.is_empty() { "root module".into() } else { name.clone() }}</option> };
+        let option = |name: Text| view! { <option value=name.to_string()>{if name.is_empty() { "root module".into() } else { name.to_string() }}</option> };
         Some(
             view! { <select aria-label="Module" on:change=move |event| module.set(event_target_value(&event))>{modules.into_iter().map(option).collect_view()}</select> },
         )
@@ -45,12 +46,12 @@ pub fn view(survey: RwSignal<Option<Survey>>) -> AnyView {
 /// `adopt` is given the spelling that works, when the user asks to try it.
 pub fn evaluation(answer: Evaluation, adopt: impl Fn(String) + 'static) -> AnyView {
     let correction = answer.correction.map(|correction| {
-        let text = correction.clone();
-        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| adopt(correction.clone())>"Try it"</button></p> }
+        let text = correction.to_string();
+        view! { <p>"This works: " <code>{text}</code> " " <button class="button" on:click=move |_| adopt(correction.to_string())>"Try it"</button></p> }
     });
     view! {
         <p>{answer.value.is_none().then(|| parts::chip("replace", "! fails"))} " " {parts::prose(&answer.note)}</p>
-        {answer.value.or(answer.caret).map(|text| view! { <pre class="result" tabindex="0">{text}</pre> })}
+        {answer.value.or(answer.caret).map(|text| view! { <pre class="result" tabindex="0">{text.to_string()}</pre> })}
         {correction}
         {steps(&answer.steps)}
         {lines::view(&answer.lines)}
@@ -60,8 +61,12 @@ pub fn evaluation(answer: Evaluation, adopt: impl Fn(String) + 'static) -> AnyVi
 
 pub fn steps(steps: &[Step]) -> Option<AnyView> {
     let row = |step: &Step| {
-        let value = step.value.clone().map_or_else(|| parts::chip("replace", "! fails"), IntoAny::into_any);
-        view! { <dt>{step.expression.clone()}</dt><dd class="value">{value}</dd> }
+        let value = step
+            .value
+            .as_ref()
+            .map(Text::to_string)
+            .map_or_else(|| parts::chip("replace", "! fails"), IntoAny::into_any);
+        view! { <dt>{step.expression.to_string()}</dt><dd class="value">{value}</dd> }
     };
     (!steps.is_empty()).then(|| view! { <dl class="others steps card" aria-label="What each step gives">{steps.iter().map(row).collect_view()}</dl> }.into_any())
 }

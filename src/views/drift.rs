@@ -1,10 +1,11 @@
 //! What the refresh changed in one instance, and whether it matters.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, DriftEntry, Effect, Tab};
+use whyplan_base::count;
+use whyplan_report::{Detail, DriftEntry, Effect, Tab};
 
 use super::{identity, parts, values};
-use crate::route;
+use crate::state::route;
 
 pub fn view(detail: &Detail) -> AnyView {
     let Some(first) = detail.drift.first() else {
@@ -15,8 +16,7 @@ pub fn view(detail: &Detail) -> AnyView {
     let (noise, real): (Vec<&DriftEntry>, Vec<&DriftEntry>) =
         detail.drift.iter().filter(|entry| entry.attribute.is_some()).partition(|entry| entry.is_noise);
     let noise = (!noise.is_empty()).then(|| {
-        let summary =
-            format!("{} where only null and empty differ", parts::counted(noise.len(), "attribute"));
+        let summary = format!("{} where only null and empty differ", count(noise.len(), "attribute"));
         parts::fold(summary, real.is_empty(), table(&noise, first))
     });
     let card = (!real.is_empty() || noise.is_some()).then(|| {

@@ -3,11 +3,11 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use whyplan_engine::report::{Input, InputKind, Line, Listing, Query, Tab, Usage};
+use whyplan_report::{Input, InputKind, Line, Listing, Query, Tab, Usage};
+use whyplan_web::protocol::requests;
 
 use super::parts;
-use crate::state::{Batch, Page};
-use crate::{intake, route};
+use crate::state::{Batch, Page, intake, route};
 
 /// How long typing has to pause, in milliseconds.
 const PAUSE: u32 = 250;
@@ -23,7 +23,8 @@ pub fn view() -> AnyView {
         });
         files
     };
-    let names = Memo::new(move |_| files().into_iter().map(|input| input.name).collect::<Vec<_>>());
+    let names =
+        Memo::new(move |_| files().into_iter().map(|input| input.name.to_string()).collect::<Vec<_>>());
     let id_of = move |name: &str| {
         untrack(files).into_iter().find(|input: &Input| input.name == name).map(|input| input.id)
     };
@@ -48,7 +49,7 @@ pub fn view() -> AnyView {
         let (name, typed) = (chosen.get_untracked(), event_target_value(&event));
         let send = move || {
             let held = page.loaded.with_untracked(|loaded| {
-                loaded.inputs.iter().rfind(|input| input.name == name).map(|input| input.id)
+                loaded.inputs.iter().rfind(|input| input.name == *name).map(|input| input.id)
             });
             let name = held.and_then(|id| page.file(id)).map_or(name, |(name, _)| name);
             intake::add_string(page, &name, &(typed + "\n"), Batch { replaces: held, ..Batch::default() });
@@ -62,7 +63,7 @@ pub fn view() -> AnyView {
         page.loaded.track();
         let mut query = Query::default();
         query.lines = Some(0..MAX_LINES);
-        page.list(query, move |answer| _ = listing.try_set(answer));
+        page.ask(requests::List(query), move |answer| _ = listing.try_set(answer));
     });
     let option = move |name: String| view! { <option value=name.clone() selected={name == chosen.get_untracked()}>{name.clone()}</option> };
     view! {
@@ -83,7 +84,7 @@ pub fn view() -> AnyView {
                 <p class="evidence">"This is the file as it is, secrets included. Edits stay in this page."</p>
             </div>
             <div class="followed" aria-live="polite">
-                <strong>{move || page.loaded.get().overview.map(|overview| overview.headline)}</strong>
+                <strong>{move || page.loaded.get().overview.map(|overview| overview.headline.to_string())}</strong>
                 {move || listing.with(rows)}
             </div>
         </div>
@@ -95,7 +96,7 @@ fn rows(listing: &Listing) -> AnyView {
     let row = |line: &Line| {
         let Line::Row(row) = line else { return None };
         Some(view! {
-            <li data-change=row.address.clone()>
+            <li data-change=row.address.to_string()>
                 {parts::symbol(row.action)}
                 <a class="address" href=route::link(Tab::Changes, row.id)>{row.title()}</a>
                 <span class="reason">{parts::prose(&row.reason)}</span>

@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use whyplan_engine::report::{Action, Overview, Tab};
+use whyplan_base::count;
+use whyplan_report::{Action, Overview, Tab};
 
 use super::{parts, unread};
-use crate::keys;
-use crate::route::{Route, Screen};
+use crate::browser::keys;
+use crate::state::route::{Route, Screen};
 use crate::state::{Filter, Page};
 
 #[component]
@@ -58,10 +59,10 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
         match (overview.drifted, overview.has_all_drift) {
             (0, true) => "No real drift".into(),
             (0, false) => "No drift shown".into(),
-            (number, _) => format!("{} drifted", parts::counted(number, "resource")),
+            (number, _) => format!("{} drifted", count(number, "resource")),
         }
     } else if tab == Tab::State {
-        format!("{} in the state", parts::counted(overview.resources, "resource"))
+        format!("{} in the state", count(overview.resources, "resource"))
     } else {
         toggles.extend(overview.actions.iter().map(|&(action, number)| by_action(page, action, number)));
         let counts = [(overview.returned, "returned"), (overview.returning, "likely to return")].into_iter();
@@ -79,10 +80,10 @@ fn summary(page: Page, tab: Tab, overview: &Overview) -> impl IntoView + use<> {
                 |filter| filter.only_returning ^= true,
             )
         }));
-        overview.headline.clone()
+        overview.headline.to_string()
     };
     view! {
-        <div class="headline"><h2>{headline}</h2><span>{overview.tool.clone()}</span></div>
+        <div class="headline"><h2>{headline}</h2><span>{overview.tool.as_ref().map(ToString::to_string)}</span></div>
         {(!overview.providers.is_empty()).then(|| view! { <p class="providers">{overview.providers.join(" · ")}</p> })}
         <div class="toggles" role="group" aria-label="Filters">{toggles}</div>
         {parts::shortfalls(overview)}
@@ -105,7 +106,7 @@ fn notices(overview: &Overview) -> AnyView {
     let edit = (!overview.is_excerpt).then(|| view! { <p class="aside"><a href=Route::of(Screen::Config).href()>"Edit the config, and see the plan follow"</a></p> });
     (
         parts::fold(
-            format!("Terraform's own plan may differ: {}", parts::counted(overview.notices.len(), "note")),
+            format!("Terraform's own plan may differ: {}", count(overview.notices.len(), "note")),
             false,
             all,
         ),
@@ -117,7 +118,7 @@ fn notices(overview: &Overview) -> AnyView {
 fn problems(overview: &Overview) -> Option<AnyView> {
     let text = match (&overview.faults[..], overview.warnings.len()) {
         ([], 0) => return None,
-        ([], warnings) => format!("{} about the config", parts::counted(warnings, "warning")),
+        ([], warnings) => format!("{} about the config", count(warnings, "warning")),
         ([fault, ..], _) => format!("{} does not parse", fault.source.place()),
     };
     Some(view! { <p class="notice"><a href=Route::of(Screen::Config).href()>{text}</a></p> }.into_any())

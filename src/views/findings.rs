@@ -1,7 +1,8 @@
 //! The verdict, and the findings beside it.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Certainty, Detail, Finding};
+use whyplan_base::count;
+use whyplan_report::{Certainty, Detail, Finding};
 
 use super::{help, lines, paged, parts};
 
@@ -31,8 +32,7 @@ pub fn others(detail: &Detail) -> Option<AnyView> {
         items(|finding| finding.is_alternative),
     );
     let instead = (!instead.is_empty()).then(|| {
-        let summary =
-            format!("{} that this plan cannot rule out", parts::counted(instead.len(), "other reading"));
+        let summary = format!("{} that this plan cannot rule out", count(instead.len(), "other reading"));
         parts::fold(summary, first.certainty == Certainty::Possible, list(instead))
     });
     Some(view! { <div class="more-findings">{list(also)}{instead}</div> }.into_any())
@@ -69,5 +69,5 @@ pub fn certainty(certainty: Certainty) -> AnyView {
 
 fn evidence(finding: &Finding) -> AnyView {
     let sentences = finding.evidence.iter().map(|sentence| (parts::prose(sentence), " ")).collect_view();
-    view! { <p class="evidence">{sentences}{help::cause(finding.cause)}</p> }.into_any()
+    view! { <p class="evidence">{sentences}{help::cause(&finding.cause)}</p> }.into_any()
 }

@@ -1,11 +1,13 @@
 //! The picture of the cascade. The engine has placed each node on a grid.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{self, Edge, Node};
+use whyplan_base::count;
+use whyplan_report::{self as report, Edge, Node};
+use whyplan_web::protocol::requests;
 
 use super::parts;
-use crate::route::{Route, Screen};
 use crate::state::Page;
+use crate::state::route::{Route, Screen};
 
 /// In pixels, as in `graph.css`: a node, the gap that holds an edge's label, and a line of the grid.
 const WIDTH: usize = 272;
@@ -21,7 +23,7 @@ pub fn Graph() -> impl IntoView {
     let graph = RwSignal::new(None::<report::Graph>);
     Effect::new(move || {
         page.loaded.track();
-        page.graph(move |answer| {
+        page.ask(requests::DrawGraph, move |answer| {
             page.first_row
                 .set(answer.nodes.first().map(|node| node.row.id).or(page.first_row.get_untracked()));
             graph.try_set(Some(answer));
@@ -44,7 +46,7 @@ fn picture(page: Page, graph: &report::Graph) -> AnyView {
     let counts: Vec<String> = counts
         .iter()
         .filter(|(number, _)| *number > 0)
-        .map(|(number, what)| format!("{} {what}", parts::counted(*number, "change")))
+        .map(|(number, what)| format!("{} {what}", count(*number, "change")))
         .collect();
     let about = if graph.nodes.is_empty() {
         "No change follows from another."
@@ -89,22 +91,22 @@ fn label(to: &Node, text: &str) -> AnyView {
 
 fn node(page: Page, node: &Node) -> AnyView {
     let ((x, y), rows) = (corner(node), node.rows.clone());
-    let times = (node.rows.len() > 1 && node.name.contains('.'))
+    let times = (node.rows.len() > 1 && !node.is_mixed)
         .then(|| view! { <span class="count">"×" {node.rows.len()}</span> });
     view! {
         <a
             class=format!("node {}", node.row.action.code())
             href=Route { screen: Screen::Graph, row: Some(node.row.id), ..Route::default() }.href()
             title=format!("{}\n{}", node.row.title(), node.row.reason)
-            data-node=node.row.address.clone()
+            data-node=node.row.address.to_string()
             aria-current=move || page.selected().is_some_and(|row| rows.contains(&row)).then_some("true")
             style:left=format!("{x}px")
             style:top=format!("{y}px")
         >
             {parts::symbol(node.row.action)}
-            <span class="address"><bdi>{node.name.clone()}</bdi></span>
+            <span class="address"><bdi>{node.name.to_string()}</bdi></span>
             {times}
-            {(!node.place.is_empty()).then(|| view! { <span class="reason">{node.place.clone()}</span> })}
+            {(!node.place.is_empty()).then(|| view! { <span class="reason">{node.place.to_string()}</span> })}
         </a>
     }
     .into_any()

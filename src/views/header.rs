@@ -1,12 +1,12 @@
 //! The top bar: the tabs, and the strip of inputs.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Overview, Tab};
+use whyplan_report::{Overview, Tab};
 
 use super::help::Help;
 use super::inputs::Inputs;
-use crate::route::{Route, Screen};
 use crate::state::Page;
+use crate::state::route::{Route, Screen};
 
 /// A tab, with its name and the number beside it.
 type Link = (Route, &'static str, Option<usize>);

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use whyplan_engine::report::Cause;
+use whyplan_report::Cause;
 
-use crate::keys;
+use crate::browser::keys;
 
 const KEYS: [(&str, &str); 5] = [
     ("j", "Next row"),
@@ -47,11 +47,11 @@ pub fn Help() -> impl IntoView {
 }
 
 /// The cause's name, which leads to its example and its usual fix.
-pub fn cause(cause: Cause) -> AnyView {
-    link(format!("causes.html#{}", cause.code()), cause.code())
+pub fn cause(cause: &Cause) -> AnyView {
+    link(format!("causes.html#{}", cause.code), cause.code.to_string())
 }
 
 /// In a tab of its own, since leaving the page would drop what is loaded.
-fn link(path: String, text: &'static str) -> AnyView {
-    view! { <a class="manual" href=format!("manual/{path}") target="_blank">{text}</a> }.into_any()
+fn link(path: String, text: impl Into<String>) -> AnyView {
+    view! { <a class="manual" href=format!("manual/{path}") target="_blank">{text.into()}</a> }.into_any()
 }

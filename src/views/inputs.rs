@@ -3,12 +3,11 @@
 use leptos::ev::Event;
 use leptos::prelude::*;
 use web_sys::{Element, FileList, HtmlInputElement};
-use whyplan_engine::report::{Input, InputHint, InputKind, Usage};
+use whyplan_base::count;
+use whyplan_report::{Input, InputHint, InputKind, Usage};
 
-use super::parts;
-use crate::catalogs::{self, Progress};
-use crate::intake;
-use crate::state::Page;
+use crate::state::catalogs::{self, Progress};
+use crate::state::{Page, intake};
 
 /// More inputs than this are folded away, as a folder may bring dozens.
 const MAX_SHOWN: usize = 4;
@@ -25,11 +24,7 @@ pub fn Inputs() -> impl IntoView {
             let (number, ids) = (inputs.len(), inputs.iter().map(|input| input.id).collect::<Vec<_>>());
             let chips = inputs.into_iter().map(|loaded| input(page, loaded, has_other_plan)).collect_view();
             let clear = view! { <button class="button" on:click=move |_| page.remove(ids.clone())>"Remove them all"</button> };
-            if number > limit {
-                menu("input", parts::counted(number, noun), (clear, chips))
-            } else {
-                chips.into_any()
-            }
+            if number > limit { menu("input", count(number, noun), (clear, chips)) } else { chips.into_any() }
         };
         (strip(others, MAX_SHOWN, "input"), strip(config, 1, "config file"))
     };
@@ -53,8 +48,8 @@ pub fn Inputs() -> impl IntoView {
                 overview.hints.first().map_or("+ another file".into(), |hint| format!("+ {}", hint.text));
             let choices = view! {
                 {overview.hints.iter().map(hint).collect_view()}
-                <label class="wish" for="picker"><strong>"Any file"</strong><span>"Or drop or paste it anywhere. A new plan takes this one's place."</span></label>
-                <label class="wish" for="folder-picker"><strong>"A folder"</strong><span>"Its config, plans, states and schemas"</span></label>
+                <label class="input-hint" for="picker"><strong>"Any file"</strong><span>"Or drop or paste it anywhere. A new plan takes this one's place."</span></label>
+                <label class="input-hint" for="folder-picker"><strong>"A folder"</strong><span>"Its config, plans, states and schemas"</span></label>
             };
             menu("input add", best, choices)
         }
@@ -98,15 +93,15 @@ fn hint(hint: &InputHint) -> AnyView {
     let mut letters = hint.text.chars();
     let title: String =
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
-    let how = hint.how.clone();
-    let how =
-        if how.starts_with("terraform ") { view! { <code>{how}</code> }.into_any() } else { how.into_any() };
+    let how = hint.how.to_string();
+    let how = if hint.is_command { view! { <code>{how}</code> }.into_any() } else { how.into_any() };
     let picker = match () {
         _ if hint.is_previous => "previous-picker",
         _ if hint.is_folder => "folder-picker",
         _ => "picker",
     };
-    view! { <label class="wish" for=picker><strong>{title}</strong><span>{how}</span></label> }.into_any()
+    view! { <label class="input-hint" for=picker><strong>{title}</strong><span>{how}</span></label> }
+        .into_any()
 }
 
 fn input(page: Page, input: Input, has_other_plan: bool) -> AnyView {
@@ -120,7 +115,7 @@ fn input(page: Page, input: Input, has_other_plan: bool) -> AnyView {
     let (remove, hint) = (format!("Remove {name}"), format!("{name}: {}", kind.label()));
     view! {
         <span class="input" class:unused={usage > Usage::Previous} title=hint>
-            <span class="name"><bdi>{name}</bdi></span>
+            <span class="name"><bdi>{name.to_string()}</bdi></span>
             <span class="role">{role}</span>
             {mark}
             <button aria-label=remove on:click=move |_| page.remove(vec![id])>"×"</button>

@@ -5,11 +5,13 @@ use std::ops::Range;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use web_sys::KeyboardEvent;
-use whyplan_engine::report::{Heading, Line, Listing, Prose, Query, Recurs, Row, Tab};
+use whyplan_base::count;
+use whyplan_report::{Heading, Line, Listing, Query, Recurs, Row, Sentence, Tab};
+use whyplan_web::protocol::requests;
 
 use super::parts;
-use crate::keys;
-use crate::route::{self, Route};
+use crate::browser::keys;
+use crate::state::route::{self, Route};
 use crate::state::{Filter, Page};
 
 /// Every line has this height in pixels, as in `list.css`.
@@ -41,7 +43,7 @@ pub fn List() -> impl IntoView {
         let visible = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
             as usize
             / LINE_HEIGHT;
-        page.list(query(page, start..start + visible + 3 * STRETCH), move |answer| {
+        page.ask(requests::List(query(page, start..start + visible + 3 * STRETCH)), move |answer| {
             if answer.start == 0 {
                 page.first_row.set(rows(&answer).next());
             }
@@ -93,13 +95,12 @@ fn rows(listing: &Listing) -> impl DoubleEndedIterator<Item = usize> {
 }
 
 /// Differs whenever the line looks different.
-fn identity((at, line): &(usize, Line)) -> (usize, usize, String, Prose) {
+fn identity((at, line): &(usize, Line)) -> (usize, usize, String, Sentence) {
     match line {
         Line::Row(row) => {
             (*at, row.id, format!("{} {} {}", row.title(), row.action.code(), row.depth), row.reason.clone())
         }
         Line::Heading(heading) => (*at, heading.rows, heading.recurs.code().into(), heading.topic.clone()),
-        _ => (*at, 0, String::new(), Prose::default()),
     }
 }
 
@@ -107,7 +108,7 @@ fn identity((at, line): &(usize, Line)) -> (usize, usize, String, Prose) {
 fn reveal(page: Page, scroller: NodeRef<html::Div>, row: usize) {
     let mut query = query(page, 0..0);
     query.locate = Some(row);
-    page.list(query, move |answer| {
+    page.ask(requests::List(query), move |answer| {
         let Some((at, scroller)) = answer.located.zip(scroller.try_get_untracked().flatten()) else { return };
         let (top, height) = ((at * LINE_HEIGHT) as i32, LINE_HEIGHT as i32);
         scroller.set_scroll_top(
@@ -135,13 +136,12 @@ fn positioned(page: Page, tab: Tab, at: usize, line: &Line) -> impl IntoView + u
     let content = match line {
         Line::Heading(line) => heading(tab, line),
         Line::Row(line) => row(page, tab, line),
-        _ => ().into_any(),
     };
     view! { <div class="line" style:top=format!("{}px", at * LINE_HEIGHT)>{content}</div> }
 }
 
 fn heading(tab: Tab, heading: &Heading) -> AnyView {
-    let size = parts::counted(
+    let size = count(
         heading.rows,
         match tab {
             Tab::Changes => "change",
@@ -164,7 +164,7 @@ fn heading(tab: Tab, heading: &Heading) -> AnyView {
 }
 
 fn row(page: Page, tab: Tab, row: &Row) -> AnyView {
-    let (id, hook) = (row.id, |is_kind: bool| is_kind.then(|| row.address.clone()));
+    let (id, hook) = (row.id, |is_kind: bool| is_kind.then(|| row.address.to_string()));
     view! {
         <a
             class="row"

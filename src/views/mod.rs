@@ -33,9 +33,8 @@ mod values;
 use leptos::ev;
 use leptos::prelude::*;
 
-use crate::route::{self, Screen};
-use crate::state::Page;
-use crate::{catalogs, intake};
+use crate::state::route::{self, Screen};
+use crate::state::{Page, catalogs, intake};
 
 /// What stands under the top bar.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

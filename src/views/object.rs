@@ -1,10 +1,10 @@
 //! One object as the state has it.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Detail, Tab};
+use whyplan_report::{Detail, Tab};
 
 use super::{identity, parts, values};
-use crate::route;
+use crate::state::route;
 
 pub fn view(detail: &Detail) -> AnyView {
     let link = |is_there: bool, tab: Tab, text: &'static str| {

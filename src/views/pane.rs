@@ -3,12 +3,12 @@
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::{Element, HtmlElement};
-use whyplan_engine::report::{Action, Detail, Overview, Tab};
-use whyplan_web::Opened;
+use whyplan_report::{Action, Detail, Overview, Tab, Text};
+use whyplan_web::protocol::{AsJson, Opened, requests};
 
 use super::share::{self, Scope};
 use super::{change, drift, object, parts};
-use crate::route::Route;
+use crate::state::route::Route;
 use crate::state::{Filter, Page};
 
 #[component]
@@ -23,7 +23,7 @@ pub fn Pane() -> impl IntoView {
         page.loaded.track();
         let (tab, row) = wanted.get();
         // Even with no row the engine is asked, so that the answer comes after the list's.
-        page.detail(row.unwrap_or(usize::MAX), move |detail| {
+        page.ask(requests::Open { row: row.unwrap_or(usize::MAX) }, move |detail| {
             if wanted.try_get_untracked() == Some((tab, row)) {
                 let is_again = drawn.write_value().replace((tab, row)) == Some((tab, row));
                 match element.get_untracked() {
@@ -88,15 +88,14 @@ fn title(page: Page, tab: Tab, detail: &Detail) -> impl IntoView + use<> {
     let overview = page.loaded.get_untracked().overview;
     let excerpt = overview.as_ref().filter(|overview| overview.is_excerpt).map(excerpt);
     let is_predicted = overview.as_ref().is_some_and(|overview| overview.is_predicted);
-    let (row, address) = (detail.row.id, &detail.row.address);
-    let is_managed = !detail.row.is_output && !address.starts_with("data.") && !address.contains(".data.");
-    let open = move |scenario| match scenario {
+    let row = detail.row.id;
+    let open = move |AsJson(scenario)| match scenario {
         Some(scenario) => page.lab.open(page, scenario, None),
         None => page
             .report("The lab cannot start from this".into(), "It needs a managed resource with its values."),
     };
-    let lab = (excerpt.is_none() && is_managed).then(
-        || view! { <button class="button" on:click=move |_| page.to_lab(row, open)>"Open in lab"</button> },
+    let lab = detail.opens_in_lab.then(
+        || view! { <button class="button" on:click=move |_| page.ask(requests::StartLab { row }, open)>"Open in lab"</button> },
     );
     let is_alone = overview.is_some_and(|overview| overview.first_row.is_some());
     view! {
@@ -117,7 +116,7 @@ fn back(page: Page) -> impl Fn() -> String {
 
 /// A phone shows no sidebar, so the versions and notices stand here too.
 pub fn excerpt(overview: &Overview) -> AnyView {
-    let versions: Vec<&str> = overview.tool.iter().chain(&overview.providers).map(String::as_str).collect();
+    let versions: Vec<&str> = overview.tool.iter().chain(&overview.providers).map(Text::as_str).collect();
     let notices = overview
         .shortfalls
         .iter()

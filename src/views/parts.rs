@@ -3,12 +3,12 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use whyplan_engine::report::{Action, Overview, Piece, Prose, Row};
+use whyplan_report::{Action, Overview, Piece, Row, Sentence};
 
 /// How long a copy button shows its outcome, in milliseconds.
 const OUTCOME_SHOWN: u32 = 1500;
 
-pub fn prose(sentence: &Prose) -> AnyView {
+pub fn prose(sentence: &Sentence) -> AnyView {
     let span = |(text, is_code): (&str, bool)| {
         let text = text.to_owned();
         if is_code { view! { <code>{text}</code> }.into_any() } else { text.into_any() }
@@ -18,13 +18,13 @@ pub fn prose(sentence: &Prose) -> AnyView {
 
 /// Why the plan is not whole. It is never folded away.
 pub fn shortfalls(overview: &Overview) -> AnyView {
-    let reason = |reason: &Prose| view! { <p class="notice shortfall">{prose(reason)}</p> };
+    let reason = |reason: &Sentence| view! { <p class="notice shortfall">{prose(reason)}</p> };
     overview.shortfalls.iter().map(reason).collect_view().into_any()
 }
 
 pub fn pieces(pieces: &[Piece]) -> AnyView {
     let piece = |piece: &Piece| {
-        let text = piece.text.clone();
+        let text = piece.text.to_string();
         if piece.differs { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() }
     };
     pieces.iter().map(piece).collect_view().into_any()
@@ -47,10 +47,6 @@ pub fn row(row: &Row) -> AnyView {
         <span class="reason">{prose(&row.reason)}</span>
     }
     .into_any()
-}
-
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn section(title: impl Into<String>, body: impl IntoView + 'static) -> AnyView {

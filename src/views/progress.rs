@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use crate::engine::Stage;
 use crate::state::Page;
+use crate::state::engine::Stage;
 
 #[component]
 pub fn Progress() -> impl IntoView {

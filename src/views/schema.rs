@@ -1,12 +1,13 @@
 //! The Schema tab: what would replace a resource of some type, with no plan at all.
 
 use leptos::prelude::*;
+use whyplan_base::count;
 use whyplan_engine::Analysis;
-use whyplan_engine::report::{Lookup, OnChange, Sheet, SheetEntry};
+use whyplan_report::{Lookup, OnChange, Sheet, SheetEntry, Text};
+use whyplan_web::protocol::requests;
 
 use super::parts;
-use crate::state::Page;
-use crate::{catalogs, route};
+use crate::state::{Page, catalogs, route};
 
 /// Some types have thousands. The filter finds the rest.
 const MAX_ENTRIES: usize = 400;
@@ -24,7 +25,7 @@ pub fn Schema() -> impl IntoView {
         let text = typed.get();
         let files = text.split_whitespace().filter_map(Analysis::catalog_of);
         files.for_each(|file| catalogs::need(page, file.into()));
-        page.look_up(text, move |lookup| _ = found.try_set(lookup));
+        page.ask(requests::LookUp(text), move |lookup| _ = found.try_set(lookup));
     });
     let provider = |file: &&str| {
         let name = catalogs::provider(file).to_owned();
@@ -59,7 +60,7 @@ pub fn Schema() -> impl IntoView {
 
 fn matches(lookup: &Lookup) -> AnyView {
     let shown = lookup.sheet.as_ref().map(|sheet| &sheet.name);
-    let others: Vec<&String> = lookup.matches.iter().filter(|name| Some(*name) != shown).collect();
+    let others: Vec<&Text> = lookup.matches.iter().filter(|name| Some(*name) != shown).collect();
     if others.is_empty() {
         let text = "No type matches. Start with the provider's name. For a provider that is not listed, measure it with whyplan-probe and drop the result here.";
         return shown
@@ -70,10 +71,10 @@ fn matches(lookup: &Lookup) -> AnyView {
     let title = match lookup.match_count {
         _ if shown.is_some() => "Types like it".into(),
         number if number > others.len() => format!("{} of {number} types", others.len()),
-        number => parts::counted(number, "type"),
+        number => count(number, "type"),
     };
     let link =
-        |name: &String| view! { <li><a class="value" href=route::type_link(name)>{name.clone()}</a></li> };
+        |name: &Text| view! { <li><a class="value" href=route::type_link(name)>{name.to_string()}</a></li> };
     parts::section(title, view! { <ul class="types">{others.into_iter().map(link).collect_view()}</ul> })
 }
 
@@ -101,7 +102,7 @@ fn sheet(sheet: Sheet) -> AnyView {
     };
     view! {
         <section class="sheet">
-            <h3 class="address">{sheet.name}</h3>
+            <h3 class="address">{sheet.name.to_string()}</h3>
             {notes}
             <div class="console">
                 <input type="search" aria-label="Filter attributes" placeholder="Filter attributes" on:input=move |event| filter.set(event_target_value(&event)) />
@@ -123,10 +124,10 @@ fn entry(entry: &SheetEntry) -> AnyView {
     };
     let notes = entry.notes.iter().map(|note| ("; ", parts::prose(note))).collect_view();
     view! {
-        <li data-path=entry.path.clone()>
-            <span class="address">{entry.path.clone()}</span>
+        <li data-path=entry.path.to_string()>
+            <span class="address">{entry.path.to_string()}</span>
             <span>{chip}</span>
-            <span class="reason">{entry.kind.clone()}{notes}</span>
+            <span class="reason">{entry.kind.to_string()}{notes}</span>
         </li>
     }
     .into_any()

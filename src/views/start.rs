@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 
 use super::parts;
-use crate::intake;
-use crate::state::Page;
+use crate::state::{Page, intake};
 
 const SAVE: &str = "terraform plan -out=tfplan";
 const AS_JSON: &str = "terraform show -json tfplan > plan.json";

@@ -1,7 +1,8 @@
 //! Tables of stored, refreshed and planned values.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Attribute, Cell, Detail};
+use whyplan_base::count;
+use whyplan_report::{Attribute, Cell, Detail, Text};
 
 use super::{breakdown, paged, parts};
 
@@ -19,17 +20,12 @@ pub fn changed(detail: &Detail) -> Option<AnyView> {
     let main = (!attributes.is_empty()).then(|| explained(attributes));
     let effects = (!effects.is_empty()).then(|| {
         let of = if detail.replacement.is_some() { "planning a new object" } else { "the change" };
-        parts::fold(
-            format!("{} of {of}", parts::counted(effects.len(), "side effect")),
-            false,
-            explained(effects),
-        )
+        parts::fold(format!("{} of {of}", count(effects.len(), "side effect")), false, explained(effects))
     });
     let remarks = detail.remarks.iter().map(|remark| (parts::prose(remark), " ")).collect_view();
     let remarks = (!detail.remarks.is_empty()).then(|| view! { <p class="card-note">{remarks}</p> });
     let others = (!others.is_empty()).then(|| {
-        let summary =
-            parts::counted(others.len(), if is_compared { "unchanged attribute" } else { "attribute" });
+        let summary = count(others.len(), if is_compared { "unchanged attribute" } else { "attribute" });
         parts::fold(summary, !is_compared && detail.fixes.is_empty(), pairs(others))
     });
     (is_compared || others.is_some() || remarks.is_some()).then(|| {
@@ -37,9 +33,9 @@ pub fn changed(detail: &Detail) -> Option<AnyView> {
     })
 }
 
-pub fn pairs(members: &[(String, Cell)]) -> AnyView {
+pub fn pairs(members: &[(Text, Cell)]) -> AnyView {
     let pair =
-        |(name, value): &(String, Cell)| view! { <dt>{name.clone()}</dt><dd>{cell(value)}</dd> }.into_any();
+        |(name, value): &(Text, Cell)| view! { <dt>{name.to_string()}</dt><dd>{cell(value)}</dd> }.into_any();
     let (rows, more) = paged::list(members.to_vec(), FIRST_PAIRS, pair);
     view! { <dl class="others">{rows}</dl> {more} }.into_any()
 }
@@ -48,7 +44,7 @@ fn why(attribute: &Attribute) -> AnyView {
     let forces = attribute.forces.then(|| parts::chip("replace", "forces replacement"));
     forces
         .into_iter()
-        .chain(attribute.causes.iter().map(|cause| parts::chip("", cause.label())))
+        .chain(attribute.causes.iter().map(|cause| parts::chip("", cause.label.as_str())))
         .collect_view()
         .into_any()
 }
@@ -86,7 +82,7 @@ pub fn row(attribute: &Attribute, last: AnyView, remark: Option<AnyView>, knows_
     view! {
         <tbody>
             <tr>
-                <th scope="row">{attribute.path.clone()}</th>
+                <th scope="row">{attribute.path.to_string()}</th>
                 {knows_stored.then(|| view! { <td class="old" data-label="Stored">{stored}</td> })}
                 <td class="old" data-label=if knows_stored { "Refreshed" } else { "Before" }>{refreshed}</td>
                 <td class="new" data-label="Planned">{attribute.planned.as_ref().map_or_else(same, cell)}</td>

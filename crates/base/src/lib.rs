@@ -1,159 +1,32 @@
-//! The words that every layer shares, from the readers to the renderers.
+//! What every layer of whyplan shares: its vocabulary, sentences, text that is safe to print, and a few plain types.
+//!
+//! - It depends on no other part of whyplan, and is small enough for the page to hold.
+//! - The code of a word never changes, because JSON output and links hold it.
 
-/// Declares a public enum whose variants each have a stable code and a label for people.
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal, $label:literal;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-        pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $code)] $variant,)*
-        }
+#[macro_use]
+mod words;
 
-        impl $name {
-            /// Every one, in order.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// The one that has this code.
-            pub fn from_code(code: &str) -> Option<Self> {
-                match code { $($code => Some(Self::$variant),)* _ => None }
-            }
-
-            /// The word that JSON output uses. It never changes.
-            pub fn code(self) -> &'static str {
-                match self { $(Self::$variant => $code,)* }
-            }
-
-            /// A few words for people. They may change.
-            pub fn label(self) -> &'static str {
-                match self { $(Self::$variant => $label,)* }
-            }
-        }
-    };
-}
-
-mod cause;
-mod fix;
+mod checksum;
+pub mod encoded;
 mod gap;
 mod identity;
 mod input;
 mod lab;
+mod plan;
 mod prose;
+mod redaction;
+pub mod refusal;
+pub mod scenario;
 pub mod show;
 mod sort;
 
-pub use cause::Cause;
-pub use fix::{Fix, Site};
+pub use checksum::CRC32;
 pub use gap::Gap;
 pub use identity::{CodeBasis, Container, Fate, Side};
 pub use input::{InputKind, Usage};
 pub use lab::{Act, Holds, Nesting, Rules, Verdict};
+pub use plan::{Action, Certainty, Effect, NO_ADDRESS, OnChange, Recurs};
 pub use prose::{Prose, code, count, listed};
+pub use redaction::Redaction;
+pub use refusal::Refusal;
 pub use sort::StableSort;
-
-words! {
-    /// What Terraform will do to an instance, the most destructive first.
-    Action {
-        /// Destroy it and create another, in either order.
-        Replace = "replace", "replace";
-        /// Destroy it.
-        Delete = "delete", "destroy";
-        /// Drop it from the state and leave the object.
-        Forget = "forget", "forget";
-        /// An action that whyplan does not know.
-        Unknown = "unknown", "unknown action";
-        /// Change it in place.
-        Update = "update", "update";
-        /// Create it.
-        Create = "create", "create";
-        /// Read a data source during the apply.
-        Read = "read", "read";
-        /// Leave the object as it is. It may still be moved or imported.
-        NoOp = "no-op", "state only";
-    }
-}
-
-impl Action {
-    pub fn has_before(self) -> bool {
-        !matches!(self, Action::Create | Action::Read)
-    }
-
-    /// Whether there is a planned value that may differ from the one before.
-    pub fn has_after(self) -> bool {
-        !matches!(self, Action::Delete | Action::Forget | Action::NoOp)
-    }
-
-    /// One character that tells actions apart without colour.
-    pub fn symbol(self) -> char {
-        match self {
-            Action::Replace => '±',
-            Action::Delete => '-',
-            Action::Forget => '.',
-            Action::Unknown => '?',
-            Action::Update => '~',
-            Action::Create => '+',
-            Action::Read => '≤',
-            Action::NoOp => '=',
-        }
-    }
-}
-
-words! {
-    /// How far the input supports a finding, the surest first.
-    Certainty {
-        /// The input shows it.
-        Proven = "proven", "Proven";
-        /// The best reading of the input.
-        Likely = "likely", "Likely";
-        /// One of several readings.
-        Possible = "possible", "Possible";
-    }
-}
-
-words! {
-    /// Whether a change will be planned again after it is applied.
-    Recurs {
-        /// It has come back: the previous plan made the same change.
-        Yes = "yes", "Returned after the last apply";
-        /// The evidence points to its return.
-        Likely = "likely", "Likely to return after apply";
-        /// The input cannot tell.
-        Unknown = "unknown", "May or may not return";
-        /// One apply ends it.
-        No = "no", "Will not return";
-    }
-}
-
-words! {
-    /// What a difference between the stored and the refreshed state does to the plan.
-    Effect {
-        /// The plan acts on it.
-        CausesChange = "causes-change", "causes a change";
-        /// The input does not hold the plan that would tell.
-        Unknown = "unknown", "effect not known";
-        /// The plan changes no resource because of it.
-        Harmless = "harmless", "harmless";
-    }
-}
-
-impl Recurs {
-    /// Whether it has come back, or likely will.
-    pub fn is_expected(self) -> bool {
-        self <= Recurs::Likely
-    }
-}
-
-words! {
-    /// What a change to an attribute does to its resource. For blocks, the change is to add or remove one.
-    #[derive(Default)]
-    OnChange {
-        /// Every trial forced replacement.
-        Replace = "replace", "replaces";
-        /// Some trials forced replacement, and others did not.
-        Conditional = "conditional", "depends on the value";
-        /// No trial forced replacement.
-        InPlace = "in-place", "in place";
-        /// No trial had an answer.
-        #[default]
-        Unknown = "unknown", "not known";
-    }
-}

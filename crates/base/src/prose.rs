@@ -9,7 +9,7 @@ use crate::show;
 /// Opens and closes a code span. [`show::visible`] escapes it, so the user's text cannot hold one.
 const FENCE: char = '\u{fdd2}';
 
-/// A sentence with code spans. `Display` puts the spans in backticks.
+/// A sentence with code spans. `Display` puts the spans in backticks. Nothing says that it is redacted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Prose(String);
 

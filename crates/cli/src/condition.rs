@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use whyplan_engine::Analysis;
 use whyplan_engine::report::{Action, Cause, Overview};
+use whyplan_engine::{Analysis, causes};
 
 const MET: u8 = 3;
 const INCOMPLETE: u8 = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Condition {
     Action(Action),
     Drift,
@@ -20,7 +20,8 @@ impl FromStr for Condition {
     type Err = &'static str;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        let found = Action::from_code(word).map(Self::Action).or(Cause::from_code(word).map(Self::Cause));
+        let cause = causes().into_iter().find(|cause| cause.code == word);
+        let found = Action::from_code(word).map(Self::Action).or(cause.map(Self::Cause));
         found
             .or((word == "drift").then_some(Self::Drift))
             .ok_or("it must be an action such as replace or delete, the word drift, or a cause's code such as index-shift")
@@ -28,19 +29,19 @@ impl FromStr for Condition {
 }
 
 impl Condition {
-    fn is_met(self, analysis: &Analysis, overview: &Overview) -> bool {
+    fn is_met(&self, analysis: &Analysis, overview: &Overview) -> bool {
         match self {
-            Self::Action(wanted) => overview.actions.iter().any(|(action, _)| *action == wanted),
+            Self::Action(wanted) => overview.actions.iter().any(|(action, _)| action == wanted),
             Self::Drift => analysis.has_outside_edit(),
-            Self::Cause(cause) => overview.causes.contains(&cause),
+            Self::Cause(cause) => overview.causes.contains(cause),
         }
     }
 
-    fn code(self) -> &'static str {
+    fn code(&self) -> &str {
         match self {
             Self::Action(action) => action.code(),
             Self::Drift => "drift",
-            Self::Cause(cause) => cause.code(),
+            Self::Cause(cause) => &cause.code,
         }
     }
 }

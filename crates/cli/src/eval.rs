@@ -18,5 +18,5 @@ pub fn run(analysis: &Analysis, eval: &Eval) -> Result<String, String> {
     about.extend(answer.correction.map(|correction| format!("\nThis works: {correction}")));
     let value = answer.value.ok_or_else(|| about.clone())?;
     anstream::eprintln!("{about}");
-    Ok(value + "\n")
+    Ok(format!("{value}\n"))
 }

@@ -7,7 +7,7 @@ use crate::arguments::{Arguments, Lab, Output};
 use crate::link;
 
 pub fn run(scenario: &Scenario, arguments: &Arguments) -> Result<String, String> {
-    let (run, sharing) = (scenario.run(), link::sharing(&arguments.link));
+    let (run, sharing) = (whyplan_engine::lab::run(scenario), link::sharing(&arguments.link));
     // With no round at all, nothing was run.
     if let Some(first) = run.outcomes.first().filter(|_| {
         run.outcomes.iter().all(|outcome| outcome.verdict == Verdict::Fails && outcome.rounds.is_empty())
@@ -18,7 +18,9 @@ pub fn run(scenario: &Scenario, arguments: &Arguments) -> Result<String, String>
         Output::Text => run.render(Format::Text),
         Output::Json => run.render(Format::Json),
         Output::Markdown if sharing.base_url.is_empty() => run.render(Format::Markdown),
-        Output::Markdown => scenario.share(&sharing).map_err(|refusal| refusal.problem)?.comment,
+        Output::Markdown => {
+            whyplan_engine::lab::share(scenario, &sharing).map_err(|refusal| refusal.problem)?.comment
+        }
     })
 }
 

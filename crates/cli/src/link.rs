@@ -1,7 +1,7 @@
 //! The `link` command.
 
-use whyplan_engine::report::{Audience, Line, Query, Row, Tab};
-use whyplan_engine::{Analysis, Format, Shared, Sharing};
+use whyplan_engine::report::{Line, Query, Row, Tab};
+use whyplan_engine::{Analysis, Audience, Format, Shared, Sharing};
 
 use crate::arguments::{Link, LinkOptions, LinkOutput};
 
@@ -30,7 +30,7 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
     }
     let shared = analysis
         .scenario()
-        .map_or_else(|| analysis.share(&sharing), |scenario| scenario.share(&sharing))
+        .map_or_else(|| analysis.share(&sharing), |scenario| whyplan_engine::lab::share(scenario, &sharing))
         .map_err(|refusal| refusal.to_string())?;
     warn_of_unmatched(&shared);
     if shared.is_long {
@@ -72,7 +72,7 @@ pub fn find(analysis: &Analysis, addresses: &[String]) -> Result<(Tab, Vec<usize
     for address in addresses {
         let in_tab = |(at, tab): (usize, &Tab)| {
             let mut rows = rows(analysis, *tab);
-            rows.retain(|row| row.address == *address || row.title() == *address);
+            rows.retain(|row| *row.address == **address || row.title() == *address);
             (!rows.is_empty()).then_some((at, rows))
         };
         let (at, rows) =

@@ -2,19 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
+use whyplan_base::{Refusal, Usage};
+use whyplan_eval::redact::Redactor;
+use whyplan_input::gather::{self, Appearance, Given, Loaded, Refused};
+use whyplan_input::read::{self, Content};
 use whyplan_model::config::{self, paths};
 use whyplan_model::schema::{self, Catalog, Schemas};
 use whyplan_model::value::show;
-
-use crate::gather::{self, Appearance, Given, Loaded, Refused};
-use crate::lab::{self, Scenario};
-use crate::read::{self, Content, Refusal};
-use crate::render::{self, Format};
-use crate::report::{
-    self, Audience, Detail, Draft, Evaluation, Excerpt, Graph, Hashing, Identity, Input, Listing, Lookup,
-    Overview, Public, Query, Report, Source, Survey, UnreadLine, Usage,
+use whyplan_report::share::{self, Identifiers, Shared, Sharing};
+use whyplan_report::{
+    Detail, Evaluation, Format, Graph, Hashing, Identity, Input, Listing, Lookup, Overview, Query, Redact,
+    Report, Source, Survey, UnreadLine,
 };
-use crate::share::{self, Shared, Sharing};
+
+use crate::build::{Audience, Explained, Extent, console, lookup};
+use crate::causes;
+use crate::lab::{self, Scenario};
 
 /// The inputs that have been added, and their explanation.
 ///
@@ -32,8 +35,8 @@ pub struct Analysis {
 
 enum Shown {
     Nothing,
-    Report(Report),
-    Excerpt(Box<Excerpt>),
+    Explained(Explained),
+    Excerpt(Box<Report>),
 }
 
 impl Analysis {
@@ -95,11 +98,12 @@ impl Analysis {
     fn load(&mut self, batch: usize, name: &str, bytes: Vec<u8>, is_found: bool) -> Result<usize, Refusal> {
         self.keep(name, &bytes);
         let appearance = Appearance::of(name, &bytes);
-        let content =
-            read::read(name, bytes).inspect_err(|_| self.refuse(batch, name, is_found, appearance))?;
+        let (content, notice) = read::read(name, bytes)
+            .and_then(|read| check_link(&read.0).map(|()| read))
+            .inspect_err(|_| self.refuse(batch, name, is_found, appearance))?;
         let (id, name) = (self.next_id, show::visible(name));
         self.given.refused.retain(|file| file.name != name);
-        self.given.inputs.push(Loaded { id, batch, name, is_found, content });
+        self.given.inputs.push(Loaded { id, batch, name, is_found, content, notice });
         self.next_id += 1;
         self.forget();
         Ok(id)
@@ -165,7 +169,7 @@ impl Analysis {
     ///
     /// When it is no catalog.
     pub fn supply_catalog(&mut self, bytes: Vec<u8>) -> Result<(), Refusal> {
-        let Content::Catalog(catalog) = read::read("", bytes)? else {
+        let (Content::Catalog(catalog), _) = read::read("", bytes)? else {
             return Err(Refusal::new("This is not a catalog."));
         };
         self.catalogs.retain(|known| known.provider != catalog.provider);
@@ -180,7 +184,7 @@ impl Analysis {
 
     /// Looks for a resource type in the catalogs, by its name or by words in it.
     pub fn look_up(&self, text: &str) -> Lookup {
-        Lookup::new(&self.schemas(), text)
+        lookup::look_up(&self.schemas(), text)
     }
 
     fn schemas(&self) -> Schemas {
@@ -211,9 +215,11 @@ impl Analysis {
 
     /// The inputs, in the order that they were added.
     pub fn inputs(&self) -> Vec<Input> {
+        // The name of a file is shown as the user gave it.
+        let redactor = Redactor::default();
         let input = |(loaded, &usage): (&Loaded, _)| Input {
             id: loaded.id,
-            name: loaded.name.clone(),
+            name: redactor.shown(&loaded.name),
             kind: loaded.content.kind(),
             usage,
         };
@@ -222,46 +228,46 @@ impl Analysis {
 
     /// The plan at a glance, or `None` when there is no plan or state to explain.
     pub fn overview(&self) -> Option<Overview> {
-        self.source().map(Source::overview)
+        self.with_source(Extent::Private, |source| source.overview())
     }
 
     /// Whether something was edited outside Terraform. Drift that is only null against empty does not count, and
     /// neither do clocks and counters that tick by themselves. Of an excerpt, only the former is known.
     pub fn has_outside_edit(&self) -> bool {
         let is_shared = || self.overview().is_some_and(|overview| overview.drifted > 0);
-        self.report().map_or_else(is_shared, Report::has_outside_edit)
+        self.explained().map_or_else(is_shared, Explained::has_outside_edit)
     }
 
     /// A stretch of the list of changes, of drift or of resources.
     pub fn list(&self, query: &Query) -> Listing {
-        self.source().map(|source| report::list(source, query)).unwrap_or_default()
+        self.with_source(Extent::Private, |source| whyplan_report::list(source, query)).unwrap_or_default()
     }
 
     /// All that is known of one row, or `None` when there is no such row.
     pub fn detail(&self, row: usize) -> Option<Detail> {
-        self.source()?.detail(row)
+        self.with_source(Extent::Private, |source| source.detail(row))?
     }
 
     /// One of a row's [`Detail::identities`], by its place among them, as another function or other
     /// members would hash it.
     pub fn rehash(&self, row: usize, identity: usize, hashing: &Hashing) -> Option<Identity> {
-        self.report()?.rehash(row, identity, hashing)
+        self.explained()?.rehash(row, identity, hashing)
     }
 
     /// The changes that follow from others, laid out from their roots. An excerpt has none.
     pub fn graph(&self) -> Graph {
-        self.report().map(Graph::new).unwrap_or_default()
+        self.explained().map(Explained::graph).unwrap_or_default()
     }
 
     /// Evaluates all of the configuration, and says how much of it could be worked out. Of several units, the first.
     pub fn survey(&self) -> Option<Survey> {
-        self.report()?.units[0].survey()
+        self.explained()?.units[0].survey()
     }
 
     /// Evaluates an expression against what is loaded, in the root module or in one such as `module.a[0]`.
     /// Of several units, the first. `None` when nothing but an excerpt is loaded.
     pub fn evaluate(&self, expression: &str, module: &str) -> Option<Evaluation> {
-        Some(Evaluation::new(&self.report()?.units[0].explanation.context, expression, module))
+        Some(console::evaluation(&self.explained()?.units[0].explanation.context, expression, module))
     }
 
     /// The lab scenario that was added last. It has no bearing on the other inputs.
@@ -273,13 +279,13 @@ impl Analysis {
 
     /// A scenario that starts from a row's resource. `None` for an excerpt, an output or a data source.
     pub fn to_lab(&self, row: usize) -> Option<Scenario> {
-        let (unit, id) = self.report()?.locate(row);
+        let (unit, id) = self.explained()?.locate(row);
         lab::from_row(unit, id)
     }
 
     /// The first `limit` lines of text that were not understood, those inside a change first.
     pub fn unread(&self, limit: usize) -> Vec<UnreadLine> {
-        self.report().map(|report| report.unread().take(limit).collect()).unwrap_or_default()
+        self.explained().map(|explained| explained.unread().take(limit).collect()).unwrap_or_default()
     }
 
     /// The whole explanation as a document that anyone may read. It is empty when there is nothing to explain.
@@ -287,21 +293,15 @@ impl Analysis {
         self.render_for(Audience::Public, format)
     }
 
-    /// Like [`Self::render`], for the given readers.
+    /// Like [`Self::render`], for the given readers. JSON is for the owner's own programs, and is the same for any.
     pub fn render_for(&self, audience: Audience, format: Format) -> String {
-        match &self.outcome().1 {
-            Shown::Nothing => String::new(),
-            Shown::Report(report) => render::report(report, format, audience),
-            Shown::Excerpt(excerpt) => render::excerpt(excerpt, format),
-        }
+        let extent = if format == Format::Json { Extent::Program } else { audience.into() };
+        self.with_source(extent, |source| whyplan_report::render(source, format)).unwrap_or_default()
     }
 
     /// What [`Format::Markdown`] gives, and a link from [`Self::share`] under it.
     pub fn comment(&self, audience: Audience, shared: &Shared) -> String {
-        match (self.report(), audience) {
-            (Some(report), Audience::Public) => share::comment(&Public(report), &shared.link),
-            _ => self.source().map(|source| share::comment(source, &shared.link)).unwrap_or_default(),
-        }
+        self.with_source(audience.into(), |source| share::comment(source, &shared.link)).unwrap_or_default()
     }
 
     /// Cuts an excerpt for others to see. Adding its link to an analysis shows it.
@@ -310,23 +310,26 @@ impl Analysis {
     ///
     /// When there is nothing to share, or more than a link may hold.
     pub fn share(&self, sharing: &Sharing) -> Result<Shared, Refusal> {
-        let source = self.source().ok_or_else(|| Refusal::new("There is no plan or state to share."))?;
-        share::share(source, sharing).ok_or_else(|| {
-            Refusal::new("This is more than the 16 MiB that a link or its file may hold.")
-                .instead("Share a part of it:", "whyplan link tfplan --address ADDRESS")
-        })
+        let extent = if sharing.with_unchanged { Extent::Private } else { Extent::Public };
+        let known = match self.explained() {
+            Some(explained) if !sharing.keeps_identifiers => explained.identifiers(),
+            _ => &Identifiers::default(),
+        };
+        self.with_source(extent, |source| share::excerpt(source, sharing, known, &causes()))
+            .unwrap_or_else(|| Err(Refusal::new("There is no plan or state to share.")))
     }
 
-    fn source(&self) -> Option<&dyn Source> {
+    /// An excerpt is shown as it was shared, whatever the `extent`.
+    fn with_source<T>(&self, extent: Extent, read: impl FnOnce(&dyn Source) -> T) -> Option<T> {
         match &self.outcome().1 {
             Shown::Nothing => None,
-            Shown::Report(report) => Some(report),
-            Shown::Excerpt(excerpt) => Some(&**excerpt),
+            Shown::Explained(explained) => Some(read(&explained.view(extent))),
+            Shown::Excerpt(report) => Some(read(&**report)),
         }
     }
 
-    fn report(&self) -> Option<&Report> {
-        if let Shown::Report(report) = &self.outcome().1 { Some(report) } else { None }
+    fn explained(&self) -> Option<&Explained> {
+        if let Shown::Explained(explained) = &self.outcome().1 { Some(explained) } else { None }
     }
 
     fn outcome(&self) -> &(Vec<Usage>, Shown) {
@@ -334,14 +337,28 @@ impl Analysis {
             if let Some((at, excerpt)) = gather::excerpt(&self.given.inputs) {
                 let mut usages = vec![Usage::Replaced; self.given.inputs.len()];
                 usages[at] = Usage::Used;
-                return (usages, Shown::Excerpt(Box::new(Excerpt::new(excerpt))));
+                let report = share::open(excerpt, &causes());
+                return (usages, report.map_or(Shown::Nothing, |report| Shown::Excerpt(Box::new(report))));
             }
-            let (usages, gathered) = gather::gather(&self.given, self.schemas());
-            (usages, gathered.map_or(Shown::Nothing, |gathered| Shown::Report(Draft::new(gathered).finish())))
+            let schemas = self.schemas();
+            let (usages, gathered) = gather::gather(&self.given, &schemas);
+            (
+                usages,
+                gathered
+                    .map_or(Shown::Nothing, |gathered| Shown::Explained(Explained::new(gathered, schemas))),
+            )
         })
     }
 
     fn forget(&mut self) {
         self.outcome.take();
     }
+}
+
+/// A link may name a cause that this build does not know.
+fn check_link(content: &Content) -> Result<(), Refusal> {
+    if let Content::Excerpt(excerpt) = content {
+        share::open(excerpt, &causes())?;
+    }
+    Ok(())
 }

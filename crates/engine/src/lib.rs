@@ -1,8 +1,10 @@
 //! Explains why a Terraform or OpenTofu plan changes what it changes.
 //!
-//! The engine does no I/O and reads no clock, so it runs alike natively and in WebAssembly.
-//! [`Analysis`] is its one way in, and the types in [`report`] are what comes out. Secrets are
-//! redacted before any of those exists.
+//! [`Analysis`] runs the stages, and builds the types in [`report`] from what they find.
+//!
+//! - It does no I/O and reads no clock, so it runs alike natively and in WebAssembly.
+//! - It is the only crate that sees both a plan and a report, so every value that is shown passes through `build/`.
+//! - What is built for the public holds only the leaves that change, and the names that locate them.
 //!
 //! ```
 //! use whyplan_engine::{Analysis, Format};
@@ -20,17 +22,15 @@
 #![warn(missing_docs)]
 
 mod analysis;
-mod gather;
+mod build;
+mod causes;
 pub mod lab;
-mod link;
 mod preview;
-mod read;
-mod render;
-pub mod report;
-mod share;
 
 pub use analysis::Analysis;
-pub use preview::Preview;
-pub use read::Refusal;
-pub use render::Format;
-pub use share::{Shared, Sharing};
+pub use build::Audience;
+pub use causes::causes;
+pub use preview::preview;
+pub use whyplan_report as report;
+pub use whyplan_report::share::{Shared, Sharing};
+pub use whyplan_report::{Format, Refusal};

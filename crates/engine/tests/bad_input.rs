@@ -65,6 +65,32 @@ fn files_as_shells_save_them_read_alike() {
     }
 }
 
+#[test]
+fn bytes_that_cannot_be_decoded_are_named_in_any_kind_of_input() {
+    let in_latin1 = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<u8>>();
+    let plan = support::update(serde_json::json!({"before": {"name": "café"}, "after": {"name": "bar"}}))
+        .to_string();
+    let state = text("recorded/set-rehash/before.tfstate").replacen("\"web\"", "\"café\"", 1);
+    for (name, text) in
+        [("plan.json", &*plan), ("main.tf", "# café\nlocals {}\n"), ("terraform.tfstate", &state)]
+    {
+        let line = text.lines().position(|line| line.contains('é')).unwrap() + 1;
+        let mut analysis = Analysis::new();
+        analysis.add(name, in_latin1(text)).unwrap();
+        let notices = report(&analysis)["notices"].to_string();
+        assert!(
+            notices.contains(&format!("`{name}` is not valid UTF-8, first in line {line}.")),
+            "{notices}"
+        );
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_by_that_name() {
+    let bytes: Vec<u8> = text(PLAN).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(refusal(bytes).contains("UTF-16 without a byte order mark"));
+}
+
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();

@@ -5,7 +5,7 @@ mod support;
 
 use serde_json::{Value, json};
 use support::*;
-use whyplan_engine::report::{Cause, Certainty, Container, OnChange};
+use whyplan_engine::report::{Certainty, Container, OnChange};
 use whyplan_engine::{Analysis, Format};
 
 /// `disk` is a set that is hashed by `device` and `size`, and `nic` a list.
@@ -135,7 +135,7 @@ fn an_edit_outside_the_hash_is_warned_of() {
     let warned = |analysis: Analysis| {
         let warnings = with_catalogs(analysis).overview().unwrap().warnings.into_iter();
         warnings
-            .filter(|warning| warning.cause == Cause::EditHiddenByHash)
+            .filter(|warning| warning.cause.code == "edit-hidden-by-hash")
             .map(|warning| (warning.address, warning.certainty))
             .collect::<Vec<_>>()
     };

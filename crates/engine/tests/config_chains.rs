@@ -231,7 +231,7 @@ fn the_splat_of_0_11_is_explained_with_or_without_its_error() {
     for analysis in [files(&[("main.tf", &config)]), files(&[("plan.txt", &error), ("main.tf", &config)])] {
         let warnings = analysis.overview().unwrap().warnings;
         let cures: Vec<String> =
-            warnings.iter().map(|warning| warning.fix.clone().unwrap().code.unwrap()).collect();
+            warnings.iter().map(|warning| warning.fix.clone().unwrap().code.unwrap().to_string()).collect();
         assert!(
             cures[0].contains("${length(data.")
                 && cures[1].ends_with(".instances[count.index], \"instance\")}\"")

@@ -152,7 +152,7 @@ fn a_mistake_shows_its_steps_and_the_spelling_that_works() {
         ),
         ("element(toset([1]), 0)".into(), "element(tolist(toset([1])), 0)".into()),
     ] {
-        assert_eq!(analysis.evaluate(&wrong, "").unwrap().correction, Some(right));
+        assert_eq!(analysis.evaluate(&wrong, "").unwrap().correction.as_deref(), Some(&*right));
     }
     let steps = analysis.evaluate(&format!("{group}[*].status[1]"), "").unwrap().steps;
     let last: Vec<_> = steps

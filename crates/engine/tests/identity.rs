@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use support::{analyse, bytes, cases, details, everything, list, name, open, report, together, update};
-use whyplan_engine::report::{Audience, CodeBasis, Container, Fate, Hashing, Identity, Side};
-use whyplan_engine::{Analysis, Format};
+use whyplan_base::CRC32;
+use whyplan_engine::report::{CodeBasis, Container, Fate, Hashing, Identity, Side};
+use whyplan_engine::{Analysis, Audience, Format};
 
 const DHCP: &str = "classic/openstack-fixed-ip-set-dhcp";
 
@@ -26,7 +27,7 @@ fn codes(identity: &Identity) -> Vec<String> {
     let line = |element: &whyplan_engine::report::Element| {
         let pieces = element.bytes.iter().flatten();
         let bytes: String = pieces
-            .map(|piece| if piece.differs { format!("«{}»", piece.text) } else { piece.text.clone() })
+            .map(|piece| if piece.differs { format!("«{}»", piece.text) } else { piece.text.to_string() })
             .collect();
         format!(
             "{} {} {bytes}",
@@ -256,7 +257,7 @@ fn a_list_has_the_positions_of_each_side() {
 
 #[test]
 fn no_code_that_covers_a_secret_leaves_the_engine() {
-    let code = crc32fast::hash(b"name:a;password:q9Lw;").to_string();
+    let code = CRC32.checksum(b"name:a;password:q9Lw;").to_string();
     let old =
         state(&json!({"u.#": "1", format!("u.{code}.name"): "a", format!("u.{code}.password"): "q9Lw"}));
     let text = analyse(format!(

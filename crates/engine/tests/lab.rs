@@ -5,8 +5,8 @@ mod support;
 
 use serde_json::{Value, json};
 use support::*;
-use whyplan_engine::lab::{Outcome, Rules, Scenario, Verdict};
-use whyplan_engine::report::{Action, Cause};
+use whyplan_engine::lab::{self, Rules, Scenario, Verdict};
+use whyplan_engine::report::{Action, Outcome};
 use whyplan_engine::{Analysis, Format};
 
 const GALLERY: [&str; 5] = ["fixed-ip", "block-device", "google", "juju", "splat"];
@@ -16,7 +16,7 @@ fn scenario(name: &str) -> Scenario {
 }
 
 fn outcome(scenario: &Scenario, name: &str) -> Outcome {
-    scenario.run().outcomes.into_iter().find(|outcome| outcome.name == name).unwrap()
+    lab::run(&scenario).outcomes.into_iter().find(|outcome| outcome.name == name).unwrap()
 }
 
 /// The action and the codes of a real plan.
@@ -65,21 +65,26 @@ fn each_verdict_agrees_with_the_real_plans() {
             .filter(|plan| case(&format!("classic/{name}/{plan}")).exists());
         for (plan, round) in plans.zip(&outcome.rounds[round..]) {
             let (action, codes) = real(name, plan);
-            let ours: Vec<&String> = round
+            let ours: Vec<_> = round
                 .values
                 .iter()
                 .flat_map(|stages| &stages.planned)
-                .filter_map(|held| held.code.as_ref())
+                .filter_map(|held| held.code.as_deref())
                 .collect();
             assert_eq!(round.plan.row.action, action, "{variant} {plan}");
-            assert!(codes.iter().all(|code| ours.contains(&code)), "{variant} {plan}: {codes:?} {ours:?}");
+            assert!(
+                codes.iter().all(|code| ours.contains(&code.as_str())),
+                "{variant} {plan}: {codes:?} {ours:?}"
+            );
         }
     }
 }
 
 #[test]
 fn the_gallery_reads_as_it_should() {
-    insta::assert_snapshot!(GALLERY.map(|name| scenario(name).run().render(Format::Markdown)).join("\n"));
+    insta::assert_snapshot!(
+        GALLERY.map(|name| lab::run(&scenario(name)).render(Format::Markdown)).join("\n")
+    );
 }
 
 #[test]
@@ -106,9 +111,9 @@ fn the_rules_decide() {
         .plan
         .findings
         .iter()
-        .map(|finding| finding.cause)
+        .map(|finding| finding.cause.code.clone())
         .collect::<Vec<_>>();
-    assert!(causes[0] == Cause::NullVsEmpty && causes.contains(&Cause::ComputedUnknown), "{causes:?}");
+    assert!(causes[0] == "null-vs-empty" && causes.contains(&"computed-unknown".into()), "{causes:?}");
 }
 
 fn variant(variant: Value) -> Scenario {
@@ -123,7 +128,7 @@ fn an_ignored_write_returns_or_is_lost() {
         let scenario = variant(
             json!({"schema": schema, "config": config(1), "edit": config(2), "habits": [{"act": "ignores", "path": "size"}]}),
         );
-        assert_eq!(scenario.run().outcomes[0].verdict, verdict);
+        assert_eq!(lab::run(&scenario).outcomes[0].verdict, verdict);
     }
 }
 
@@ -139,7 +144,7 @@ fn a_variant_that_cannot_run_says_why() {
         (json!({"config": one, "schema": name, "habits": [{"path": "other"}]}), "names `other`"),
         (json!({"config": one, "schema": name, "existing": "name = var.x"}), "constant values"),
     ] {
-        let outcome = variant(broken).run().outcomes.remove(0);
+        let outcome = lab::run(&variant(broken)).outcomes.remove(0);
         assert!(
             outcome.verdict == Verdict::Fails && outcome.summary.to_string().contains(why),
             "{}",
@@ -154,9 +159,13 @@ fn a_variant_that_cannot_run_says_why() {
 fn a_scenario_survives_its_file_and_its_link() {
     for original in GALLERY.map(scenario) {
         assert_eq!(analyse(original.save()).scenario(), Some(&original));
-        let shared = original.share(&sharing(&[])).unwrap();
+        let shared = lab::share(&original, &sharing(&[])).unwrap();
         let verdicts = |scenario: &Scenario| {
-            scenario.run().outcomes.into_iter().map(|one| (one.verdict, one.rounds.len())).collect::<Vec<_>>()
+            lab::run(&scenario)
+                .outcomes
+                .into_iter()
+                .map(|one| (one.verdict, one.rounds.len()))
+                .collect::<Vec<_>>()
         };
         assert_eq!(verdicts(analyse(shared.comment).scenario().unwrap()), verdicts(&original));
         assert!(shared.link.len() < 2000);
@@ -170,7 +179,7 @@ fn a_link_holds_no_secret() {
     let mut scenario = variant(
         json!({"name": "correct-horse", "config": config, "schema": schema, "existing": "password = \"old-one-here\""}),
     );
-    let shared = scenario.share(&sharing(&[])).unwrap();
+    let shared = lab::share(&scenario, &sharing(&[])).unwrap();
     let all = payload(&shared.link) + &shared.comment + &shared.contents;
     assert!(
         ["correct-horse", "battery", "tr0ub4dor", "old-one", "8.8.4.4"]
@@ -179,7 +188,7 @@ fn a_link_holds_no_secret() {
         "{all}"
     );
     scenario.variants[0].config.pop();
-    assert!(scenario.share(&sharing(&[])).unwrap_err().problem.contains("does not parse"));
+    assert!(lab::share(&scenario, &sharing(&[])).unwrap_err().problem.contains("does not parse"));
 }
 
 #[test]
@@ -201,7 +210,7 @@ fn any_change_opens_in_the_lab_without_its_secrets() {
                         .all(|secret| !scenario.save().contains(secret.as_str().unwrap())),
                     "{path:?}"
                 );
-                let outcome = scenario.run().outcomes.remove(0);
+                let outcome = lab::run(&scenario).outcomes.remove(0);
                 if outcome.verdict == Verdict::Fails {
                     failures += &format!("{} {}: {}\n", name(&folder), scenario.title, outcome.summary);
                 }
@@ -220,7 +229,7 @@ fn a_diff_that_returns_does_so_in_the_lab_too() {
         ("classic/google-master-auth-forces-new", &["plan.txt"], Verdict::Settles),
     ] {
         let scenario = with_catalogs(together(folder, files)).to_lab(0).unwrap();
-        assert_eq!(scenario.run().outcomes[0].verdict, verdict, "{}", scenario.save());
+        assert_eq!(lab::run(&scenario).outcomes[0].verdict, verdict, "{}", scenario.save());
     }
 }
 

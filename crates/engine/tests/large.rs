@@ -6,7 +6,7 @@ mod support;
 use serde_json::json;
 use support::*;
 use whyplan_engine::Format;
-use whyplan_engine::report::{Cause, Certainty};
+use whyplan_engine::report::Certainty;
 
 #[test]
 fn a_set_says_when_too_many_elements_look_alike_to_pair() {
@@ -42,7 +42,7 @@ fn renames_among_many_keep_their_order_and_are_only_possible() {
         };
         let plan = json!({"resource_changes": Vec::from_iter((0..size).flat_map(pair))});
         let findings = detail_of(&analyse(plan.to_string()), &format!("a_b.new[{}]", size - 1)).findings;
-        let last = findings.iter().find(|finding| finding.cause == Cause::Renamed).unwrap();
+        let last = findings.iter().find(|finding| finding.cause.code == "renamed").unwrap();
         assert!(last.summary.to_string().contains(&format!("a_b.old[{}]", size - 1)));
         (last.certainty, last.evidence.iter().any(|sentence| sentence.to_string().starts_with("Too many")))
     };

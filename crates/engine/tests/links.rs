@@ -11,8 +11,9 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 use support::*;
-use whyplan_engine::report::{Query, Tab};
-use whyplan_engine::{Analysis, Format, Preview};
+use whyplan_base::CRC32;
+use whyplan_engine::report::{Query, Source, Tab};
+use whyplan_engine::{Analysis, Format};
 
 fn row_of(analysis: &Analysis, address: &str) -> usize {
     details(analysis).iter().find(|detail| detail.row.address == address).unwrap().row.id
@@ -26,7 +27,7 @@ fn packed(json: &str) -> String {
 
 /// A link as a stranger could write it.
 fn forged(excerpt: &Value) -> String {
-    packed(&json!({"crc": crc32fast::hash(excerpt.to_string().as_bytes()), "excerpt": excerpt}).to_string())
+    packed(&json!({"crc": CRC32.checksum(excerpt.to_string().as_bytes()), "excerpt": excerpt}).to_string())
 }
 
 fn excerpt(link: &str) -> Value {
@@ -169,10 +170,10 @@ fn a_damaged_link_says_how() {
     let mut later = excerpt(&link);
     later["a_later_key"] = json!([1]);
     assert!(analyse(forged(&later)).detail(0).is_some());
-    later["changes"][0]["rows"][0][0] = json!(7);
-    assert!(refusal(forged(&later)).contains("altered"));
     later["items"][0]["findings"][0]["cause"] = json!("a-later-cause");
     assert!(refusal(forged(&later)).contains("newer version"));
+    later["changes"][0]["rows"][0][0] = json!(7);
+    assert!(refusal(forged(&later)).contains("altered"));
 }
 
 /// What GitHub would make of a comment: no markup but ours, and `@` only in code.
@@ -263,14 +264,14 @@ fn identifiers_get_stand_ins_and_their_codes_go() {
     let shared = analysis.share(&sharing).unwrap();
     assert_eq!(shared.stand_ins, [("54.1.2.3".into(), "<ip-1>".into())]);
     for text in [payload(&shared.link), shared.comment, shared.contents] {
-        assert!(text.contains("<ip-1>/32") && text.contains(&old));
-        assert!(!text.contains("54.1") && !text.contains(&new));
+        assert!(text.contains("<ip-1>/32") && text.contains(old.as_str()));
+        assert!(!text.contains("54.1") && !text.contains(new.as_str()));
     }
 
     sharing.keeps_identifiers = true;
     sharing.hidden = vec!["10.1.0.0".into()];
     let held = payload(&analysis.share(&sharing).unwrap().link);
-    assert!(held.contains("54.1.2.3") && !held.contains("10.1.0.0") && !held.contains(&old));
+    assert!(held.contains("54.1.2.3") && !held.contains("10.1.0.0") && !held.contains(old.as_str()));
 }
 
 #[test]
@@ -309,14 +310,14 @@ fn a_large_report_is_summarised_with_its_root_causes_first() {
 #[test]
 fn a_preview_answers_as_an_analysis_does() {
     for (file, link) in frozen() {
-        let (preview, analysis) = (Preview::open("input", &link).unwrap(), analyse(link.clone()));
+        let (preview, analysis) = (whyplan_engine::preview(&link).unwrap(), analyse(link.clone()));
+        assert_eq!(Some(preview.overview()), analysis.overview(), "{file}");
         assert_eq!(
-            (preview.inputs(), Some(preview.overview())),
-            (analysis.inputs(), analysis.overview()),
+            whyplan_engine::report::list(&preview, &Query::default()),
+            analysis.list(&Query::default()),
             "{file}"
         );
-        assert_eq!(preview.list(&Query::default()), analysis.list(&Query::default()), "{file}");
         assert_eq!(Vec::from_iter((0..).map_while(|row| preview.detail(row))), details(&analysis), "{file}");
-        assert!(Preview::open("input", &link[..link.len() - 20]).is_none(), "{file}");
+        assert!(whyplan_engine::preview(&link[..link.len() - 20]).is_none(), "{file}");
     }
 }

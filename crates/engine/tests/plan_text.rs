@@ -5,8 +5,7 @@ mod support;
 
 use serde_json::{Value, json};
 use support::{analyse, cases, change, details, everything, list, open, report, text};
-use whyplan_engine::Format;
-use whyplan_engine::report::Audience;
+use whyplan_engine::{Audience, Format};
 
 fn changes(text: &str) -> Value {
     report(&analyse(text))["changes"].clone()

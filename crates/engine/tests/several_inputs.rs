@@ -8,8 +8,8 @@ use support::{
     analyse, bytes, cases, change, details, everything, files, list, name, open, report, text, together,
     update,
 };
-use whyplan_engine::report::{Audience, InputKind, Tab, Usage};
-use whyplan_engine::{Analysis, Format};
+use whyplan_engine::report::{InputKind, Tab, Usage};
+use whyplan_engine::{Analysis, Audience, Format};
 
 fn usages(analysis: &Analysis) -> Vec<Usage> {
     analysis.inputs().iter().map(|input| input.usage).collect()

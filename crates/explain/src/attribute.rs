@@ -6,10 +6,11 @@ use whyplan_base::{StableSort, code};
 use whyplan_eval::diff::{self, Delta, Diff};
 use whyplan_model::plan::config::Setting;
 use whyplan_model::value::embedded::Syntax;
-use whyplan_model::value::{Path, Value};
+use whyplan_model::value::{Path, Step, Value};
 
 use super::upstream::{Source, Trace};
-use super::{History, Relations, Role, Subject, drift, siblings};
+use super::{History, Role, drift, siblings};
+use crate::{Relations, Subject};
 
 pub(super) struct Attribute<'a> {
     pub subject: Subject<'a>,
@@ -108,6 +109,19 @@ impl<'a> Attribute<'a> {
     /// Whether another attribute of this instance changes to something that the config asks for.
     pub fn has_changed_sibling(&self) -> bool {
         self.subject.siblings().is_beside(self.path)
+    }
+
+    /// The real differences in its document, if each is a setting that the plan drops.
+    pub fn dropped_keys(&self) -> Option<Vec<Delta>> {
+        let (_, inner) = self.document.as_ref()?;
+        let deltas: Vec<Delta> =
+            diff::deltas(inner.clone()).into_iter().filter(|delta| !delta.diff.is_cosmetic()).collect();
+        let is_dropped_setting = |delta: &Delta| {
+            delta.diff.after.is_null()
+                && !delta.diff.before.is_collection()
+                && matches!(delta.path.steps().last(), Some(Step::Key(_)))
+        };
+        (!deltas.is_empty() && deltas.iter().all(is_dropped_setting)).then_some(deltas)
     }
 
     /// Where the new value comes from, as far as it is known.

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use whyplan_base::{Certainty, Prose, Recurs, StableSort};
 
+use super::Change;
 use super::upstream::Source;
-use super::{Change, PlanContext};
+use crate::PlanContext;
 
 #[derive(Default)]
 pub struct Chain {

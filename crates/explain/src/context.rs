@@ -10,7 +10,7 @@ use whyplan_eval::redact::{Redactor, Sides};
 use whyplan_model::config::Place;
 use whyplan_model::plan::config::{Block, Expr, Setting};
 use whyplan_model::plan::{Instance, Plan};
-use whyplan_model::schema::{Knowledge, Setter};
+use whyplan_model::schema::{Knowledge, Schemas, Setter};
 use whyplan_model::value::{Kind, Path, PathIndex, Value, show};
 
 use super::siblings::SiblingChanges;
@@ -18,6 +18,7 @@ use super::{hints, ignoring, written};
 
 pub struct PlanContext {
     pub plan: Arc<Plan>,
+    pub schemas: Arc<Schemas>,
     pub redactor: Arc<Redactor>,
     pub evaluator: Evaluator,
     facts: Vec<OnceLock<Box<Facts>>>,
@@ -46,9 +47,21 @@ pub struct Subject<'a> {
 }
 
 impl PlanContext {
-    pub fn new(plan: Arc<Plan>, redactor: Arc<Redactor>) -> Self {
+    pub fn new(plan: Arc<Plan>, schemas: Arc<Schemas>, redactor: Arc<Redactor>) -> Self {
         let facts = plan.instances.iter().map(|_| OnceLock::new()).collect();
-        Self { evaluator: Evaluator::new(Arc::clone(&plan), Arc::clone(&redactor)), redactor, plan, facts }
+        Self {
+            evaluator: Evaluator::new(Arc::clone(&plan), Arc::clone(&schemas), Arc::clone(&redactor)),
+            schemas,
+            redactor,
+            plan,
+            facts,
+        }
+    }
+
+    /// One that has evaluated nothing yet. [`Self::evaluator`] has seen instances that are about to go, whose
+    /// arguments may well fail.
+    pub fn fresh_evaluator(&self) -> Evaluator {
+        Evaluator::new(Arc::clone(&self.plan), Arc::clone(&self.schemas), Arc::clone(&self.redactor))
     }
 
     pub fn ids(&self) -> Range<usize> {
@@ -60,7 +73,7 @@ impl PlanContext {
     }
 
     pub fn knowledge(&self, instance: &Instance) -> Knowledge<'_> {
-        Knowledge::new(&self.redactor.schemas, instance, &self.plan)
+        Knowledge::new(&self.schemas, instance, &self.plan)
     }
 
     /// The address, fit to show.
@@ -96,7 +109,7 @@ impl PlanContext {
 impl Facts {
     fn new(instance: &Instance, block: Option<&Block>, context: &PlanContext) -> Self {
         let redactor = &context.redactor;
-        let sides = redactor.sides(instance, &context.plan);
+        let sides = redactor.sides(instance, &context.plan, &context.schemas);
         let own = written::of(context, instance, block, &sides).map(Box::new);
         let block = own.as_ref().map_or(block, |own| Some(&own.1));
         let forced = instance

@@ -3,7 +3,7 @@
 use whyplan_model::config::Tool;
 use whyplan_model::value::show;
 
-use super::PlanContext;
+use crate::PlanContext;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dialect {

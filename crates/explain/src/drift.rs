@@ -9,14 +9,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use whyplan_base::{Action, Cause, Certainty, Effect, Prose, StableSort, code, prose};
+use whyplan_base::{Action, Certainty, Effect, Prose, StableSort, code, prose};
 use whyplan_eval::diff::{self, Delta, Diff, Hints, Item, Nature, alike, essence};
 use whyplan_model::config::Place;
 use whyplan_model::plan::config::Setting;
 use whyplan_model::value::{Path, Step, Value};
 
 use super::upstream::Source;
-use super::{Change, PlanContext, Role, Subject};
+use super::{Change, Role};
+use crate::{Follows, PlanContext, Subject};
 
 /// An instance whose stored and refreshed states differ.
 pub struct Drifted {
@@ -114,7 +115,7 @@ pub(super) fn assess(context: &PlanContext, changes: &[Option<Change>]) -> Vec<D
         let answers = change
             .findings
             .iter()
-            .filter(|finding| finding.cause == Cause::UpstreamChanged && !finding.is_alternative);
+            .filter(|finding| finding.cause.follows == Follows::NewValue && !finding.is_alternative);
         for source in answers
             .flat_map(|finding| &finding.sources)
             .filter(|source| source.certainty != Certainty::Possible)

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use whyplan_base::{Cause, Certainty, Fix, Prose, StableSort};
+use whyplan_base::{Certainty, Prose, StableSort};
 use whyplan_eval::evaluate::Hop;
 use whyplan_model::config::Place;
 use whyplan_model::value::Path;
 
 use super::upstream::Source;
+use crate::{Cause, Fix};
 
 #[derive(Clone)]
 pub struct Finding {
     /// `None` for the whole resource.
     pub path: Option<Path>,
-    pub cause: Cause,
+    pub cause: &'static Cause,
     pub certainty: Certainty,
     /// For another spelling, what kind.
     pub form: Option<&'static str>,
@@ -39,7 +40,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(cause: Cause, certainty: Certainty, summary: Prose) -> Self {
+    pub(crate) fn new(cause: &'static Cause, certainty: Certainty, summary: Prose) -> Self {
         Self {
             path: None,
             cause,
@@ -59,34 +60,39 @@ impl Finding {
         }
     }
 
-    pub fn brief(self, brief: Prose) -> Self {
+    /// For what the plan says outright.
+    pub(crate) fn stated(cause: &'static Cause, summary: Prose, brief: Prose, topic: Prose) -> Self {
+        Self::new(cause, Certainty::Proven, summary).brief(brief).topic(topic)
+    }
+
+    pub(crate) fn brief(self, brief: Prose) -> Self {
         Self { brief, ..self }
     }
 
-    pub fn topic(self, topic: Prose) -> Self {
+    pub(crate) fn topic(self, topic: Prose) -> Self {
         Self { topic, ..self }
     }
 
-    pub fn because(mut self, evidence: impl Into<Option<Prose>>) -> Self {
+    pub(crate) fn because(mut self, evidence: impl Into<Option<Prose>>) -> Self {
         self.evidence.extend(evidence.into());
         self
     }
 
-    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+    pub(crate) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
         self.fixes.extend(fix.into().map(Arc::new));
         self
     }
 
-    pub fn sources(self, sources: Vec<Source>) -> Self {
+    pub(crate) fn sources(self, sources: Vec<Source>) -> Self {
         Self { sources, ..self }
     }
 
-    pub fn at(mut self, place: Option<&Place>) -> Self {
+    pub(crate) fn at(mut self, place: Option<&Place>) -> Self {
         self.places.extend(place.map(Hop::plain));
         self
     }
 
-    pub fn recurs(self, recurs: bool) -> Self {
+    pub(crate) fn recurs(self, recurs: bool) -> Self {
         Self { recurs, ..self }
     }
 }

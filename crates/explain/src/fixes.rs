@@ -3,12 +3,13 @@
 //! Their code is valid HCL. It leaves the machine in links and logs, so it holds no withheld value, and none
 //! that the plan leaves as it is. A fix that would need one describes the edit instead.
 
-use whyplan_base::{Fix, Prose, Site, prose};
+use whyplan_base::{Prose, prose};
 use whyplan_eval::diff::Diff;
 use whyplan_model::value::{Kind, Step, Value, show};
 
 use super::attribute::Attribute;
 use super::wording;
+use crate::{Fix, FixKind, Site};
 
 /// Longer values are better copied from the plan than from a snippet.
 const MAX_LITERAL_LENGTH: usize = 300;
@@ -18,7 +19,7 @@ const LOG_MASK: &str = "***";
 
 /// Writes the attribute's old value in the configuration.
 pub(super) fn pin(title: Prose, attribute: &Attribute) -> Fix {
-    let (fix, path) = (Fix::new(title).at(Site::First), attribute.path);
+    let (fix, path) = (Fix::new(FixKind::KeepsIntent, title).at(Site::First), attribute.path);
     let ([outer @ .., Step::Key(key)], Some(literal)) = (path.steps(), old_literal(attribute.diff)) else {
         return fix.note(prose!("Copy the old value of {} from the plan or the state.", attribute.name()));
     };
@@ -40,7 +41,7 @@ pub(super) fn restore(title: Prose, attribute: &Attribute) -> Fix {
         is_ours.then(|| Some(format!("{} = {}", name.trim(), old_literal(attribute.diff)?)))?
     };
     match at_source() {
-        Some(code) => Fix::new(title).code(code).at(Site::Last),
+        Some(code) => Fix::new(FixKind::KeepsIntent, title).code(code).at(Site::Last),
         None => pin(title, attribute),
     }
 }

@@ -15,7 +15,8 @@ use whyplan_model::schema::{Field, Listed, Origin, Shape};
 use whyplan_model::value::{Path, Value};
 
 use super::attribute::has_known_change;
-use super::{Change, Role, Subject, wording};
+use super::{Change, Role, wording};
+use crate::Subject;
 
 /// More would repeat the list of attributes.
 const MAX_COUNT: usize = 8;
@@ -29,7 +30,7 @@ struct Case<'a> {
 
 /// Each sentence names the catalog. The last says why it may not hold, if there is a reason.
 pub fn statements(subject: Subject, change: &Change) -> Vec<Prose> {
-    let Some(listed) = subject.context.redactor.schemas.listed(&subject.instance.address) else {
+    let Some(listed) = subject.context.schemas.listed(&subject.instance.address) else {
         return Vec::new();
     };
     let is_forcing = !subject.replace_paths().is_empty();

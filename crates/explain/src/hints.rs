@@ -8,7 +8,8 @@ use whyplan_model::plan::{Collection, Instance};
 use whyplan_model::schema::Shape;
 use whyplan_model::value::{Kind, Path, Step, Value};
 
-use super::{PlanContext, respelling};
+use super::respelling;
+use crate::PlanContext;
 
 /// A reordered set shows in its first few elements.
 const MAX_COMPARED: usize = 16;

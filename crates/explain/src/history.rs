@@ -10,14 +10,14 @@
 
 use std::collections::HashMap;
 
-use whyplan_base::{Action, Cause, prose};
+use whyplan_base::{Action, prose};
 use whyplan_eval::diff::{Delta, Diff};
 use whyplan_model::plan::Instance;
 use whyplan_model::value::Value;
 use whyplan_model::value::fit::fits;
 
 use super::attribute::Attribute;
-use super::{Finding, PlanContext, Subject};
+use crate::{Finding, Follows, PlanContext, Subject, Weight};
 
 /// Comparing the parts of two changes is quadratic. More parts than this must be equal and in one order.
 const MAX_PARTS: usize = 200;
@@ -158,7 +158,7 @@ pub(super) fn note(attribute: &Attribute, findings: &mut [Finding]) {
     let is_effect = |finding: &Finding| {
         !finding.is_alternative
             && (!finding.sources.is_empty()
-                || (finding.cause == Cause::ComputedUnknown && attribute.has_changed_sibling()))
+                || (finding.cause.weight == Weight::SideEffect && attribute.has_changed_sibling()))
     };
     if !attribute.history.is_return() || findings.iter().any(is_effect) {
         return;
@@ -167,7 +167,7 @@ pub(super) fn note(attribute: &Attribute, findings: &mut [Finding]) {
     answer.recurs = true;
     // What an unknown waits for may be outside a fragment, and be another edit each time.
     let may_have_new_cause =
-        answer.cause == Cause::UnknownUpstream && !attribute.subject.context.plan.coverage.changes;
+        answer.cause.follows == Follows::UnknownValue && !attribute.subject.context.plan.coverage.changes;
     answer.has_returned = attribute.history == History::Returned && !may_have_new_cause;
     let evidence = if answer.has_returned {
         prose!("The previous plan made this very change, and it is back after the apply.")

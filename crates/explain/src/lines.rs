@@ -1,19 +1,18 @@
 //! The lines of the configuration that a finding rests on, from the resource back to where the value starts.
 
-use whyplan_base::{Cause, Site};
 use whyplan_eval::evaluate::{End, Hop, Provenance, Val};
 use whyplan_model::config::Place;
 use whyplan_model::value::{Path, Value, show};
 
 use super::upstream::by_novelty;
-use super::{Finding, Subject};
+use crate::{Finding, Follows, Site, Subject};
 
 /// Empty when the sources do not have the instance.
 pub fn of(subject: Subject, finding: &Finding) -> Vec<Hop> {
     let Some(configured) = subject.configured() else { return Vec::new() };
-    let own = match (&finding.path, finding.cause) {
+    let own = match (&finding.path, finding.cause.follows) {
         (Some(path), _) => at(subject, &configured.value, path, finding),
-        (None, Cause::Added | Cause::Removed | Cause::IndexShift | Cause::Renamed) => {
+        (None, Follows::Repetition) => {
             let provenance = configured
                 .repetition
                 .as_ref()
@@ -54,7 +53,7 @@ fn holds_secret(value: &Value) -> bool {
 fn to_source<'a>(parts: &[&'a Val], finding: &Finding) -> Option<&'a Provenance> {
     let leads_there = |provenance: &&Provenance| match &provenance.end {
         End::Attribute(id, _) => finding.sources.first().is_some_and(|source| source.id == *id),
-        End::Function(_) => matches!(finding.cause, Cause::ImpureFunction | Cause::UnstableInput),
+        End::Function(_) => finding.cause.follows == Follows::Function,
         _ => false,
     };
     parts.iter().flat_map(|part| part.provenances.iter()).find(leads_there)

@@ -6,7 +6,8 @@ use whyplan_model::plan::{Order, Reason};
 use whyplan_model::value::Path;
 
 use super::attribute::has_known_change;
-use super::{Change, Role, Subject, roles, wording};
+use super::{Change, Role, roles, wording};
+use crate::Subject;
 
 pub fn reason(subject: Subject, change: &Change) -> Prose {
     let instance = subject.instance;

@@ -7,13 +7,15 @@ use std::collections::HashSet;
 
 use whyplan_base::Action;
 use whyplan_eval::diff::{self, Delta, Diff, spelling};
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::plan::config::Setting;
 use whyplan_model::schema::Setter;
 use whyplan_model::value::{Kind, Path, Step, Value};
 
 use super::attribute::unknown_setting;
 use super::upstream::Upstream;
-use super::{Subject, drift, siblings};
+use super::{drift, siblings};
+use crate::Subject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -36,7 +38,7 @@ pub(super) fn assign(subject: Subject, upstream: &Upstream) -> Vec<Role> {
     let deltas = subject.deltas();
     let is_replaced = subject.instance.action == Action::Replace;
     let is_written = |delta: &Delta| match subject.setting(&delta.path.prefix(1)) {
-        Setting::Unrecorded => !delta.path.attribute().ends_with("_all"),
+        Setting::Unrecorded => CONVENTIONS.original_of(delta.path.attribute()).is_none(),
         setting => setting.is_written(),
     };
     let originals: HashSet<Entry> =

@@ -6,7 +6,8 @@ use whyplan_model::schema::Setter;
 use whyplan_model::value::Path;
 
 use super::attribute::{has_known_change, unknown_setting};
-use super::{Subject, shapes};
+use crate::Subject;
+use crate::clues::sensitive_marks::changed_marks;
 
 pub(super) struct SiblingChanges {
     /// The first two that change to something which the config asks for.
@@ -34,7 +35,7 @@ impl SiblingChanges {
             differing: deltas().count(),
             has_known_change: deltas().any(|delta| has_known_change(&delta.diff)),
             unattributed: deltas().filter(is_unattributed).count(),
-            has_mark_change: shapes::has_mark_change(subject),
+            has_mark_change: !changed_marks(subject).is_empty(),
         }
     }
 

@@ -5,10 +5,12 @@
 
 use whyplan_base::{StableSort, code, count, listed};
 use whyplan_eval::diff::{self, Delta, Diff, Item};
+use whyplan_model::plan::segments;
 use whyplan_model::value::embedded::{self, Syntax};
 use whyplan_model::value::{Kind, Value, show};
 
 use super::attribute::{Attribute, has_known_change};
+use crate::Subject;
 
 /// The most characters of a value that a sentence quotes.
 const QUOTED: usize = 48;
@@ -151,6 +153,12 @@ pub(super) fn edited_members(diff: &Diff) -> Vec<&str> {
     names.stable_sort();
     names.dedup();
     names
+}
+
+/// " in `module.app`", for the outermost module, or nothing.
+pub(super) fn in_module(subject: Subject) -> String {
+    let parts = segments(subject.instance.address.module());
+    parts.get(1).map_or(String::new(), |call| format!(" in {}", code(format!("module.{}", call.name))))
 }
 
 pub(super) fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

@@ -9,7 +9,7 @@ use whyplan_eval::redact::Sides;
 use whyplan_model::plan::Instance;
 use whyplan_model::plan::config::{Block, Expr};
 
-use super::PlanContext;
+use crate::PlanContext;
 
 /// The error is whether the sources declare it otherwise, and not merely not at all.
 pub(super) fn of(

@@ -39,7 +39,7 @@ fn read(docs: &Path) -> io::Result<Vec<Page>> {
 mod tests {
     use std::collections::HashMap;
 
-    use whyplan_engine::report::Cause;
+    use whyplan_explain::causes::ALL;
 
     use super::*;
 
@@ -51,7 +51,7 @@ mod tests {
     #[test]
     fn each_cause_has_a_place_to_link_to() {
         let causes = &manual()["causes.html"];
-        for code in Cause::ALL.iter().map(|cause| cause.code()) {
+        for code in ALL.iter().map(|cause| cause.code) {
             assert!(causes.contains(&format!("id=\"{code}\"")), "{code}");
         }
     }

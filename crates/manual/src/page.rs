@@ -45,6 +45,8 @@ impl Page {
                 Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains("://") => {
                     *dest_url = dest_url.replace(".md", ".html").into();
                 }
+                // Comments mark what is generated, and are not for the site.
+                Event::Html(html) if html.starts_with("<!--") => *event = Event::Text("".into()),
                 // A row that opens with a code can be linked to by it.
                 Event::Code(code)
                     if matches!(before, [.., Event::Start(Tag::TableRow), Event::Start(Tag::TableCell)])

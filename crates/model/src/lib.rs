@@ -5,6 +5,8 @@
 //! - Nothing here is redacted, so nothing here may be shown as it is.
 
 pub mod config;
+pub mod conventions;
 pub mod plan;
 pub mod schema;
 pub mod value;
+pub mod word_lists;

@@ -1,7 +1,7 @@
 //! The choice of a hash function, and of the members that it reads.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Hashing, Identity};
+use whyplan_report::{Hashing, Identity, Text};
 
 /// The controls are built once and follow `identity`, so that they keep the focus.
 pub fn view(
@@ -9,7 +9,8 @@ pub fn view(
     original: Hashing,
     choose: impl Fn(Hashing) + Copy + Send + 'static,
 ) -> Option<AnyView> {
-    let unhashed = identity.with_untracked(|identity| identity.unhashed().join(", "));
+    let unhashed = identity
+        .with_untracked(|identity| identity.unhashed().into_iter().cloned().collect::<Vec<_>>().join(", "));
     let Identity { functions, members, .. } = identity.get_untracked();
     if functions.is_empty() {
         return (!unhashed.is_empty())
@@ -17,13 +18,14 @@ pub fn view(
     }
     let current = move || identity.with(|identity| identity.hashing.clone());
     let pick = move |event| {
-        let mut hashing = Hashing::default();
-        hashing.function = Some(event_target_value(&event)).filter(|name| !name.is_empty());
-        choose(hashing);
+        let picked = event_target_value(&event);
+        let function = identity
+            .with_untracked(|identity| identity.functions.iter().find(|name| **name == *picked).cloned());
+        choose(Hashing { function, members: None });
     };
-    let option = |name: String| view! { <option value=name.clone()>{name.clone()}</option> };
-    let member = move |name: String| {
-        let (label, checked) = (name.clone(), name.clone());
+    let option = |name: Text| view! { <option value=name.to_string()>{name.to_string()}</option> };
+    let member = move |name: Text| {
+        let (label, checked) = (name.to_string(), name.clone());
         let flip = move |event| {
             let mut hashing = identity.with_untracked(|identity| identity.hashing.clone());
             let members = hashing.members.get_or_insert_default();
@@ -40,7 +42,7 @@ pub fn view(
         <div class="controls">
             <label>
                 "Function "
-                <select on:change=pick prop:value=move || current().function.unwrap_or_default()>{none}{functions.into_iter().map(option).collect_view()}</select>
+                <select on:change=pick prop:value=move || current().function.unwrap_or_default().to_string()>{none}{functions.into_iter().map(option).collect_view()}</select>
             </label>
             <div role="group" aria-label="Members in the hash" hidden=move || !has_members || current().function.is_none()>
                 <span>"In the hash:"</span>

@@ -1,7 +1,7 @@
 //! A list's positions before and after, with a line for each element that stays in it.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Element, Fate, Identity, Pair};
+use whyplan_report::{Element, Fate, Identity, Pair};
 
 /// The height of an element and the width of the gap in pixels, as in `identity.css`.
 const HEIGHT: usize = 26;
@@ -27,7 +27,7 @@ pub fn view(identity: &Identity) -> AnyView {
             let (text, position) =
                 (element.text.clone(), element.position.map(|position| format!("[{position}]")));
             let word = (fate != Fate::Kept).then(|| view! { <em>{fate.label()}</em> });
-            view! { <li class=fate.code() title=text.clone()><span class="label">{position}</span><span class="value">{text.clone()}</span>{word}</li> }
+            view! { <li class=fate.code() title=text.to_string()><span class="label">{position}</span><span class="value">{text.to_string()}</span>{word}</li> }
         };
         view! { <ol>{column.iter().map(item).collect_view()}</ol> }
     };

@@ -5,7 +5,9 @@ mod list;
 mod set;
 
 use leptos::prelude::*;
-use whyplan_engine::report::{Container, Detail, Identity, Side, Tab};
+use whyplan_base::count;
+use whyplan_report::{Container, Detail, Identity, Side, Tab};
+use whyplan_web::protocol::requests::Rehash;
 
 use super::parts;
 use crate::state::Page;
@@ -18,7 +20,7 @@ pub fn view(detail: &Detail, tab: Tab) -> (AnyView, Option<AnyView>) {
             let is_cause = detail.attributes.iter().any(|attribute| attribute.path == identity.path);
             (identity.is_changed() && is_cause) || identity.sides.0 == Side::Configured
         }
-        Tab::Drift => !identity.path.contains('['),
+        Tab::Drift => !identity.is_nested(),
         _ => false,
     };
     let shown = detail
@@ -33,7 +35,7 @@ pub fn view(detail: &Detail, tab: Tab) -> (AnyView, Option<AnyView>) {
         let (path, what) = (identity.path.clone(), identity.title.clone());
         view! {
             <section class="identity">
-                <h3>"Identity of " <code>{path}</code> " · " {what}</h3>
+                <h3>"Identity of " <code>{path.to_string()}</code> " · " {what.to_string()}</h3>
                 <div class="card">{body(detail.row.id, at, identity.clone())}</div>
             </section>
         }
@@ -47,13 +49,13 @@ pub fn view(detail: &Detail, tab: Tab) -> (AnyView, Option<AnyView>) {
 
 /// Its body is built when it is first opened.
 fn fold(row: usize, at: usize, identity: &Identity) -> AnyView {
-    let size = parts::counted(identity.pairs.len() + identity.omitted, "element");
+    let size = count(identity.pairs.len() + identity.omitted, "element");
     let (path, about) = (identity.path.clone(), format!(" is {}, with {size}", identity.title));
     let (is_built, identity) = (RwSignal::new(false), identity.clone());
     let built = Memo::new(move |_| is_built.get());
     view! {
         <details class="fold" on:toggle=move |_| is_built.set(true)>
-            <summary><code>{path}</code>{about}</summary>
+            <summary><code>{path.to_string()}</code>{about}</summary>
             {move || built.get().then(|| body(row, at, identity.clone()))}
         </details>
     }
@@ -65,7 +67,9 @@ fn body(row: usize, at: usize, first: Identity) -> AnyView {
     let original = first.hashing.clone();
     let identity = RwSignal::new(first);
     let choose = move |hashing| {
-        page.rehash(row, at, hashing, move |answer| _ = answer.map(|answer| identity.try_set(*answer)))
+        page.ask(Rehash { row, identity: at, hashing }, move |answer| {
+            _ = answer.map(|answer| identity.try_set(answer))
+        })
     };
     let elements = move || {
         identity.with(|identity| {

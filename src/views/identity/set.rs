@@ -1,7 +1,7 @@
 //! A set's elements: each with its code, and the bytes that give it.
 
 use leptos::prelude::*;
-use whyplan_engine::report::{CodeBasis, Element, Fate, Identity, Pair, Side};
+use whyplan_report::{CodeBasis, Element, Fate, Identity, Pair, Side};
 
 use crate::views::{paged, parts};
 
@@ -46,7 +46,7 @@ fn pair(pair: &Pair, (earlier, later): (Side, Option<Side>)) -> AnyView {
             "They differ in "
         };
         let names =
-            pair.differing.iter().map(|name| view! { <code>{name.clone()}</code> " " }).collect_view();
+            pair.differing.iter().map(|name| view! { <code>{name.to_string()}</code> " " }).collect_view();
         view! { <p class="by">{lead}{names}</p> }
     });
     view! {
@@ -85,7 +85,7 @@ fn code(element: &Element) -> AnyView {
         CodeBasis::Confirmed => parts::chip("proven", format!("✓ {}", basis.label())),
         _ => parts::chip("", basis.label()),
     });
-    let code = element.code.clone().map(|code| view! { <span class="hash">{code}</span> });
+    let code = element.code.clone().map(|code| view! { <span class="hash">{code.to_string()}</span> });
     (code, basis, element.collides.then(|| parts::chip("replace", "! collides"))).into_any()
 }
 
@@ -93,9 +93,9 @@ fn code(element: &Element) -> AnyView {
 fn bytes(element: &Element) -> AnyView {
     match element.bytes.as_ref().filter(|pieces| !pieces.is_empty()) {
         Some(pieces) => {
-            let value = element.collides.then(|| view! { <p class="label">{element.text.clone()}</p> });
-            view! { <div><p class="value bytes" title=element.text.clone()>{parts::pieces(pieces)}</p>{value}</div> }.into_any()
+            let value = element.collides.then(|| view! { <p class="label">{element.text.to_string()}</p> });
+            view! { <div><p class="value bytes" title=element.text.to_string()>{parts::pieces(pieces)}</p>{value}</div> }.into_any()
         }
-        None => view! { <p class="value">{element.text.clone()}</p> }.into_any(),
+        None => view! { <p class="value">{element.text.to_string()}</p> }.into_any(),
     }
 }

@@ -1,10 +1,11 @@
 //! The editor of what the remote does to what it is sent.
 
 use leptos::prelude::*;
-use whyplan_engine::lab::{Act, Habit, Variant};
+use whyplan_base::Act;
+use whyplan_base::scenario::{Habit, Variant};
 
 use super::fields::{self, words};
-use crate::lab::LabState;
+use crate::state::lab::LabState;
 
 pub fn view(lab: LabState, variant: &Variant) -> AnyView {
     let rows = variant.habits.iter().enumerate().map(|(at, habit)| row(lab, at, habit));

@@ -7,15 +7,15 @@ mod schema;
 mod variant;
 
 use leptos::prelude::*;
-use whyplan_engine::lab::{Outcome, Run, Verdict};
-use whyplan_engine::report::Action;
+use whyplan_report::{Action, Outcome, Run, Verdict};
+use whyplan_web::protocol::{AsJson, requests};
 
 use super::parts;
 use super::share::{self, Scope};
 use super::start::{self, Example};
-use crate::download;
-use crate::lab::LabState;
+use crate::browser::download;
 use crate::state::Page;
+use crate::state::lab::LabState;
 
 pub const GALLERY: [Example; 5] = [
     ("lab/fixed-ip.json", "A list or a set?", "An OpenStack port whose addresses never settle as either."),
@@ -33,7 +33,9 @@ pub const GALLERY: [Example; 5] = [
 pub fn Lab() -> impl IntoView {
     let page = Page::get();
     let (lab, run) = (page.lab, RwSignal::new(Run::default()));
-    Effect::new(move || page.run_lab(lab.scenario.get(), move |answer| _ = run.try_set(answer)));
+    Effect::new(move || {
+        page.ask(requests::RunLab(AsJson(lab.scenario.get())), move |answer| _ = run.try_set(answer))
+    });
     let outcome = Memo::new(move |_| run.with(|run| run.outcomes.get(lab.selected.get()).cloned()));
     let has_variants = Memo::new(move |_| lab.scenario.with(|scenario| !scenario.variants.is_empty()));
     let body = move || {
@@ -69,10 +71,10 @@ fn head(page: Page, run: RwSignal<Run>) -> AnyView {
     };
     view! {
         <div class="title">
-            <h2>{move || run.with(|run| run.title.clone())}</h2>
+            <h2>{move || run.with(|run| run.title.to_string())}</h2>
             <span class="actions">{reopen}<button class="button" on:click=save>"Save as a file"</button>{share::button(Scope::Lab)}</span>
         </div>
-        <p class="evidence about">{move || run.with(|run| run.about.clone())} " The provider and the remote are simulated."</p>
+        <p class="evidence about">{move || run.with(|run| run.about.to_string())} " The provider and the remote are simulated."</p>
     }
     .into_any()
 }
@@ -85,8 +87,8 @@ fn table(lab: LabState, run: &Run) -> AnyView {
         });
         let is_selected = move || lab.selected.get() == at;
         view! {
-            <tr class:selected=is_selected data-variant=outcome.name.clone()>
-                <th scope="row"><button aria-pressed=move || is_selected().to_string() on:click=move |_| lab.select(at)>{outcome.name.clone()}</button></th>
+            <tr class:selected=is_selected data-variant=outcome.name.to_string()>
+                <th scope="row"><button aria-pressed=move || is_selected().to_string() on:click=move |_| lab.select(at)>{outcome.name.to_string()}</button></th>
                 <td>{verdict(outcome.verdict)}</td>
                 <td class="plans">{plans.collect_view()}</td>
             </tr>

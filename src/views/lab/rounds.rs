@@ -1,8 +1,7 @@
 //! Each round of a variant: its plan, and the values after the apply and the refresh.
 
 use leptos::prelude::*;
-use whyplan_engine::lab::{Held, Outcome, Round, Stages};
-use whyplan_engine::report::{Action, Tab};
+use whyplan_report::{Action, Held, Outcome, Round, Stages, Tab};
 
 use crate::views::{config, identity, parts};
 
@@ -50,8 +49,8 @@ fn round(round: &Round, number: usize) -> AnyView {
 
 fn stages(stages: &Stages) -> AnyView {
     let cell = |label: &'static str, all: &[Held]| {
-        let one = |held: &Held| view! { <p class="value">{held.code.clone().map(|code| view! { <b>{code}" "</b> })}{held.text.clone()}</p> };
+        let one = |held: &Held| view! { <p class="value">{held.code.clone().map(|code| view! { <b>{code.to_string()}" "</b> })}{held.text.to_string()}</p> };
         view! { <td data-label=label><div>{all.iter().map(one).collect_view()}</div></td> }
     };
-    view! { <tbody><tr><th scope="row">{stages.path.clone()}</th>{[cell("Planned", &stages.planned), cell("Remote", &stages.remote), cell("State", &stages.state)]}</tr></tbody> }.into_any()
+    view! { <tbody><tr><th scope="row">{stages.path.to_string()}</th>{[cell("Planned", &stages.planned), cell("Remote", &stages.remote), cell("State", &stages.state)]}</tr></tbody> }.into_any()
 }

@@ -1,10 +1,11 @@
 //! The editor of a variant's schema: one row for each attribute.
 
 use leptos::prelude::*;
-use whyplan_engine::lab::{Attribute, Holds, Nesting, Rules, Variant};
+use whyplan_base::scenario::{Attribute, Variant};
+use whyplan_base::{Holds, Nesting, Rules};
 
 use super::fields::{self, words};
-use crate::lab::LabState;
+use crate::state::lab::LabState;
 
 pub fn view(lab: LabState, variant: &Variant) -> AnyView {
     let rows = variant.schema.iter().enumerate().map(|(at, attribute)| row(lab, at, attribute));
@@ -44,7 +45,7 @@ fn row(lab: LabState, at: usize, first: &Attribute) -> AnyView {
         let others = names.iter().map(|name| (name.to_string(), format!("{lead} {name}")));
         [(String::new(), none.to_owned())].into_iter().chain(others).collect()
     };
-    let functions = named("hash:", "hash: default", &Attribute::functions()[1..]);
+    let functions = named("hash:", "hash: default", &whyplan_engine::lab::hash_functions()[1..]);
     let controls = [
         fields::text(format!("Name: {name}"), "block.member", name, setter(|attribute| &mut attribute.path)),
         words!(Nesting, format!("List or set: {name}"), first.nesting, move |word| edit(&|attribute| {

@@ -1,11 +1,13 @@
 //! One variant: its verdict, and its schema, config and remote to edit.
 
 use leptos::prelude::*;
-use whyplan_engine::lab::{Outcome, Rules, Variant};
+use whyplan_base::Rules;
+use whyplan_base::scenario::Variant;
+use whyplan_report::Outcome;
 
 use super::fields::{self, words};
 use super::{habits, schema};
-use crate::lab::LabState;
+use crate::state::lab::LabState;
 use crate::views::{console, parts};
 
 pub fn view(lab: LabState, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {

@@ -2,8 +2,9 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use whyplan_engine::Sharing;
-use whyplan_engine::report::Tab;
+use whyplan_base::count;
+use whyplan_report::Tab;
+use whyplan_report::share::Sharing;
 
 use super::Outcome;
 use crate::state::Page;
@@ -91,7 +92,7 @@ fn key(stand_ins: &[(String, String)]) -> Option<AnyView> {
         .iter()
         .take(MAX_LISTED)
         .map(|(value, stand_in)| view! { <dt>{stand_in.clone()}</dt><dd class="value">{value.clone()}</dd> });
-    let summary = format!("{} replaced. Only you see this list.", parts::counted(stand_ins.len(), "value"));
+    let summary = format!("{} replaced. Only you see this list.", count(stand_ins.len(), "value"));
     (!stand_ins.is_empty())
         .then(|| parts::fold(summary, false, view! { <dl class="others">{rows.collect_view()}</dl> }))
 }

@@ -5,11 +5,11 @@ mod outlets;
 
 use leptos::html;
 use leptos::prelude::*;
-use whyplan_engine::report::Tab;
-use whyplan_engine::{Refusal, Shared, Sharing};
+use whyplan_report::share::{Shared, Sharing};
+use whyplan_report::{Refusal, Tab};
+use whyplan_web::protocol::{AsJson, requests};
 
-use crate::route;
-use crate::state::Page;
+use crate::state::{Page, route};
 
 /// The contents are cut into blocks of so many lines, of which the browser lays out only those in view.
 const BLOCK: usize = 200;
@@ -70,8 +70,10 @@ fn dialog(scope: Scope, open: Open) -> AnyView {
             }
         };
         match scope {
-            Scope::Plan(..) => page.share(asked, show),
-            Scope::Lab => page.share_lab(page.lab.scenario.get_untracked(), asked, show),
+            Scope::Plan(..) => page.ask(requests::Share(asked), show),
+            Scope::Lab => {
+                page.ask(requests::ShareLab(AsJson(page.lab.scenario.get_untracked()), asked), show)
+            }
         }
     });
     let select = move |_| {

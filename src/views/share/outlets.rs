@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
-use whyplan_engine::Shared;
+use whyplan_report::share::Shared;
 
 use super::Outcome;
-use crate::download;
+use crate::browser::download;
 use crate::views::parts;
 
 /// Trackers take a `.txt` as an attachment.

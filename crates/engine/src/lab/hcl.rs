@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyplan_base::{Prose, code, prose};
+use whyplan_base::{CRC32, Prose, code, prose};
 use whyplan_model::config::{Configuration, File, Folders, Role, native};
 use whyplan_model::plan::Address;
 use whyplan_model::schema::Shape;
@@ -91,7 +91,7 @@ pub(super) fn secret(number: usize) -> String {
 fn stand_in(hole: &str) -> String {
     match hole.parse::<usize>() {
         Ok(number) => format!("withheld-{}", number + 1),
-        Err(_) => format!("hidden-{:08x}", crc32fast::hash(hole.as_bytes())),
+        Err(_) => format!("hidden-{:08x}", CRC32.checksum(hole.as_bytes())),
     }
 }
 

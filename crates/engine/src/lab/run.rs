@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use whyplan_base::{Action, Cause, InputKind, Prose, code, prose};
+use whyplan_base::{Action, InputKind, Prose, code, prose};
 use whyplan_eval::evaluate::Val;
-use whyplan_eval::predict::{Typing, predict};
+use whyplan_eval::predict::Typing;
 use whyplan_eval::redact::Redactor;
+use whyplan_explain::causes;
+use whyplan_input::gather::{Gathered, Unit};
 use whyplan_model::config::Configuration;
 use whyplan_model::plan::{Address, Coverage, Instance, Plan};
 use whyplan_model::schema::{Schemas, Setter, Shape};
-use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
+use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value};
+use whyplan_report::{Detail, Finding, Outcome, Redact, Round, Run, Source, Text};
 
-use super::{Act, Outcome, Round, Rules, Run, Scenario, Variant, Verdict, hcl, provider, remote, values};
-use crate::gather::{Gathered, Unit};
-use crate::report::{Detail, Draft, Evaluation, Report, Source};
+use super::{Act, Rules, Scenario, Variant, Verdict, hcl, provider, remote, values};
+use crate::build::{Explained, Extent, console};
 
 const MAX_VARIANTS: usize = 24;
 /// The first may create the object, and one more may catch up with the remote.
@@ -34,36 +36,36 @@ struct LabState<'a> {
     /// The plan that was just applied, unless something has happened since.
     previous: Option<Arc<Plan>>,
     /// Of the last plan.
-    report: Option<Report>,
+    explained: Option<Explained>,
     rounds: Vec<Round>,
 }
 
-impl Scenario {
-    /// Runs each variant. One that cannot be run has the verdict [`Verdict::Fails`], and says why.
-    pub fn run(&self) -> Run {
-        let redactor = Redactor::default();
-        let shown = |text: &str| show::visible(&redactor.text(text).replace('\n', " "));
-        let outcome = |(at, variant): (usize, &Variant)| {
-            let summary = prose!("The lab runs at most {MAX_VARIANTS} variants.");
-            let failed = Outcome {
+/// Runs each variant. One that cannot be run has the verdict [`Verdict::Fails`], and says why.
+pub fn run(scenario: &Scenario) -> Run {
+    let redactor = Redactor::default();
+    let shown = |text: &str| redactor.shown(redactor.text(text).replace('\n', " "));
+    let outcome = |(at, variant): (usize, &Variant)| {
+        let lab = if at < MAX_VARIANTS {
+            LabState::new(variant)
+        } else {
+            Err(prose!("The lab runs at most {MAX_VARIANTS} variants."))
+        };
+        match lab {
+            Ok(lab) => lab.outcome(shown(&variant.name)),
+            Err(why) => Outcome {
                 name: shown(&variant.name),
                 verdict: Verdict::Fails,
-                summary,
+                summary: redactor.sentence(&why),
                 rounds: Vec::new(),
                 warnings: Vec::new(),
                 evaluation: None,
-            };
-            match (at < MAX_VARIANTS).then(|| LabState::new(variant)) {
-                Some(Ok(lab)) => lab.outcome(failed.name),
-                Some(Err(summary)) => Outcome { summary, ..failed },
-                None => failed,
-            }
-        };
-        Run {
-            title: shown(&self.title),
-            about: shown(&self.about),
-            outcomes: self.variants.iter().enumerate().map(outcome).collect(),
+            },
         }
+    };
+    Run {
+        title: shown(&scenario.title),
+        about: shown(&scenario.about),
+        outcomes: scenario.variants.iter().enumerate().map(outcome).collect(),
     }
 }
 
@@ -83,27 +85,32 @@ impl<'a> LabState<'a> {
             remote,
             state,
             previous: None,
-            report: None,
+            explained: None,
             rounds: Vec::new(),
         })
     }
 
-    fn outcome(mut self, name: String) -> Outcome {
-        let (mut verdict, mut summary) = self.phases().unwrap_or_else(|why| (Verdict::Fails, why));
-        let warnings = self.report.as_ref().map(|report| report.overview().warnings).unwrap_or_default();
-        let context = self.report.as_ref().map(|report| &report.units[0].explanation.context);
-        let expression = context.filter(|_| !self.variant.expression.trim().is_empty());
-        let evaluation = expression.map(|context| Evaluation::new(context, &self.variant.expression, ""));
-        let refused = warnings
-            .iter()
-            .find(|warning| warning.cause == Cause::UnsupportedExpression)
-            .map(|warning| &warning.summary);
-        if let Some(why) =
-            refused.or(evaluation.as_ref().filter(|answer| answer.value.is_none()).map(|answer| &answer.note))
-        {
-            (verdict, summary) = (Verdict::Fails, why.clone());
+    fn outcome(mut self, name: Text) -> Outcome {
+        let (verdict, summary) = self.phases().unwrap_or_else(|why| (Verdict::Fails, why));
+        let (rounds, expression) = (self.rounds, &self.variant.expression);
+        let Some(explained) = &self.explained else {
+            let summary = Redactor::default().sentence(&summary);
+            return Outcome { name, verdict, summary, rounds, warnings: Vec::new(), evaluation: None };
+        };
+        let unit = &explained.units[0];
+        let evaluation = (!expression.trim().is_empty())
+            .then(|| console::evaluation(&unit.explanation.context, expression, ""));
+        let refused = unit.warnings().iter().find(|warning| warning.cause.stops_planning);
+        let failed = evaluation.as_ref().filter(|answer| answer.value.is_none());
+        let failure = refused.map(|warning| &warning.summary).or(failed.map(|answer| answer.note.prose()));
+        Outcome {
+            name,
+            verdict: if failure.is_some() { Verdict::Fails } else { verdict },
+            summary: explained.redactor.sentence(failure.unwrap_or(&summary)),
+            rounds,
+            warnings: explained.view(Extent::Private).overview().warnings,
+            evaluation,
         }
-        Outcome { name, verdict, summary, rounds: self.rounds, warnings, evaluation }
     }
 
     fn phases(&mut self) -> Result<End, Prose> {
@@ -182,9 +189,12 @@ impl<'a> LabState<'a> {
         let has = |action: Action| plans.iter().any(|plan| plan.row.action == action);
         // That it does not stay as it is applied goes without saying here.
         let findings = plans[plans.len() - 1].findings.iter().filter(|finding| !finding.is_alternative);
+        let restates_return = |finding: &Finding| {
+            causes::from_code(&finding.cause.code).is_some_and(|cause| cause.restates_return)
+        };
         let why = findings
-            .min_by_key(|finding| (finding.is_minor, finding.cause == Cause::WriteIgnored))
-            .map(|finding| finding.summary.clone());
+            .min_by_key(|finding| (finding.is_minor, restates_return(finding)))
+            .map(|finding| finding.summary.prose().clone());
         let again = |what: &str| why.unwrap_or_default().after(&format!("Each plan {what} again. "));
         Ok(match (plans[plans.len() - 1].row.action, lost.map(|path| code(path.prefix(1)))) {
             (Action::NoOp, Some(path)) if if_lost == Verdict::MissesDrift => (
@@ -210,8 +220,8 @@ impl<'a> LabState<'a> {
 
     /// Gives what the config asks for.
     fn round(&mut self, event: Option<Prose>) -> Result<Value, Prose> {
-        let report = self.plan();
-        let context = &report.units[0].explanation.context;
+        let explained = self.plan();
+        let context = &explained.units[0].explanation.context;
         let lost = || prose!("The resource could not be planned.");
         let id = context
             .ids()
@@ -232,21 +242,22 @@ impl<'a> LabState<'a> {
         let sides = context.redactor.sides(
             &Instance { stored, refreshed, planned, ..Instance::new(self.address.clone()) },
             &context.plan,
+            &context.schemas,
         );
-        let mut plan = report.detail(id).ok_or_else(lost)?;
+        let mut plan = explained.units[0].detail(id, Extent::Private).ok_or_else(lost)?;
         plan.identities.iter_mut().for_each(|identity| identity.functions.clear());
         plan.replacement.iter_mut().for_each(|replacement| replacement.listed_type = None);
         self.rounds.push(Round {
-            event,
+            event: event.map(|event| context.redactor.sentence(&event)),
             plan,
-            values: values::stages(&self.shape, self.variant.rules, &sides),
+            values: values::stages(&context.redactor, &self.shape, self.variant.rules, &sides),
         });
         self.previous = Some(Arc::clone(&context.plan));
-        self.report = Some(report);
+        self.explained = Some(explained);
         Ok(Typing::new(true).object(&written, &self.shape, &ABSENT))
     }
 
-    fn plan(&self) -> Report {
+    fn plan(&self) -> Explained {
         let held = self.state.is_mapping().then(|| Instance {
             refreshed: Some(Lazy::Ready(self.state.clone())),
             ..Instance::new(self.address.clone())
@@ -258,24 +269,17 @@ impl<'a> LabState<'a> {
             coverage: Coverage { unchanged: true, drift: true, ..Coverage::default() },
             ..Plan::default()
         });
-        let plan = Arc::new(predict(
-            &state,
-            Arc::new(Redactor::new(std::slice::from_ref(&state), self.schemas.clone())),
-        ));
         let unit = Unit {
             name: None,
             source: String::new(),
             kind: InputKind::State,
-            plan: Arc::clone(&plan),
+            plan: Arc::clone(&state),
             previous: self.previous.clone(),
         };
-        Draft::new(Gathered {
-            units: vec![unit],
-            schemas: self.schemas.clone(),
-            all: vec![plan],
-            has_state: true,
-        })
-        .finish()
+        Explained::new(
+            Gathered { units: vec![unit], all: vec![state], has_state: true },
+            self.schemas.clone(),
+        )
     }
 }
 

@@ -1,6 +1,6 @@
-//! A scenario that starts from one resource of a report. It is made of redacted values, and of those only what changes.
+//! A scenario that starts from one resource of a explained. It is made of redacted values, and of those only what changes.
 
-use whyplan_base::{Cause, OnChange, StableSort};
+use whyplan_base::{Container, OnChange, StableSort};
 use whyplan_eval::diff::Delta;
 use whyplan_eval::evaluate::Val;
 use whyplan_eval::predict::Model;
@@ -9,15 +9,16 @@ use whyplan_model::plan::Mode;
 use whyplan_model::plan::config::Setting;
 use whyplan_model::schema::{Field, Setter, Shape};
 use whyplan_model::value::{Kind, Path, Step, Value, show};
+use whyplan_report::{Identity, Text};
 
 use super::unchanged::Unchanged;
 use super::{Act, Attribute, Habit, Holds, Nesting, Rules, Scenario, Variant, hcl, provider, remote};
-use crate::report::{Container, Extent, Identity, Unit};
+use crate::build::{Extent, Unit};
 
 /// Of a resource with no difference to go by.
 const MAX_ATTRIBUTES: usize = 12;
 
-struct Source<'a> {
+struct Start<'a> {
     subject: Subject<'a>,
     identities: Vec<Identity>,
     /// The config, as a value.
@@ -33,15 +34,10 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
         .then(|| context.subject(id))
         .filter(|subject| subject.instance.address.mode() == Mode::Managed)?;
     let wanted = [subject.planned(), subject.refreshed()].into_iter().find(|side| side.is_mapping())?;
-    let model = Model::new(
-        &context.redactor.schemas,
-        &context.plan,
-        subject.instance,
-        subject.refreshed(),
-        &Val::of(wanted),
-    );
+    let model =
+        Model::new(&context.schemas, &context.plan, subject.instance, subject.refreshed(), &Val::of(wanted));
     let asked = asked(subject, &model.shape, wanted, &Path::default());
-    let source = Source { subject, identities: unit.identities(id, Extent::Page), asked: asked.clone() };
+    let source = Start { subject, identities: unit.identities(id, Extent::Private), asked: asked.clone() };
     let mut variant = Variant { name: "As it is".into(), ..Variant::default() };
     variant.rules = if model.is_of_framework {
         Rules::Framework
@@ -132,7 +128,7 @@ fn asked(subject: Subject, shape: &Shape, value: &Value, path: &Path) -> Value {
     })
 }
 
-impl Source<'_> {
+impl Start<'_> {
     fn describe(&self, field: &Field, path: &Path, schema: &mut Vec<Attribute>) {
         let (behaviour, name) = (&field.behaviour, path.to_string());
         let identity =
@@ -166,10 +162,10 @@ impl Source<'_> {
                     && (!field.shape.has_blocks() || behaviour.on_change == OnChange::Unknown)),
             default: behaviour.default.as_ref().map(hcl::literal).unwrap_or_default(),
             function: own
-                .and_then(|own| own.hashing.function.clone())
+                .and_then(|own| own.hashing.function.as_ref().map(Text::to_string))
                 .filter(|_| nesting == Nesting::Set)
                 .unwrap_or_default(),
-            unhashed: outer.is_some_and(|(set, member)| set.unhashed().contains(&member)),
+            unhashed: outer.is_some_and(|(set, member)| set.unhashed().iter().any(|name| **name == member)),
             suppress: behaviour.equal.first().map_or("", |equal| equal.code()).into(),
             path: name,
             ..Attribute::default()
@@ -196,26 +192,20 @@ fn add_habits(subject: Subject, change: &Change, unchanged: &mut Unchanged, vari
         let Some(path) = &finding.path else { continue };
         let (held, name) = (subject.refreshed().at(path), path.without_indices().to_string());
         let habit = |act: Act, path: &str, value: String| Habit { act, path: path.into(), value };
-        let habits = match finding.cause {
-            Cause::ListReordered => vec![habit(Act::Sorts, &name, String::new())],
-            Cause::NullVsEmpty => vec![habit(Act::Nulls, &name, String::new())],
-            Cause::RemoteDefault => vec![habit(Act::Fills, &name, literal(held))],
-            Cause::EquivalentValue | Cause::WriteIgnored => {
-                vec![habit(Act::Ignores, &name, literal(held))]
-            }
-            Cause::SetComputedMember => {
-                let edits = subject
-                    .deltas_at(path)
-                    .flat_map(|(_, delta)| delta.diff.items())
-                    .filter(|item| item.is_edit());
-                let members = edits.take(1).flat_map(|item| item.diff.real_members());
+        let edited =
+            subject.deltas_at(path).flat_map(|(_, delta)| delta.diff.items()).find(|item| item.is_edit());
+        let habits = match (finding.cause.remote_habit, edited) {
+            (None, _) => Vec::new(),
+            (Some(act @ (Act::Sorts | Act::Nulls)), _) => vec![habit(act, &name, String::new())],
+            (Some(Act::Fills), Some(element)) => {
+                let members = element.diff.real_members();
                 members
                     .map(|(member, diff)| {
                         habit(Act::Fills, &format!("{name}.{member}"), literal(&diff.before))
                     })
                     .collect()
             }
-            _ => Vec::new(),
+            (Some(act), _) => vec![habit(act, &name, literal(held))],
         };
         variant.habits.extend(
             habits

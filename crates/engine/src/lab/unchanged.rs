@@ -14,7 +14,7 @@ use whyplan_eval::diff::{self, Diff};
 use whyplan_model::schema::Shape;
 use whyplan_model::value::{Kind, Step, Value};
 
-use crate::report::needed;
+use crate::build::needed;
 
 #[derive(Default)]
 pub(super) struct Unchanged {

@@ -3,31 +3,32 @@
 use whyplan_eval::identity::hash::{Function, Sdk};
 use whyplan_eval::identity::layout::Layout;
 use whyplan_eval::identity::search::Scheme;
-use whyplan_eval::redact::Sides;
+use whyplan_eval::redact::{Redactor, Sides};
 use whyplan_model::schema::{Field, Shape};
 use whyplan_model::value::{Kind, Step, Value, show};
+use whyplan_report::{Held, Redact, Stages};
 
-use super::{Held, Rules, Stages};
+use super::Rules;
 
 const MAX_LENGTH: usize = 200;
 const MAX_ELEMENTS: usize = 30;
 
 /// The stored side stands for the remote.
-pub(super) fn stages(shape: &Shape, rules: Rules, sides: &Sides) -> Vec<Stages> {
+pub(super) fn stages(redactor: &Redactor, shape: &Shape, rules: Rules, sides: &Sides) -> Vec<Stages> {
     let one = |(name, field): (&String, &Field)| Stages {
-        path: name.clone(),
-        planned: held(field, Some(rules), sides.planned.get(name)),
-        remote: held(field, None, sides.stored.get(name)),
-        state: held(field, Some(rules), sides.refreshed.get(name)),
+        path: redactor.shown(name),
+        planned: held(redactor, field, Some(rules), sides.planned.get(name)),
+        remote: held(redactor, field, None, sides.stored.get(name)),
+        state: held(redactor, field, Some(rules), sides.refreshed.get(name)),
     };
     shape.fields().filter(|(name, _)| *name != "id").map(one).collect()
 }
 
 /// A remote has no codes, and so no `rules`.
-fn held(field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
+fn held(redactor: &Redactor, field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
     let has_own_lines = matches!(field.shape, Shape::Set(_)) || field.shape.has_blocks();
     if value.elements().is_empty() || !has_own_lines {
-        return vec![Held { text: show::line(&value.or_null(), MAX_LENGTH), code: None }];
+        return vec![Held { text: redactor.shown(show::line(&value.or_null(), MAX_LENGTH)), code: None }];
     }
     let shape = field.shape.element();
     let layout = Layout::of_shape(shape, &Vec::from_iter(value.elements()));
@@ -48,13 +49,13 @@ fn held(field: &Field, rules: Option<Rules>, value: &Value) -> Vec<Held> {
             .filter(|_| !element.has_secret());
         let code = sdk
             .zip(scheme.as_ref())
-            .map(|(sdk, scheme)| sdk.hash(&hashed, &scheme.layout, scheme.function).code.to_string());
-        Held { text: show::gist(element, MAX_LENGTH), code }
+            .map(|(sdk, scheme)| redactor.shown(sdk.hash(&hashed, &scheme.layout, scheme.function).code));
+        Held { text: redactor.shown(show::gist(element, MAX_LENGTH)), code }
     };
     let rest = value
         .elements()
         .len()
         .checked_sub(MAX_ELEMENTS + 1)
-        .map(|rest| Held { text: format!("and {} more", rest + 1), code: None });
+        .map(|rest| Held { text: redactor.shown(format!("and {} more", rest + 1)), code: None });
     value.elements().iter().take(MAX_ELEMENTS).map(one).chain(rest).collect()
 }

@@ -9,66 +9,48 @@ use whyplan_model::plan::Plan;
 use whyplan_model::schema::Schemas;
 use whyplan_model::value::{Value, show};
 
-use super::{Scenario, Variant, hcl};
+use super::{Scenario, hcl};
 
-impl Scenario {
-    /// Every text that is the user's own. The names of the schema are among them.
-    pub(crate) fn texts(&mut self) -> Vec<&mut String> {
-        let mut texts = vec![&mut self.title, &mut self.about];
-        for Variant { name, note, schema, config, habits, existing, edit, outside, expression, .. } in
-            &mut self.variants
-        {
-            texts.extend([name, note, config, existing, edit, outside, expression]);
-            texts.extend(
-                schema.iter_mut().flat_map(|attribute| [&mut attribute.path, &mut attribute.default]),
-            );
-            texts.extend(habits.iter_mut().flat_map(|habit| [&mut habit.path, &mut habit.value]));
-        }
-        texts
-    }
-
-    /// Fails on HCL that does not parse, where nothing says which strings are secrets.
-    pub(crate) fn without_secrets(&self) -> Result<Self, Prose> {
-        let mut scenario = self.clone();
-        let files = sources(&mut scenario)
-            .map(|text| hcl::parse("Some of its HCL", text, Role::Module).map(hcl::configuration));
-        let configs: Vec<Arc<Configuration>> =
-            files.map(|config| config.map(Arc::new)).collect::<Result<_, _>>()?;
-        let inputs = values(&mut scenario).map(|(name, text)| (name, hcl::constant(text))).collect();
-        let plans =
-            configs.iter().map(|config| Plan { sources: Some(Arc::clone(config)), ..Plan::default() });
-        let redactor = Redactor::new(
-            &plans.chain([Plan { inputs, ..Plan::default() }]).map(Arc::new).collect::<Vec<_>>(),
-            Schemas::default(),
+/// Fails on HCL that does not parse, where nothing says which strings are secrets.
+pub(super) fn without_secrets(scenario: &Scenario) -> Result<Scenario, Prose> {
+    let mut scenario = scenario.clone();
+    let files = sources(&mut scenario)
+        .map(|text| hcl::parse("Some of its HCL", text, Role::Module).map(hcl::configuration));
+    let configs: Vec<Arc<Configuration>> =
+        files.map(|config| config.map(Arc::new)).collect::<Result<_, _>>()?;
+    let inputs = values(&mut scenario).map(|(name, text)| (name, hcl::constant(text))).collect();
+    let plans = configs.iter().map(|config| Plan { sources: Some(Arc::clone(config)), ..Plan::default() });
+    let redactor = Redactor::new(
+        &plans.chain([Plan { inputs, ..Plan::default() }]).map(Arc::new).collect::<Vec<_>>(),
+        &Schemas::default(),
+    );
+    let mut secrets = Vec::<Vec<Value>>::new();
+    let mut stand_in = |values: &[Value]| {
+        let known = secrets.iter().position(|secret| secret == values);
+        hcl::secret(known.unwrap_or_else(|| {
+            secrets.push(values.to_vec());
+            secrets.len() - 1
+        }))
+    };
+    let mut cleaned = Vec::new();
+    for config in &configs {
+        cleaned.push(
+            config.files.iter().map(|file| replaced(file, &redactor, &mut stand_in)).collect::<String>(),
         );
-        let mut secrets = Vec::<Vec<Value>>::new();
-        let mut stand_in = |values: &[Value]| {
-            let known = secrets.iter().position(|secret| secret == values);
-            hcl::secret(known.unwrap_or_else(|| {
-                secrets.push(values.to_vec());
-                secrets.len() - 1
-            }))
-        };
-        let mut cleaned = Vec::new();
-        for config in &configs {
-            cleaned.push(
-                config.files.iter().map(|file| replaced(file, &redactor, &mut stand_in)).collect::<String>(),
-            );
-        }
-        let withheld = values(&mut scenario).map(|(name, text)| (name, hcl::constant(text)));
-        let withheld: Vec<_> = withheld
-            .map(|(name, value)| (redactor.named(&name, &value) != value).then(|| stand_in(&[value])))
-            .collect();
-        for text in scenario.texts() {
-            *text = lines(&redactor, text);
-        }
-        sources(&mut scenario).zip(cleaned).for_each(|(text, cleaned)| *text = cleaned);
-        values(&mut scenario)
-            .zip(withheld)
-            .filter_map(|((_, text), new)| Some((text, new?)))
-            .for_each(|(text, new)| *text = new);
-        Ok(scenario)
     }
+    let withheld = values(&mut scenario).map(|(name, text)| (name, hcl::constant(text)));
+    let withheld: Vec<_> = withheld
+        .map(|(name, value)| (redactor.named(&name, &value) != value).then(|| stand_in(&[value])))
+        .collect();
+    for text in scenario.texts() {
+        *text = lines(&redactor, text);
+    }
+    sources(&mut scenario).zip(cleaned).for_each(|(text, cleaned)| *text = cleaned);
+    values(&mut scenario)
+        .zip(withheld)
+        .filter_map(|((_, text), new)| Some((text, new?)))
+        .for_each(|(text, new)| *text = new);
+    Ok(scenario)
 }
 
 fn sources(scenario: &mut Scenario) -> impl Iterator<Item = &mut String> {

@@ -30,6 +30,8 @@ impl Tally {
         let (name, says) = (format!("{} under {}", case.name, tool.program()), report.to_string());
         self.cases += 1;
         match (&real.refusal, says.contains("would refuse")) {
+            // The program has failed, and says nothing of the config.
+            (Some(refusal), _) if refusal.contains("this is a bug in") => {}
             (Some(refusal), _) if report["complete"] != false => {
                 self.disagreements.push(format!("{name}: called whole, and refused with \"{refusal}\""));
             }

@@ -6,22 +6,8 @@
 //! { from_port = 80, to_port = 80 }            none, so only its position locates it
 //! ```
 
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::value::{Member, Value};
-
-/// The surest first. They match in any case, since documents write `Name` and `Sid`.
-const KEY_NAMES: &[&str] = &[
-    "name",
-    "key",
-    "sid",
-    "device_name",
-    "rule_no",
-    "rule_number",
-    "rule_name",
-    "container_name",
-    "lun",
-    "id",
-    "priority",
-];
 
 /// Longer text is content, whatever its member is called.
 const MAX_KEY_LENGTH: usize = 128;
@@ -33,7 +19,7 @@ pub fn key_member(element: &Value) -> Option<&Member> {
             .scalar_text()
             .is_some_and(|text| (1..=MAX_KEY_LENGTH).contains(&text.len()) && !text.contains('\n'))
     };
-    KEY_NAMES.iter().find_map(|wanted| {
+    CONVENTIONS.element_keys.iter().find_map(|wanted| {
         element.members().iter().find(|(name, value)| name.eq_ignore_ascii_case(wanted) && is_label(value))
     })
 }

@@ -2,7 +2,9 @@
 
 use std::net::IpAddr;
 
+use ipnet::IpNet;
 use whyplan_base::{Certainty, StableSort};
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::value::embedded::{self, Syntax};
 use whyplan_model::value::{Kind, Value, show};
 
@@ -127,16 +129,12 @@ fn printed(text: &str) -> String {
     out
 }
 
-/// The network's bits and their number. A bare address is a network of one.
-pub fn network(text: &str) -> Option<(u128, u32, u32)> {
-    let (address, length) =
-        text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
-    let (bits, width): (u128, u32) = match address.parse().ok()? {
-        IpAddr::V4(address) => (u128::from(address.to_bits()), 32),
-        IpAddr::V6(address) => (address.to_bits(), 128),
-    };
-    let length = length.map_or(Some(width), |length| length.parse().ok())?;
-    Some((bits.checked_shr(width.checked_sub(length)?).unwrap_or(0), length, width))
+/// Without its host bits. A bare address is a network of one.
+pub fn network(text: &str) -> Option<IpNet> {
+    text.parse::<IpNet>()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .ok()
+        .map(|network| network.trunc())
 }
 
 fn is_same_base64(a: &str, b: &str) -> bool {
@@ -153,9 +151,8 @@ fn is_fuller_version(long: &str, short: &str) -> bool {
 
 /// `long` is an ARN, URL or resource path, and `short` is its end or a few of its segments.
 fn is_qualified(long: &str, short: &str) -> bool {
-    let is_path = ["arn:", "https://", "//", "projects/", "/subscriptions/"]
-        .iter()
-        .any(|start| long.starts_with(start));
+    let is_path =
+        CONVENTIONS.id_starts.has_start_of(long) || long.starts_with("https://") || long.starts_with("//");
     if !is_path || short.is_empty() || long.contains(char::is_whitespace) {
         return false;
     }

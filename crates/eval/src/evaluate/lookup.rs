@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use whyplan_base::{Action, Gap, StableSort};
 use whyplan_model::plan::{Collection, Instance, Plan, segments};
-use whyplan_model::schema::Shape;
+use whyplan_model::schema::{Schemas, Shape};
 use whyplan_model::value::{ABSENT, Kind, Path, Step, Value};
 
 use super::frame::Key;
@@ -18,6 +18,7 @@ use crate::redact::Redactor;
 
 pub(super) struct Lookup {
     pub plan: Arc<Plan>,
+    pub schemas: Arc<Schemas>,
     pub redactor: Arc<Redactor>,
     index: OnceLock<Index>,
 }
@@ -38,8 +39,8 @@ struct Reader<'a> {
 }
 
 impl Lookup {
-    pub fn new(plan: Arc<Plan>, redactor: Arc<Redactor>) -> Self {
-        Self { plan, redactor, index: OnceLock::new() }
+    pub fn new(plan: Arc<Plan>, schemas: Arc<Schemas>, redactor: Arc<Redactor>) -> Self {
+        Self { plan, schemas, redactor, index: OnceLock::new() }
     }
 
     /// Whether what it lacks does not exist yet.
@@ -99,11 +100,11 @@ impl Lookup {
     pub fn value(&self, address: &str) -> Option<Val> {
         let id = self.id(address)?;
         let instance = &self.plan.instances[id];
-        self.value_of(id, instance, self.redactor.schemas.of(&instance.address))
+        self.value_of(id, instance, self.schemas.of(&instance.address))
     }
 
     pub fn value_of(&self, id: usize, instance: &Instance, shape: Option<&Shape>) -> Option<Val> {
-        let sides = self.redactor.sides_without_secrets(instance, &self.plan);
+        let sides = self.redactor.sides_without_secrets(instance, &self.plan, &self.schemas);
         let (clear, shown) = match &instance.planned {
             Some(planned) if instance.acts() => (planned.load(), sides.planned),
             _ => (instance.refreshed.as_ref()?.load(), sides.refreshed),

@@ -42,6 +42,7 @@ use whyplan_model::config::syntax::{Argument, Block, Node, Span};
 use whyplan_model::config::{Configuration, Module};
 use whyplan_model::plan::config::Expr;
 use whyplan_model::plan::{Address, Mode, Plan, segments};
+use whyplan_model::schema::Schemas;
 
 use crate::redact::Redactor;
 
@@ -81,12 +82,12 @@ pub struct Configured {
 }
 
 impl Evaluator {
-    pub fn new(plan: Arc<Plan>, redactor: Arc<Redactor>) -> Self {
+    pub fn new(plan: Arc<Plan>, schemas: Arc<Schemas>, redactor: Arc<Redactor>) -> Self {
         let config = plan.sources.clone().unwrap_or_default();
         Self {
             root: Arc::new(Frame::new(Arc::clone(&config.root), None)),
             config,
-            lookup: Lookup::new(plan, redactor),
+            lookup: Lookup::new(plan, schemas, redactor),
             planner: None,
             frames: Mutex::default(),
             failures: Mutex::default(),

@@ -40,7 +40,11 @@ impl Evaluator {
     /// Counts the instances without evaluating them, so that a refusal is quick.
     pub fn check_size(&self) -> Result<(), Prose> {
         let fits = self.root.remembered("fits the limits".into(), || {
-            let counter = Evaluator::new(Arc::clone(&self.lookup.plan), Arc::clone(&self.lookup.redactor));
+            let counter = Evaluator::new(
+                Arc::clone(&self.lookup.plan),
+                Arc::clone(&self.lookup.schemas),
+                Arc::clone(&self.lookup.redactor),
+            );
             Val::bool(counter.walk(&Graph::new(&self.config), &mut |_, _| {}).is_ok())
         });
         if matches!(fits.flag(), Ok(false)) { Err(TooLarge.into()) } else { Ok(()) }

@@ -10,7 +10,7 @@
 //! - null and the zero of a type give the same bytes, and nothing is escaped;
 //! - an unknown anywhere in a block makes its code tentative, whether or not it is written.
 
-use whyplan_base::StableSort;
+use whyplan_base::{CRC32, StableSort};
 use whyplan_model::value::{Code, Value};
 
 use super::layout::{Layout, Member};
@@ -85,7 +85,7 @@ impl Sdk {
             (Function::Default, _) => vec![Part::value("", self.value(element, layout)), Part::filler(";")],
             _ => vec![Part::value("", self.plain(element, layout))],
         };
-        let mut crc = crc32fast::Hasher::new();
+        let mut crc = CRC32.digest();
         parts.iter().for_each(|part| crc.update(part.text.as_bytes()));
         let constant = if let Function::Recipe(recipe) = function { recipe.constant } else { None };
         Hashed {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use whyplan_base::CRC32;
 use whyplan_model::schema::{Setter, Shape};
 use whyplan_model::value::{Kind, Value};
 
@@ -116,7 +117,7 @@ fn nested_function(elements: &[&Value]) -> Function {
         element
             .code
             .zip(element.scalar_text())
-            .is_some_and(|(code, text)| code.number() == crc32fast::hash(text.as_bytes()))
+            .is_some_and(|(code, text)| code.number() == CRC32.checksum(text.as_bytes()))
     };
     if elements.iter().any(is_bare) { Function::String } else { Function::Default }
 }

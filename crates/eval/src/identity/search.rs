@@ -4,7 +4,7 @@
 //! [`MAX_SEEDS`] elements, about one search in a million finds such a match. It is then still turned
 //! down if any element that is shown whole contradicts it. Empty bytes hash to 0, and never count.
 
-use whyplan_base::StableSort;
+use whyplan_base::{CRC32, StableSort};
 use whyplan_model::value::Value;
 
 use super::hash::{Function, Sdk};
@@ -101,7 +101,7 @@ fn by_members(seed: &Value, layout: &Layout, holds: &dyn Fn(&Scheme) -> bool) ->
     let mut choices: Vec<Vec<usize>> = vec![Vec::new()];
     for at in 0..trials {
         let choice = choices.get(at)?.clone();
-        let mut crc = crc32fast::Hasher::new();
+        let mut crc = CRC32.digest();
         for (name, text) in &usual {
             crc.update(
                 choice
@@ -157,7 +157,7 @@ mod tests {
     use super::*;
 
     fn coded(json: &str, bytes: &str) -> Value {
-        Value { code: Some(Code::new(crc32fast::hash(bytes.as_bytes()), false)), ..literal(json) }
+        Value { code: Some(Code::new(CRC32.checksum(bytes.as_bytes()), false)), ..literal(json) }
     }
 
     fn counted(elements: &[Value]) -> Option<Vec<String>> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use whyplan_base::{Prose, code, listed, prose};
 use whyplan_model::plan::Plan;
+use whyplan_model::schema::Schemas;
 
 use super::model::Model;
-use crate::redact::Redactor;
 
 #[derive(Default)]
 pub(super) struct Assumptions {
@@ -23,7 +23,7 @@ impl Assumptions {
         }
     }
 
-    pub fn remarks(&self, state: &Plan, redactor: &Redactor) -> Vec<Prose> {
+    pub fn remarks(&self, state: &Plan, schemas: &Schemas) -> Vec<Prose> {
         let age = if state.coverage.drift {
             "the later state to be up to date"
         } else {
@@ -39,9 +39,7 @@ impl Assumptions {
                 credits.join(", and ")
             )
         }));
-        all.extend(
-            self.catalogs.values().filter_map(|name| redactor.schemas.listed_as(name)?.catalog.caveat(state)),
-        );
+        all.extend(self.catalogs.values().filter_map(|name| schemas.listed_as(name)?.catalog.caveat(state)));
         all.extend((!self.uncatalogued.is_empty()).then(|| {
             prose!("No catalog has {}. There an argument that the config leaves out is taken to keep its value, so removing one shows no change.", listed(self.uncatalogued.iter().map(code)))
         }));

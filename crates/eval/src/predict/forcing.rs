@@ -183,9 +183,7 @@ fn is_within(part: &Value, whole: &Value) -> bool {
     let networks = part.as_str().and_then(spelling::network).zip(whole.as_str().and_then(spelling::network));
     match (&part.kind, &whole.kind, networks) {
         (Kind::Number(part), Kind::Number(whole), _) => part < whole,
-        (_, _, Some(((inner, long, width), (outer, short, other)))) => {
-            width == other && long > short && inner.checked_shr(long - short).unwrap_or(0) == outer
-        }
+        (_, _, Some((inner, outer))) => inner != outer && outer.contains(&inner),
         _ => {
             let elements: HashSet<&Value> = whole.elements().iter().collect();
             part.is_collection()

@@ -50,6 +50,7 @@ use whyplan_model::config::Configuration;
 use whyplan_model::config::graph::Graph;
 use whyplan_model::config::syntax::Block;
 use whyplan_model::plan::{Address, Coverage, Instance, Mode, Plan};
+use whyplan_model::schema::Schemas;
 use whyplan_model::value::{ABSENT, Lazy, Value};
 
 use crate::evaluate::{Evaluator, Planner, Val};
@@ -57,6 +58,7 @@ use crate::redact::Redactor;
 
 struct Predictor {
     state: Arc<Plan>,
+    schemas: Arc<Schemas>,
     redactor: Arc<Redactor>,
     graph: Graph,
     /// The current objects of the state, at their addresses after any move.
@@ -93,14 +95,21 @@ struct Case<'a> {
 }
 
 /// `state` has the configuration as its sources. `redactor` must know the secrets of both.
-pub fn predict(state: &Arc<Plan>, redactor: Arc<Redactor>) -> Plan {
+pub fn predict(state: &Arc<Plan>, schemas: &Arc<Schemas>, redactor: Arc<Redactor>) -> Plan {
     let (config, mut shortfalls) = (state.sources.clone().unwrap_or_default(), Shortfalls::default());
     let moves = moves::find(&config, &state.instances, &mut shortfalls);
     let removals = removals::find(&config, &mut shortfalls);
     let (current, deposed): (Vec<Instance>, Vec<Instance>) =
         moves::apply(&moves, &state.instances).into_iter().partition(|instance| instance.deposed.is_none());
-    let predictor = Arc::new(Predictor::new(state, &config, Arc::clone(&redactor), current, shortfalls));
-    let evaluator = Evaluator::new(Arc::clone(state), Arc::clone(&redactor))
+    let predictor = Arc::new(Predictor::new(
+        state,
+        &config,
+        Arc::clone(schemas),
+        Arc::clone(&redactor),
+        current,
+        shortfalls,
+    ));
+    let evaluator = Evaluator::new(Arc::clone(state), Arc::clone(schemas), Arc::clone(&redactor))
         .with_planner(Arc::clone(&predictor) as Arc<dyn Planner>);
     let mut plan = Plan { is_predicted: true, ..Plan::clone(state) };
     let failures = match evaluator.plan_all(&predictor.graph) {
@@ -142,7 +151,7 @@ pub fn predict(state: &Arc<Plan>, redactor: Arc<Redactor>) -> Plan {
     let undecided = plan.instances.iter().filter(|instance| instance.action == Action::Unknown);
     shortfalls.undecided = undecided.map(|instance| instance.address.clone()).collect();
     plan.shortfalls.extend(shortfalls.sentences(&config, &redactor));
-    plan.remarks.splice(..0, assumptions.remarks(state, &redactor));
+    plan.remarks.splice(..0, assumptions.remarks(state, schemas));
     Plan { coverage: Coverage { changes: true, replace_paths: true, ..state.coverage }, ..plan }
 }
 
@@ -154,7 +163,7 @@ impl Planner for Predictor {
             ..Instance::new(address.clone())
         });
         let prior = instance.refreshed.as_ref().map_or(ABSENT.clone(), Lazy::load);
-        let model = Model::new(&self.redactor.schemas, &self.state, &instance, &prior, written);
+        let model = Model::new(&self.schemas, &self.state, &instance, &prior, written);
         let case = Case { predictor: self, evaluator, block, written, instance, prior, model };
         let (forecast, seen) =
             if address.mode() == Mode::Data { data::plan(&case) } else { managed::plan(&case) };
@@ -173,6 +182,7 @@ impl Predictor {
     fn new(
         state: &Arc<Plan>,
         config: &Configuration,
+        schemas: Arc<Schemas>,
         redactor: Arc<Redactor>,
         priors: Vec<Instance>,
         mut shortfalls: Shortfalls,
@@ -187,6 +197,7 @@ impl Predictor {
             by_block.keys().filter(|block| endpoint::Endpoint::exact(block).block(config).is_none());
         Self {
             state: Arc::clone(state),
+            schemas,
             redactor,
             graph,
             priors: priors.into_iter().map(|instance| (instance.address.to_string(), instance)).collect(),

@@ -9,15 +9,17 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use whyplan_model::value::show;
+use whyplan_model::word_lists;
 
-use super::{assignments, data, forms, names, span_of};
+use super::{assignments, forms, names, span_of};
 
 /// These bound the work for each command.
 const MAX_WORDS: usize = 32;
 const MAX_COMMAND_LENGTH: usize = 2000;
 
-static PATTERNS: LazyLock<Vec<Vec<&str>>> =
-    LazyLock::new(|| data::lines(forms::FILE, "commands").map(|line| line.split(' ').collect()).collect());
+static PATTERNS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+    word_lists::lines(forms::FILE, "commands").map(|line| line.split(' ').collect()).collect()
+});
 
 /// Each command, with a pattern for its arguments.
 pub(super) fn patterns() -> impl Iterator<Item = (&'static str, &'static [&'static str])> {

@@ -12,8 +12,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use whyplan_model::plan::{Plan, segments};
 use whyplan_model::value::Value;
-
-use super::data::WordSet;
+use whyplan_model::word_lists::WordSet;
 
 const MAX_WORD_LENGTH: usize = 16;
 

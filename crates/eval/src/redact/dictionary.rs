@@ -1,12 +1,12 @@
 //! The secrets of one plan, in each spelling that a copy might have, searched for in one pass.
 
 use std::collections::BTreeSet;
-use std::net::IpAddr;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use ipnet::IpNet;
 use whyplan_model::value::{Value, embedded};
 
 use super::common::CommonWords;
@@ -134,6 +134,6 @@ fn is_identifier(text: &str) -> bool {
         [area, direction, zone] => area.len() == 2 && is_lower(direction) && zone.len() <= 2,
         _ => false,
     };
-    let is_range = text.split_once('/').is_some_and(|(address, _)| address.parse::<IpAddr>().is_ok());
+    let is_range = text.parse::<IpNet>().is_ok();
     is_id || is_range || !names::could_be_secret_text(text)
 }

@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use whyplan_base::StableSort;
 use whyplan_model::value::show;
+use whyplan_model::word_lists;
 
 use super::names::{self, Naming};
 use super::prefilter::Prefilter;
-use super::{assignments, commands, data, manifests, random};
+use super::{assignments, commands, manifests, random};
 
 pub(super) const FILE: &str = include_str!("forms.txt");
 const MIN_TOKEN_LENGTH: usize = 12;
@@ -45,7 +46,7 @@ struct Starts {
 }
 
 static STARTS: LazyLock<Starts> = LazyLock::new(|| {
-    let listed = |section, start| data::words(FILE, section).into_iter().map(move |text| (text, start));
+    let listed = |section, start| word_lists::words(FILE, section).into_iter().map(move |text| (text, start));
     let commands = commands::patterns().map(|(name, arguments)| (name, Start::Command(arguments)));
     let mut all: Vec<_> =
         listed("prefixes", Start::Prefix).chain(listed("leads", Start::Lead)).chain(commands).collect();

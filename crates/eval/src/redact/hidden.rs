@@ -9,7 +9,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use whyplan_model::plan::{Instance, Plan};
+use whyplan_model::conventions::CONVENTIONS;
+use whyplan_model::plan::Instance;
 use whyplan_model::value::{Lazy, Value, embedded};
 
 use super::ids::{self, KnownIds};
@@ -93,7 +94,7 @@ impl Redactor {
                     let mut texts: Vec<_> = instance.sides().map(Lazy::text).collect();
                     texts.dedup();
                     let is_trusted =
-                        |name: &str, value: &str| !self.is_made_from_secret(instance, plan, name, value);
+                        |name: &str, value: &str| !self.is_made_from_secret(instance, name, value);
                     texts.iter().for_each(|json| known.add_from(json, is_trusted));
                 }
             }
@@ -103,16 +104,10 @@ impl Redactor {
 
     /// Whether an attribute that is named as an id may be a secret or its hash. The `id` of a `random_string` is its
     /// result, and that of a file is the hash of its content.
-    pub(super) fn is_made_from_secret(
-        &self,
-        instance: &Instance,
-        plan: &Plan,
-        name: &str,
-        value: &str,
-    ) -> bool {
+    pub(super) fn is_made_from_secret(&self, instance: &Instance, name: &str, value: &str) -> bool {
         matches!(name, "id" | "etag")
-            && (instance.address.resource_type().starts_with("random_")
-                || (ids::is_hex_digest(value) && super::is_suspect(instance, plan, &self.schemas)))
+            && (CONVENTIONS.types_with_secret_ids.has_start_of(instance.address.resource_type())
+                || (ids::is_hex_digest(value) && self.may_hold_secret.contains(instance.address.as_str())))
     }
 }
 

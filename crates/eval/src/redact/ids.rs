@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::data::{self, WordSet};
+use whyplan_model::word_lists::{self, WordSet};
+
 use super::names::words_backwards;
 use super::random::{self, has_both_cases, is_uuid};
 
@@ -29,9 +30,9 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
         names_in_one_case: WordSet::new(file, "names in one case"),
         names_of_uuids: WordSet::new(file, "names of uuids"),
         secret_ids: WordSet::new(file, "secret ids"),
-        paths: data::words(file, "paths"),
-        leads: data::words(file, "leads"),
-        prefixes: data::words(file, "prefixes"),
+        paths: word_lists::words(file, "paths"),
+        leads: word_lists::words(file, "leads"),
+        prefixes: word_lists::words(file, "prefixes"),
     }
 });
 

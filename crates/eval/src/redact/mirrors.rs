@@ -11,6 +11,7 @@
 
 use std::collections::HashSet;
 
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::value::{ABSENT, Step, Value};
 
 use super::common::CommonWords;
@@ -29,7 +30,7 @@ pub(super) fn marked(sides: &[Value; 3], common: &CommonWords) -> Vec<Value> {
             Step::Key(key) if masked_keys.contains(&*key) => Value { marked: true, ..entry.clone() },
             _ => entry.clone(),
         });
-        let Some(original) = original(&name) else { return by_key };
+        let Some(original) = CONVENTIONS.original_of(&name) else { return by_key };
         let originals = sides.iter().filter(|side| side.is_mapping());
         // An `output` is all of its `input`, so one that the text hides may be masked anywhere.
         let is_unseen = original == "input"
@@ -39,14 +40,6 @@ pub(super) fn marked(sides: &[Value; 3], common: &CommonWords) -> Vec<Value> {
         })
     };
     sides.iter().map(|side| side.map_children(attribute)).collect()
-}
-
-/// The attribute that providers copy into one of this name.
-fn original(name: &str) -> Option<&str> {
-    let by_prefix =
-        || ["effective_", "terraform_", "all_"].iter().find_map(|prefix| name.strip_prefix(prefix));
-    let by_suffix = || ["_all", "_base64"].iter().find_map(|suffix| name.strip_suffix(suffix));
-    (name == "output").then_some("input").or_else(by_suffix).or_else(by_prefix)
 }
 
 /// `copy` with a mark wherever `original` has one, or does not show what is there.

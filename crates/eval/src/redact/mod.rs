@@ -15,13 +15,13 @@
 mod assignments;
 mod commands;
 mod common;
-mod data;
 mod dictionary;
 mod digests;
 mod forms;
 mod hidden;
 mod ids;
 mod keys;
+mod last_check;
 mod manifests;
 mod mask;
 mod members;
@@ -65,9 +65,12 @@ pub struct Sides {
 #[derive(Default)]
 pub struct Redactor {
     dictionary: Dictionary,
-    pub schemas: Schemas,
     search: Search,
     plans: Vec<Arc<Plan>>,
+    /// The addresses of the instances that have a mark, or a name or form that hints at a secret.
+    may_hold_secret: HashSet<String>,
+    /// The names in the addresses of the plans, one a line.
+    names_in_addresses: OnceLock<String>,
     numbers: Mutex<HashMap<Value, usize>>,
     placeholders: Mutex<Placeholders>,
     known_ids: OnceLock<KnownIds>,
@@ -77,11 +80,11 @@ pub struct Redactor {
 
 impl Redactor {
     /// Gathers the secrets of all the plans, from resources that do not change too.
-    pub fn new(plans: &[Arc<Plan>], schemas: Schemas) -> Self {
+    pub fn new(plans: &[Arc<Plan>], schemas: &Schemas) -> Self {
         // With an empty dictionary, what a redactor withholds is what names and forms give away.
         let dictionary = Dictionary::new(&[], [].iter(), CommonWords::new(plans));
         let scout = Redactor { search: Search::Sure, dictionary, ..Redactor::default() };
-        let mut marked = Vec::new();
+        let (mut marked, mut may_hold_secret) = (Vec::new(), HashSet::new());
         for plan in plans {
             let written = plan
                 .sources
@@ -92,25 +95,26 @@ impl Redactor {
                 Mask::of([value]).select(value, &mut marked);
                 scout.without_secrets(name, value);
             }
-            for instance in plan.instances.iter().filter(|instance| is_suspect(instance, plan, &schemas)) {
+            for instance in plan.instances.iter().filter(|instance| is_suspect(instance, plan, schemas)) {
+                may_hold_secret.insert(instance.address.to_string());
                 let sides = load(instance);
-                let mask = mask_of(instance, &sides, plan, &schemas, &scout.dictionary.common);
+                let mask = mask_of(instance, &sides, plan, schemas, &scout.dictionary.common);
                 sides.iter().for_each(|side| mask.select(side, &mut marked));
-                scout.withhold_sides(instance, plan, &sides, Place::named(name_of(instance), false));
+                scout.withhold_sides(instance, &sides, Place::named(name_of(instance), false));
             }
         }
         let dictionary = Dictionary::new(&marked, locked(&scout.numbers).keys(), scout.dictionary.common);
-        Self { dictionary, schemas, plans: plans.to_vec(), ..Self::default() }
+        Self { dictionary, plans: plans.to_vec(), may_hold_secret, ..Self::default() }
     }
 
     /// An instance's values, fit to show.
-    pub fn sides(&self, instance: &Instance, plan: &Plan) -> Sides {
-        self.redacted_sides(instance, plan, true)
+    pub fn sides(&self, instance: &Instance, plan: &Plan, schemas: &Schemas) -> Sides {
+        self.redacted_sides(instance, plan, schemas, true)
     }
 
     /// Like [`Self::sides`], but what only looks random stays. It is not fit to show.
-    pub fn sides_without_secrets(&self, instance: &Instance, plan: &Plan) -> Sides {
-        self.redacted_sides(instance, plan, false)
+    pub fn sides_without_secrets(&self, instance: &Instance, plan: &Plan, schemas: &Schemas) -> Sides {
+        self.redacted_sides(instance, plan, schemas, false)
     }
 
     /// A value of the configuration that is called `name`, fit to show.
@@ -154,9 +158,15 @@ impl Redactor {
         (1..path.steps().len()).map(|length| path.prefix(length)).find(is_withheld).unwrap_or(path)
     }
 
-    fn redacted_sides(&self, instance: &Instance, plan: &Plan, hides_random: bool) -> Sides {
+    fn redacted_sides(
+        &self,
+        instance: &Instance,
+        plan: &Plan,
+        schemas: &Schemas,
+        hides_random: bool,
+    ) -> Sides {
         let (sides, common) = (load(instance), &self.dictionary.common);
-        let mask = mask_of(instance, &sides, plan, &self.schemas, common);
+        let mask = mask_of(instance, &sides, plan, schemas, common);
         let mut marked = Vec::new();
         sides.iter().for_each(|side| mask.select(side, &mut marked));
         let copies = marked.iter().flat_map(|value| value.leaves().into_iter().chain([value]));
@@ -164,7 +174,7 @@ impl Redactor {
         let neighbours: HashSet<Value> = copies.filter(is_telling).cloned().collect();
         let neighbours = (!neighbours.is_empty()).then_some(&neighbours);
         let place = Place { mask: &mask, neighbours, ..Place::named(name_of(instance), hides_random) };
-        let [stored, refreshed, planned] = self.withhold_sides(instance, plan, &sides, place).map(|side| {
+        let [stored, refreshed, planned] = self.withhold_sides(instance, &sides, place).map(|side| {
             if instance.is_output() && side != ABSENT {
                 Value::mapping(vec![("value".into(), side)])
             } else {

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use whyplan_base::StableSort;
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::value::{Kind, Value};
+use whyplan_model::word_lists::{self, WordSet};
 
-use super::data::{self, WordSet};
 use super::prefilter::Prefilter;
 use super::random::reads_as_words;
 
@@ -43,7 +44,8 @@ struct Lists {
 static LISTS: LazyLock<Lists> = LazyLock::new(|| {
     let file = include_str!("names.txt");
     let set = |section| WordSet::new(file, section);
-    let named = ["secrets", "endings", "doubtful"].into_iter().flat_map(|section| data::words(file, section));
+    let named =
+        ["secrets", "endings", "doubtful"].into_iter().flat_map(|section| word_lists::words(file, section));
     let all: Vec<&str> = named.filter_map(|words| words.split('+').next()).chain(["key"]).collect();
     let is_needed = |word: &&str| !all.iter().any(|other| other != word && word.contains(other));
     let mut hints: Vec<&str> = all.iter().copied().filter(is_needed).collect();
@@ -51,7 +53,7 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
     hints.dedup();
     Lists {
         secrets: set("secrets"),
-        endings: data::words(file, "endings"),
+        endings: word_lists::words(file, "endings"),
         secret_keys: set("secret keys"),
         plain_keys: set("plain keys"),
         plain: set("plain"),
@@ -59,7 +61,7 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
         qualifiers: set("qualifiers"),
         settings: set("settings"),
         modes: set("modes"),
-        stores: data::words(file, "stores"),
+        stores: word_lists::words(file, "stores"),
         hints: Prefilter::new(&hints, true),
     }
 });
@@ -190,8 +192,8 @@ pub(super) fn payload_attributes(resource_type: &str) -> &'static [&'static str]
 }
 
 pub(super) fn could_be_secret_text(text: &str) -> bool {
-    let points_elsewhere = ["arn:", "alias/", "${", "$(", "{{", "projects/", "/subscriptions/"];
-    !text.is_empty() && !is_setting(text) && !points_elsewhere.iter().any(|start| text.starts_with(start))
+    let is_placeholder = ["alias/", "${", "$(", "{{"].iter().any(|start| text.starts_with(start));
+    !text.is_empty() && !is_setting(text) && !is_placeholder && !CONVENTIONS.id_starts.has_start_of(text)
 }
 
 pub(super) fn is_setting(text: &str) -> bool {

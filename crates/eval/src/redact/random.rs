@@ -12,7 +12,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::data;
+use whyplan_model::word_lists;
 
 /// Nothing shorter is looked at.
 pub(super) const MIN_LENGTH: usize = 16;
@@ -31,7 +31,7 @@ const PASSWORD_CHARACTER: Cost = 63;
 const WORD_START: usize = 26;
 
 static LETTER_COSTS: LazyLock<Vec<Cost>> = LazyLock::new(|| {
-    let digits = data::lines(include_str!("letters.txt"), "costs").flat_map(str::chars);
+    let digits = word_lists::lines(include_str!("letters.txt"), "costs").flat_map(str::chars);
     digits.map(|digit| Cost::from(digit.to_digit(36).unwrap_or_default()) * 5).collect()
 });
 

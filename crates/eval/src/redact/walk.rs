@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use whyplan_model::plan::{Instance, Plan};
+use whyplan_model::plan::Instance;
 use whyplan_model::value::{Kind, Member, Value};
 
 use super::mask::Mask;
@@ -35,17 +35,11 @@ impl<'a> Place<'a> {
 }
 
 impl Redactor {
-    pub(super) fn withhold_sides(
-        &self,
-        instance: &Instance,
-        plan: &Plan,
-        sides: &[Value; 3],
-        place: Place,
-    ) -> [Value; 3] {
+    pub(super) fn withhold_sides(&self, instance: &Instance, sides: &[Value; 3], place: Place) -> [Value; 3] {
         let mut last = None;
         sides.each_ref().map(|plain| {
             let side = if plain.is_mapping() && !instance.is_output() && *place.mask != Mask::All {
-                self.withhold_attributes(instance, plan, plain, place, last.as_ref())
+                self.withhold_attributes(instance, plain, place, last.as_ref())
             } else {
                 self.withhold(plain, place)
             };
@@ -91,7 +85,6 @@ impl Redactor {
     fn withhold_attributes(
         &self,
         instance: &Instance,
-        plan: &Plan,
         object: &Value,
         place: Place,
         last: Option<&Done>,
@@ -113,7 +106,7 @@ impl Redactor {
                 place.naming = Naming::Plain;
             }
             if place.hides_random
-                && member.as_str().is_some_and(|text| self.is_made_from_secret(instance, plan, key, text))
+                && member.as_str().is_some_and(|text| self.is_made_from_secret(instance, key, text))
             {
                 place.name = "";
             }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use whyplan_base::{Action, Certainty, StableSort};
 use whyplan_eval::diff::Delta;
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::plan::Mode;
 use whyplan_model::value::{Step, Value};
 
@@ -92,7 +93,7 @@ impl Upstream<'_> {
     /// Whether an unknown was the id of something else that is replaced, and so is no mere effect.
     pub(crate) fn held_another_id(&self, subject: Subject, delta: &Delta) -> bool {
         let is_own_id =
-            |value: &Value| ["id", "arn", "name"].iter().any(|key| subject.refreshed().get(key) == value);
+            |value: &Value| CONVENTIONS.identifying().any(|key| subject.refreshed().get(key) == value);
         let is_others_id = |value: &&Value| {
             !is_own_id(value)
                 && self
@@ -163,10 +164,7 @@ impl Upstream<'_> {
             .iter()
             .rev()
             .find_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None })?;
-        let stem = ["_ids", "_id", "_arns", "_arn"]
-            .iter()
-            .find_map(|ending| name.strip_suffix(ending))
-            .or(forces.then_some(name))?;
+        let stem = CONVENTIONS.reference_endings.strip_ending(name).or(forces.then_some(name))?;
         if is_own_name(subject.instance, name) {
             return None;
         }

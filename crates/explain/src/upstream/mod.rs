@@ -15,13 +15,13 @@ pub(super) use cycles::guesses_on_cycles;
 pub(super) use evaluated::by_novelty;
 use guesses::Guesses;
 use holders::Holders;
-pub(super) use ownership::is_ambient;
+pub(super) use ownership::{is_ambient, is_own_name};
 pub(super) use trace::Trace;
 use whyplan_base::{Action, Certainty, Prose, code, prose};
 use whyplan_model::plan::{Instance, Mode, segments};
 use whyplan_model::value::Path;
 
-use super::{PlanContext, Subject};
+use crate::{PlanContext, Subject};
 
 /// Past this many, more sources of one value add nothing to its explanation.
 const MAX_SOURCES: usize = 16;

@@ -8,6 +8,7 @@
 //!
 //! This goes by the names of attributes and types, and so misses a provider that names them otherwise.
 
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::plan::Instance;
 use whyplan_model::plan::config::Setting;
 use whyplan_model::value::Path;
@@ -15,28 +16,19 @@ use whyplan_model::value::Path;
 use super::holders::Holder;
 use super::{MAX_SOURCES, Upstream};
 
-/// Words for where an object lives or whose it is.
-const AMBIENT: [&str; 9] =
-    ["region", "zone", "location", "project", "account", "owner", "tenant", "subscription", "partition"];
-
-/// Whether an attribute holds what the instance shares with its surroundings.
-pub(crate) fn is_ambient(instance: &Instance, attribute: &str) -> bool {
-    let is_of_type = |word: &str| instance.address.resource_type().ends_with(word);
-    let stem = attribute.trim_end_matches("_id");
-    AMBIENT.iter().any(|word| stem.rsplit('_').next() == Some(word) && !is_of_type(word))
+/// Whether an attribute holds the name of the instance's own object.
+pub(crate) fn is_own_name(instance: &Instance, attribute: &str) -> bool {
+    CONVENTIONS.is_own_name(instance.address.resource_type(), attribute)
 }
 
-/// Whether an attribute is `name`, or is called after the instance's own type.
-pub(super) fn is_own_name(instance: &Instance, attribute: &str) -> bool {
-    let stem = ["_name", "_identifier", "_id"].iter().find_map(|ending| attribute.strip_suffix(ending));
-    let last_word = stem.unwrap_or(attribute).rsplit('_').next();
-    matches!(attribute, "name" | "identifier")
-        || instance.address.resource_type().rsplit('_').next() == last_word
+/// Whether it holds what the instance shares with its surroundings.
+pub(crate) fn is_ambient(instance: &Instance, attribute: &str) -> bool {
+    CONVENTIONS.is_of_surroundings(instance.address.resource_type(), attribute)
 }
 
 impl Holder<'_> {
     pub fn is_identifier(&self) -> bool {
-        matches!(self.attribute.attribute(), "id" | "arn" | "self_link")
+        CONVENTIONS.ids.has(self.attribute.attribute())
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use whyplan_base::{Certainty, StableSort};
 use whyplan_eval::diff::Delta;
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::plan::config::Setting;
 use whyplan_model::schema::Setter;
 use whyplan_model::value::{Path, Value};
@@ -177,12 +178,13 @@ impl<'a> Upstream<'a> {
         };
         // Two resources that change one attribute alike were edited alike, and neither follows the other.
         let stands_out = |holder: &Holder| {
-            let is_name = matches!(holder.attribute.attribute(), "name" | "bucket")
+            let is_name = is_own_name(self.context.instance(holder.id), holder.attribute.attribute())
                 && holder.attribute.steps().len() == 1;
             let has_drifted =
                 self.context.instance(holder.id).stored.is_some() && !self.context.instance(holder.id).acts();
             let is_other = holder.attribute != *path
-                && !matches!(path.attribute(), "name" | "bucket" | "tags" | "tags_all");
+                && !is_own_name(subject.instance, path.attribute())
+                && !CONVENTIONS.user_maps.has_word_of(path.attribute());
             let is_computed = holder.next.is_unknown() && (forces || holder.attribute != *path);
             !self.context.plan.has_config()
                 && rank(holder).1

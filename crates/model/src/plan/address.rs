@@ -65,7 +65,7 @@ pub fn caller_of(module: &str) -> Option<(&str, &str)> {
 
 impl Address {
     /// Stands for the address of a fragment that names none.
-    pub const NONE: &str = "(no address)";
+    pub const NONE: &str = whyplan_base::NO_ADDRESS;
 
     pub fn parse(text: String) -> Self {
         let all = segments(&text);

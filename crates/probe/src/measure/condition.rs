@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use ipnet::IpNet;
+
 use super::trial::{self, Effect};
 use crate::catalog::{Change, Move, Moves};
 use crate::value::Value;
@@ -16,9 +18,10 @@ impl Move {
             (Value::Map(part), Value::Map(whole)) => {
                 part.len() < whole.len() && part.iter().all(|(key, one)| whole.get(key) == Some(one))
             }
-            (Value::Text(part), Value::Text(whole)) => network(part)
-                .zip(network(whole))
-                .is_some_and(|(part, whole)| part.0 == whole.0 && part.1 > whole.1),
+            (Value::Text(part), Value::Text(whole)) => matches!(
+                (part.parse::<IpNet>(), whole.parse::<IpNet>()),
+                (Ok(part), Ok(whole)) if part.addr() == whole.addr() && part.prefix_len() > whole.prefix_len()
+            ),
             _ => false,
         };
         match () {
@@ -29,12 +32,6 @@ impl Move {
             _ => Self::Swap,
         }
     }
-}
-
-/// The address and the prefix length of a CIDR block.
-fn network(text: &str) -> Option<(std::net::IpAddr, u8)> {
-    let (address, length) = text.split_once('/')?;
-    address.parse().ok().zip(length.parse().ok())
 }
 
 /// The sorts of change whose trials all agree.

@@ -1,0 +1,191 @@
+//! All that is known of one row. It is worked out only when asked for.
+
+use whyplan_base::{Action, Certainty, Prose, prose};
+use whyplan_explain::{self as explain, Change, PlanContext, Subject, Weight, force_new, lines, replacement};
+use whyplan_model::config::Place;
+use whyplan_model::plan::Mode;
+use whyplan_report::{Detail, Finding, Fix, Redact, Replacement, Row, Tab, Text};
+
+use super::quote::Literals;
+use super::{Unit, attribute, quote};
+use crate::build::{Audience, Extent};
+use crate::causes;
+
+/// A longer chain is cut at its far end.
+const MAX_CHAIN_LENGTH: usize = 32;
+const MAX_FOLLOWERS: usize = 50;
+const MAX_FIXES: usize = 4;
+
+impl Unit {
+    pub(crate) fn detail(&self, id: usize, extent: Extent) -> Option<Detail> {
+        let (context, redactor, audience) = (&self.explanation.context, self.redactor(), extent.audience());
+        let subject = context.ids().contains(&id).then(|| context.subject(id))?;
+        let change = self.explanation.change(id);
+        let answers = change.map_or(&[][..], |change| &change.findings);
+        let (roots, followers) =
+            change.map_or((&[][..], &[][..]), |change| (&change.chain.roots, &change.chain.children));
+        // A program is given none of what only a person looks at.
+        let for_people = if extent == Extent::Program { None } else { change };
+        let (attributes, effects) =
+            for_people.map(|change| attribute::changed(subject, change, audience)).unwrap_or_default();
+        let (row, chain) =
+            (self.row(id, Tab::Changes), for_people.map(|_| self.chain(id)).unwrap_or_default());
+        let shown;
+        let literals = match audience {
+            Audience::Private => Literals::All,
+            Audience::Public => {
+                let rows = chain.iter().chain([&row]).map(|row| format!("{} {}", row.address, row.reason));
+                shown =
+                    rows.chain(attributes.iter().flat_map(attribute::texts)).collect::<Vec<_>>().join("\n");
+                Literals::ShownIn(&shown)
+            }
+        };
+        let findings: Vec<Finding> = (0..answers.len())
+            .map(|at| finding(literals, subject, &answers[at], answers[..at].last()))
+            .collect();
+        let lines = |row: &Row| {
+            let id = row.id - self.first;
+            let change = self.explanation.change(id);
+            change.map_or(Vec::new(), |change| {
+                finding(literals, context.subject(id), change.verdict(), None).lines
+            })
+        };
+        let mut remarks = subject.instance.remarks.clone();
+        if subject.has_other_config() {
+            remarks.push(prose!(
+                "The config that is loaded differs from the one that was planned here, so it is not used."
+            ));
+        }
+        let mut detail = Detail {
+            row,
+            fixes: fixes(answers, &findings),
+            findings,
+            chain_lines: chain.iter().map(lines).collect(),
+            recurs: self.recurs(id),
+            replacement: for_people
+                .filter(|_| subject.instance.action == Action::Replace)
+                .map(|change| why_replaced(subject, change)),
+            forced_by: redactor.all_shown(subject.replace_paths()),
+            chain,
+            roots: redactor.all_shown(roots.iter().map(|&root| context.address(root))),
+            followers: followers
+                .iter()
+                .take(MAX_FOLLOWERS)
+                .map(|&follower| self.row(follower, Tab::Changes))
+                .collect(),
+            follower_count: followers.len(),
+            attributes,
+            effects,
+            others: Vec::new(),
+            existing: Vec::new(),
+            knows_stored: context.plan.coverage.drift
+                || context.plan.is_drift_inferred
+                || subject.instance.stored.is_some(),
+            left_out: None,
+            remarks: redactor.sentences(&remarks),
+            drift: self
+                .drift_of(id)
+                .iter()
+                .map(|entry| attribute::drift_entry(subject, entry, audience))
+                .collect(),
+            identities: Vec::new(),
+            opens_in_lab: subject.instance.address.mode() == Mode::Managed,
+        };
+        match extent {
+            Extent::Public => {
+                detail.identities = self.public_identities(id, &detail);
+                detail.leave_out_effects();
+            }
+            Extent::Private => {
+                detail.identities = self.identities(id, extent);
+                detail.others = attribute::others(subject);
+                detail.existing = attribute::cells_of(redactor, subject.refreshed(), |_| true);
+            }
+            Extent::Program => detail.identities = self.identities(id, extent),
+        }
+        Some(detail)
+    }
+
+    fn chain(&self, id: usize) -> Vec<Row> {
+        let parent = |id: &usize| self.explanation.change(*id)?.chain.parent;
+        let ancestors = std::iter::successors(parent(&id), parent).take(MAX_CHAIN_LENGTH);
+        let mut chain: Vec<Row> = ancestors.map(|ancestor| self.row(ancestor, Tab::Changes)).collect();
+        chain.reverse();
+        chain
+    }
+}
+
+fn finding(
+    literals: Literals,
+    subject: Subject,
+    finding: &explain::Finding,
+    previous: Option<&explain::Finding>,
+) -> Finding {
+    let (context, hops) = (subject.context, lines::of(subject, finding));
+    let redactor = &context.redactor;
+    let placed =
+        |one: &explain::Fix| fix(context, one, one.site.and_then(|site| lines::site(subject, &hops, site)));
+    let end = finding.sources.first().map_or("", |source| context.instance(source.id).address.local());
+    let is_minor = previous.is_some_and(|previous| match finding.cause.weight {
+        Weight::Fallback => previous.path == finding.path,
+        Weight::SideEffect => !finding.is_decisive || finding.certainty == Certainty::Proven,
+        _ => false,
+    });
+    Finding {
+        path: finding.path.as_ref().map(|path| redactor.shown(path)),
+        cause: causes::named(finding.cause),
+        certainty: finding.certainty,
+        summary: redactor.sentence(&finding.summary),
+        evidence: redactor.sentences(&finding.evidence),
+        is_alternative: finding.is_alternative,
+        form: finding.form.map(Text::from),
+        fixes: finding.fixes.iter().map(|fix| placed(fix)).collect(),
+        lines: quote::lines_along(context, &hops, literals, end),
+        is_minor,
+    }
+}
+
+pub(super) fn fix(context: &PlanContext, fix: &explain::Fix, place: Option<&Place>) -> Fix {
+    let redactor = &context.redactor;
+    Fix {
+        title: redactor.sentence(&fix.title),
+        code: fix.code.as_deref().map(|code| redactor.shown_lines(code)),
+        note: fix.note.as_ref().map(|note| redactor.sentence(note)),
+        place: place.map(|place| redactor.shown(context.place(place))),
+    }
+}
+
+fn why_replaced(subject: Subject, change: &Change) -> Replacement {
+    let (context, address) = (subject.context, &subject.instance.address);
+    let paths = subject.replace_paths().iter();
+    let mut forcing: Vec<Prose> =
+        paths.flat_map(|path| replacement::forcing(subject, change, path)).collect();
+    forcing.dedup();
+    Replacement {
+        reason: context.redactor.sentence(&replacement::reason(subject, change)),
+        forcing: context.redactor.sentences(&forcing),
+        rules: context.redactor.sentences(&force_new::statements(subject, change)),
+        listed_type: context.schemas.listed(address).map(|_| context.redactor.shown(address.resource_type())),
+        order: context.redactor.sentence(&replacement::order(subject)),
+    }
+}
+
+/// The fixes of what decides the change. Where an answer has the same fix as another, it stands once.
+fn fixes(answers: &[explain::Finding], findings: &[Finding]) -> Vec<Fix> {
+    let mut fixes: Vec<Fix> = Vec::new();
+    let is_open =
+        |answer: &explain::Finding| answer.is_decisive || (answer.is_alternative && answer.path.is_none());
+    for fix in findings
+        .iter()
+        .zip(answers)
+        .filter(|(_, answer)| is_open(answer))
+        .flat_map(|(finding, _)| &finding.fixes)
+    {
+        let is_repeat =
+            |known: &Fix| known.title == fix.title || (known.code.is_some() && known.code == fix.code);
+        if fixes.len() < MAX_FIXES && !fixes.iter().any(is_repeat) {
+            fixes.push(Fix::clone(fix));
+        }
+    }
+    fixes
+}

@@ -1,0 +1,112 @@
+//! The value was changed outside Terraform, and the plan puts it back.
+//!
+//! ```text
+//! stored     retention_in_days = 30
+//! refreshed  retention_in_days = 7
+//! planned    retention_in_days = 30
+//! ```
+//!
+//! Apply to undo the outside change, or write the new value in the config to keep it. Plan text does not show all drift,
+//! so there this is always a possible reading of an edit.
+
+use crate::Axis;
+use crate::Cause;
+use crate::FixKind;
+use crate::Find;
+use crate::Rule;
+use crate::Finding;
+use whyplan_base::Certainty;
+use whyplan_base::code;
+use whyplan_base::{prose};
+use whyplan_eval::diff::{spelling};
+
+use crate::attribute::{Attribute};
+use crate::{Role, fixes, ignoring, wording};
+
+pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], ..Cause::new("drift-reverted", "drift put back", Axis::Origin) };
+
+pub(super) const RULES: &[Rule] = &[Rule { rank: 70, find: Find::Attribute(find) }, Rule { rank: 140, find: Find::Attribute(unseen) }];
+
+fn find(attribute: &Attribute) -> Option<Finding> {
+    let drift = attribute.drift.as_ref().filter(|drift| drift.is_restoring)?;
+    let (name, forces, before, after) =
+        (attribute.name(), attribute.and_forces(), attribute.before(), attribute.after());
+    // The refresh proves that the read returned something else, and not that a person changed it.
+    let may_be_the_api =
+        attribute.diff.is_cosmetic() || attribute.diff.has_moves() || spelling::form(before, after).is_some();
+    let is_inferred = attribute.subject.context.plan.is_drift_inferred;
+    let is_sure = drift.is_whole_change
+        && !is_inferred
+        && !may_be_the_api
+        && attribute.setting.is_written()
+        && !before.is_empty();
+
+    let quoted = wording::quote_both(attribute.diff).filter(|_| !before.is_null() && !after.is_null());
+    let (summary, brief) = if let Some((outside, back)) = quoted {
+        let summary =
+            prose!("{name} was set to {outside} outside Terraform. The plan puts {back} back{forces}.");
+        (summary, prose!("{name} was set to {outside}; the plan puts back {back}"))
+    } else if after.is_null() {
+        (
+            prose!("{name} was added outside Terraform. The plan removes it{forces}."),
+            prose!("{name} was added outside; the plan removes it"),
+        )
+    } else {
+        let summary = prose!("{name} was changed outside Terraform. The plan puts it back{forces}.");
+        (summary, prose!("{name} was changed outside; the plan puts it back"))
+    };
+    let evidence = if drift.is_whole_change {
+        prose!(
+            "The refresh read another value than the state stored, and the planned value is the stored one."
+        )
+    } else {
+        prose!("Part of this change undoes what the refresh found. The rest comes from the config.")
+    };
+    let doubt = may_be_the_api.then(|| {
+        prose!("The two differ only in form, so the API itself may rewrite the value after each apply.")
+    });
+    let price = if attribute.role == Role::Forces { ", which replaces the object" } else { "" };
+    let keep = fixes::restore(prose!("To keep the outside change, write it in the config"), attribute)
+        .note(prose!("To undo it instead, apply this plan{price}."));
+    let finding = Finding::new(
+        &CAUSE,
+        if is_sure { Certainty::Proven } else { Certainty::Likely },
+        summary,
+    )
+    .brief(brief)
+    .topic(prose!("{} was changed outside Terraform", code(attribute.path.without_indices())))
+    .because(evidence)
+    .because(doubt)
+    .because(is_inferred.then(|| prose!("That holds only if the plan started from the state that was given. One from after its apply looks the same.")));
+    Some(finding.fix(keep).fix(ignoring::fix(attribute)))
+}
+
+/// Where the input lacks the stored state, any edit could be this instead.
+fn unseen(attribute: &Attribute) -> Option<Finding> {
+    let plan = &attribute.subject.context.plan;
+    let is_open = !plan.coverage.drift && !plan.is_drift_inferred && attribute.drift.is_none();
+    (is_open && attribute.has_known_change() && !attribute.subject.instance.is_output()).then(|| {
+        let summary = prose!(
+            "If nobody edited the config, {} was changed outside Terraform and the plan puts it back.",
+            attribute.name()
+        );
+        Finding::new(&CAUSE, Certainty::Possible, summary)
+            .because(prose!("A saved plan, or the state, would tell."))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_stored_value_comes_back() {
+assert_eq!(Example::new([update(r#"{"days": 7}"#, r#"{"days": 30}"#).stored(r#"{"days": 30}"#)]).arguments("days = 30").finds(&CAUSE), Some(Certainty::Proven));
+    }
+
+    #[test]
+    fn drift_that_an_edit_overwrites_is_not_put_back() {
+assert_eq!(Example::new([update(r#"{"days": 7}"#, r#"{"days": 14}"#).stored(r#"{"days": 30}"#)]).arguments("days = 14").finds(&CAUSE), None);
+    }
+}

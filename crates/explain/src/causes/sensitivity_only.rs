@@ -1,0 +1,62 @@
+//! The value stays, and only gains or loses Terraform's sensitive mark.
+//!
+//! ```text
+//! state   note = "abc"
+//! config  note = sensitive("abc")
+//! ```
+//!
+//! One apply stores the mark.
+
+use crate::Axis;
+use crate::Cause;
+use crate::Weight;
+use crate::Find;
+use crate::Rule;
+use crate::Subject;
+use crate::Finding;
+use whyplan_base::Certainty;
+use whyplan_base::code;
+use whyplan_base::{prose};
+use whyplan_model::value::Path;
+
+use crate::clues::sensitive_marks::{changed_marks};
+
+pub static CAUSE: Cause = Cause { weight: Weight::Minor, ..Cause::new("sensitivity-only", "sensitive mark only", Axis::Shape) };
+
+pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Unchanged(find) }];
+
+fn find(subject: Subject) -> Vec<Finding> {
+    let finding = |(path, is_marked): (Path, bool)| {
+        let (name, now) = (code(&path), if is_marked { "now" } else { "no longer" });
+        let finding = Finding::new(
+            &CAUSE,
+            Certainty::Proven,
+            prose!("{name} keeps its value, but is {now} marked as sensitive."),
+        )
+        .brief(prose!("{name} is {now} marked as sensitive"))
+        .topic(prose!("Only a sensitive mark changes"))
+        .because(prose!("Terraform stores the mark in the state, and plans an update to do so."));
+        Finding { path: Some(path), ..finding }
+    };
+    changed_marks(subject).into_iter().map(finding).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn an_equal_value_gains_the_mark() {
+let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "some text"}"#);
+instance.planned = instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
+assert_eq!(Example::new([instance]).finds(&CAUSE), Some(Certainty::Proven));
+    }
+
+    #[test]
+    fn another_value_that_gains_the_mark_really_changes() {
+let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "other text"}"#);
+instance.planned = instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
+assert_eq!(Example::new([instance]).finds(&CAUSE), None);
+    }
+}

@@ -1,0 +1,84 @@
+//! The value refers to something that has a new value: another resource, or what a data source reads.
+//!
+//! ```text
+//! data.aws_ami.latest
+//!   id = "ami-1" -> "ami-2"
+//! aws_instance.web
+//!   ami = data.aws_ami.latest.id
+//! ```
+//!
+//! Start at the root cause.
+
+use crate::Axis;
+use crate::Cause;
+use crate::Follows;
+use crate::FixKind;
+use crate::Find;
+use crate::Rule;
+use crate::Finding;
+use whyplan_base::Action;
+use whyplan_base::Certainty;
+use whyplan_base::{listed, prose};
+use whyplan_model::plan::{Mode};
+use whyplan_model::plan::config::{Setting};
+
+use crate::attribute::{Attribute};
+use crate::{ignoring, upstream, wording};
+
+pub static CAUSE: Cause = Cause { fixes: &[FixKind::HidesDiff], follows: Follows::NewValue, ..Cause::new("upstream-changed", "follows another resource", Axis::Origin) };
+
+pub(super) const RULES: &[Rule] = &[Rule { rank: 80, find: Find::Attribute(find) }];
+
+fn find(attribute: &Attribute) -> Option<Finding> {
+    let may_refer = !matches!(attribute.setting, Setting::Unset | Setting::Constant);
+    if !may_refer || !attribute.has_known_change() || attribute.is_put_back() {
+        return None;
+    }
+    let (subject, upstream) = (attribute.subject, &attribute.relations.upstream);
+    let trace = attribute.trace();
+    let sources = upstream.known_sources(subject, attribute.delta, &attribute.setting, trace);
+    let first = sources.first()?;
+    let (source_instance, short) = (subject.context.instance(first.id), first.name(subject.context, false));
+    let is_planned = subject.context.subject(first.id).deltas_at(&first.attribute).next().is_some();
+    let (how, topic) = if source_instance.address.mode() == Mode::Data {
+        ("now reads another value", prose!("{short} reads another value"))
+    } else if source_instance.stored.is_some() && !is_planned {
+        ("was changed outside Terraform", prose!("{short} was changed outside Terraform"))
+    } else {
+        ("has a new value", prose!("{short} has a new value"))
+    };
+    let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
+    let from = listed(sources.iter().map(|source| source.name(subject.context, true)));
+    let follows = if first.certainty == Certainty::Possible { "may follow" } else { "follows" };
+    let doubt = (source_instance.address.mode() == Mode::Data)
+        .then(|| prose!("A plan does not hold a data source's earlier result. Its answer, or its own arguments, may be what changed."));
+    let finding = Finding::new(
+        &CAUSE,
+        first.certainty,
+        prose!("{name} {what}{forces}. It {follows} {from}, which {how}."),
+    )
+    .brief(prose!("{name} {follows} {short}"))
+    .topic(topic)
+    .because(upstream::evidence(subject.context, first, trace))
+    .because(doubt);
+    // Ignoring it would keep a reference to an object that is about to be destroyed.
+    let ignore = ignoring::fix(attribute).filter(|_| source_instance.action != Action::Replace);
+    Some(finding.sources(sources.clone()).fix(ignore))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_reference_carries_the_new_value() {
+let config = "resource \"example_thing\" \"this\" { value = example_net.a.zone }\nresource \"example_net\" \"a\" {}";
+assert_eq!(Example::new([update(r#"{"value": "first"}"#, r#"{"value": "second"}"#), change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)]).config(config).finds(&CAUSE), Some(Certainty::Proven));
+    }
+
+    #[test]
+    fn a_constant_that_changes_alike_does_not_follow() {
+assert_eq!(Example::new([update(r#"{"value": "first"}"#, r#"{"value": "second"}"#), change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)]).arguments(r#"value = "second""#).finds(&CAUSE), None);
+    }
+}

@@ -1,0 +1,137 @@
+//! Asks the rules about one instance, and puts their findings in order.
+
+use whyplan_base::{Action, Certainty, Recurs, StableSort};
+
+use crate::attribute::Attribute;
+use crate::finding::ranked;
+use crate::rules::RULES;
+use crate::{Chain, Finding, Follows, Relations, Role, Subject, Weight, history, roles};
+
+pub struct Change {
+    /// The best first, and never empty.
+    pub findings: Vec<Finding>,
+    /// One for each of the subject's deltas.
+    pub roles: Vec<Role>,
+    pub recurs: Recurs,
+    /// Whether the previous plan had the same action for it.
+    pub(crate) was_planned: bool,
+    pub chain: Chain,
+}
+
+impl Change {
+    pub fn verdict(&self) -> &Finding {
+        &self.findings[0]
+    }
+}
+
+pub(crate) fn explain(subject: Subject, relations: &Relations) -> Change {
+    let roles = roles::assign(subject, &relations.upstream);
+    let mut findings =
+        ranked(RULES.resource.iter().filter_map(|rule| rule(subject, relations)).collect(), None);
+    findings.iter_mut().for_each(|finding| finding.is_decisive = !finding.is_alternative);
+    findings.extend(of_attributes(subject, relations, &roles, &findings));
+    if findings.is_empty() && subject.instance.acts() {
+        findings.extend(RULES.last_resort.first().map(|rule| rule(subject)));
+    }
+    for rule in &RULES.additions {
+        findings.extend(rule(subject, &findings));
+    }
+    debug_assert!(findings.iter().all(|finding| finding.fixes.iter().all(|fix| finding.cause.declares(fix))));
+    if subject.context.plan.is_predicted {
+        findings.iter_mut().for_each(|finding| finding.certainty = finding.certainty.max(Certainty::Likely));
+    }
+    findings.shrink_to_fit();
+    let was_planned = relations.previous.as_ref().is_some_and(|previous| previous.has_same_action(subject));
+    // With no value to compare, the same action is all that is known to have come back.
+    findings[0].recurs |= was_planned && findings[0].cause.weight == Weight::Unexplained;
+    Change { recurs: recurs(subject, &findings), was_planned, findings, roles, chain: Chain::default() }
+}
+
+/// Those of the attribute that best tells the change come first.
+fn of_attributes(
+    subject: Subject,
+    relations: &Relations,
+    roles: &[Role],
+    of_resource: &[Finding],
+) -> Vec<Finding> {
+    let are_values_explained = of_resource.iter().any(|finding| finding.cause.explains_all_values);
+    let is_forced = roles.contains(&Role::Forces);
+    let mut by_attribute: Vec<(Role, Vec<Finding>)> = Vec::new();
+    for (delta, &role) in subject.deltas().iter().zip(roles).filter(|(_, role)| role.needs_explaining()) {
+        let mut findings = of_attribute(&Attribute::new(subject, delta, role, relations));
+        findings.retain(|finding| !are_values_explained || finding.cause.follows == Follows::UnknownValue);
+        // What does not force a replacement is not why it happens, and does not bring it back.
+        let is_decisive = of_resource.is_empty() && (role == Role::Forces || !is_forced);
+        findings.iter_mut().for_each(|finding| finding.is_decisive &= is_decisive && !finding.is_alternative);
+        if !findings.is_empty() {
+            by_attribute.push((role, findings));
+        }
+    }
+    let unchanged = RULES.unchanged.iter().flat_map(|rule| rule(subject));
+    by_attribute.extend(unchanged.map(|finding| (Role::Changes, vec![finding])));
+    by_attribute.stable_sort_by_key(|(role, findings)| (*role != Role::Forces, Interest::of(findings)));
+    by_attribute.into_iter().flat_map(|(_, findings)| findings).collect()
+}
+
+/// The answer on each axis, then the alternatives. A shape leads when the origin says little.
+fn of_attribute(attribute: &Attribute) -> Vec<Finding> {
+    let origins =
+        ranked(RULES.origins.iter().filter_map(|rule| rule(attribute)).collect(), Some(attribute.path));
+    // Several shapes can be true of one attribute, so none is an alternative to another.
+    let shapes = RULES.shapes.iter().filter_map(|rule| rule(attribute));
+    let shapes: Vec<Finding> =
+        shapes.map(|finding| Finding { path: Some(attribute.path.clone()), ..finding }).collect();
+    let says_much = |finding: &Finding| {
+        !matches!(finding.cause.weight, Weight::Fallback | Weight::Aside)
+            && finding.certainty != Certainty::Possible
+    };
+    let does_shape_lead = !origins.first().is_some_and(says_much) && shapes.first().is_some_and(says_much);
+    let (mut findings, others) = if does_shape_lead { (shapes, origins) } else { (origins, shapes) };
+    findings.extend(others);
+    findings.stable_sort_by_key(|finding| finding.is_alternative);
+    history::note(attribute, &mut findings);
+    findings
+}
+
+/// How much an attribute tells of its change, the most first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Interest {
+    Returns,
+    Waits,
+    Explained,
+    Unsure,
+    Minor,
+    SideEffect,
+}
+
+impl Interest {
+    fn of(findings: &[Finding]) -> Self {
+        let first = &findings[0];
+        let is_minor = |finding: &Finding| finding.cause.weight == Weight::Minor && !finding.is_alternative;
+        if first.cause.weight == Weight::SideEffect {
+            Self::SideEffect
+        } else if findings.iter().any(is_minor) {
+            Self::Minor
+        } else if first.recurs {
+            Self::Returns
+        } else if first.cause.follows == Follows::UnknownValue {
+            Self::Waits
+        } else if first.certainty == Certainty::Possible {
+            Self::Unsure
+        } else {
+            Self::Explained
+        }
+    }
+}
+
+fn recurs(subject: Subject, findings: &[Finding]) -> Recurs {
+    if findings.iter().any(|finding| finding.has_returned && finding.is_decisive) {
+        Recurs::Yes
+    } else if findings.iter().any(|finding| finding.recurs && finding.is_decisive) {
+        Recurs::Likely
+    } else if matches!(subject.instance.action, Action::Delete | Action::Forget | Action::NoOp) {
+        Recurs::No
+    } else {
+        Recurs::Unknown
+    }
+}

@@ -1,0 +1,5 @@
+//! Evidence that more than one cause reads.
+
+pub(crate) mod old_value;
+pub(crate) mod provider_block;
+pub(crate) mod sensitive_marks;

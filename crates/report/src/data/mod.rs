@@ -1,0 +1,30 @@
+//! The parts of a report.
+//!
+//! They can be serialised, so that they can cross from a worker to a page of the same build. That form is not stable.
+//! For storing and for other programs there is [`Format::Json`](crate::Format::Json).
+
+mod attribute;
+mod breakdown;
+mod config;
+mod console;
+mod detail;
+mod graph;
+mod identity;
+mod inputs;
+mod lab;
+mod listing;
+mod lookup;
+mod overview;
+
+pub use attribute::{Attribute, Cell, DriftEntry};
+pub use breakdown::{Breakdown, DiffLine, Mark, Piece};
+pub use config::{Fault, SourceLine, Warning};
+pub use console::{Evaluation, Step, Survey};
+pub use detail::{Cause, Detail, Finding, Fix, Replacement};
+pub use graph::{Edge, Graph, Node};
+pub use identity::{Element, Hashing, Identity, Pair};
+pub use inputs::{Input, InputHint, UnreadLine, UnreadRun};
+pub use lab::{Held, Outcome, Round, Run, Stages};
+pub use listing::{Heading, Line, Listing, Query, Row, Tab};
+pub use lookup::{Lookup, Sheet, SheetEntry};
+pub use overview::Overview;

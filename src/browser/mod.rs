@@ -1,0 +1,5 @@
+//! What the page needs of the browser, beside its document.
+
+pub mod download;
+pub mod folder;
+pub mod keys;

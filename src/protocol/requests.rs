@@ -1,0 +1,198 @@
+//! Each thing that the page can ask, with the type of its answer.
+
+use serde::{Deserialize, Serialize};
+use whyplan_base::scenario::Scenario;
+use whyplan_report::share::{Shared, Sharing};
+use whyplan_report::{
+    Evaluation, Graph, Hashing, Identity, Input, InputKind, Listing, Lookup, Query, Refusal, Report, Run,
+    Source, Survey, UnreadLine, Usage,
+};
+
+use super::{AsJson, Failure, LINK_NAME, Loaded, Opened, Request};
+
+macro_rules! any_request {
+    ($($name:ident),*) => {
+        /// A request on its way to the worker.
+        #[derive(Serialize, Deserialize)]
+        pub enum AnyRequest {
+            $($name($name),)*
+        }
+
+        $(impl From<$name> for AnyRequest {
+            fn from(request: $name) -> Self {
+                Self::$name(request)
+            }
+        })*
+    };
+}
+
+any_request!(
+    Add,
+    Remove,
+    SetPrevious,
+    Supply,
+    List,
+    Open,
+    Rehash,
+    ListUnread,
+    LookUp,
+    DrawGraph,
+    SurveyConfig,
+    Evaluate,
+    Share,
+    StartLab,
+    RunLab,
+    ShareLab
+);
+
+/// Adds inputs that come together, one for each blob. The answer has the id of each, or why it has none.
+#[derive(Serialize, Deserialize)]
+pub struct Add {
+    pub names: Vec<String>,
+    /// Whether the last is the previous plan.
+    pub is_previous: bool,
+    /// Whether they were found in a folder, where Terraform's rules say which of them count.
+    pub is_found: bool,
+    pub replaces: Option<usize>,
+}
+
+impl Request for Add {
+    type Response = (Loaded, Vec<Result<usize, Failure>>);
+
+    fn answer_from_link(&self, report: &Report) -> Option<Self::Response> {
+        let input = Input { id: 0, name: LINK_NAME.into(), kind: InputKind::Excerpt, usage: Usage::Used };
+        Some((
+            Loaded { inputs: vec![input], overview: Some(report.overview()), wanted: Vec::new() },
+            vec![Ok(0)],
+        ))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Remove {
+    pub ids: Vec<usize>,
+}
+
+impl Request for Remove {
+    type Response = Loaded;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SetPrevious {
+    pub id: Option<usize>,
+}
+
+impl Request for SetPrevious {
+    type Response = Loaded;
+}
+
+/// Its blob is one of the shipped catalogs. The answer says whether that could be read.
+#[derive(Serialize, Deserialize)]
+pub struct Supply;
+
+impl Request for Supply {
+    type Response = (Loaded, bool);
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct List(pub Query);
+
+impl Request for List {
+    type Response = Listing;
+
+    fn answer_from_link(&self, report: &Report) -> Option<Listing> {
+        Some(whyplan_report::list(report, &self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Open {
+    pub row: usize,
+}
+
+impl Request for Open {
+    type Response = Option<Box<Opened>>;
+
+    fn answer_from_link(&self, report: &Report) -> Option<Self::Response> {
+        Some(report.detail(self.row).map(Opened::new))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rehash {
+    pub row: usize,
+    pub identity: usize,
+    pub hashing: Hashing,
+}
+
+impl Request for Rehash {
+    type Response = Option<Identity>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListUnread;
+
+impl Request for ListUnread {
+    type Response = Vec<UnreadLine>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LookUp(pub String);
+
+impl Request for LookUp {
+    type Response = Lookup;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DrawGraph;
+
+impl Request for DrawGraph {
+    type Response = Graph;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SurveyConfig;
+
+impl Request for SurveyConfig {
+    type Response = Option<Survey>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Evaluate {
+    pub expression: String,
+    pub module: String,
+}
+
+impl Request for Evaluate {
+    type Response = Option<Evaluation>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Share(pub Sharing);
+
+impl Request for Share {
+    type Response = Result<Shared, Refusal>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StartLab {
+    pub row: usize,
+}
+
+impl Request for StartLab {
+    type Response = AsJson<Option<Scenario>>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RunLab(pub AsJson<Scenario>);
+
+impl Request for RunLab {
+    type Response = Run;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ShareLab(pub AsJson<Scenario>, pub Sharing);
+
+impl Request for ShareLab {
+    type Response = Result<Shared, Refusal>;
+}

@@ -1,0 +1,68 @@
+//! Answers each kind of request from the analysis.
+
+use web_sys::Blob;
+use whyplan_engine::{Analysis, lab};
+use whyplan_web::protocol::requests::Add;
+use whyplan_web::protocol::{Answer, AnyRequest, AsJson, Failure, Loaded, Opened};
+
+use crate::intake;
+
+/// More lines than this would freeze the page while it lists them.
+const MAX_UNREAD: usize = 500;
+/// In bytes. A smaller input is explained in less time than a catalog takes to come.
+const MIN_LARGE_INPUT: f64 = 10e6;
+
+pub async fn answer(analysis: &mut Analysis, request: AnyRequest, blobs: &[Blob]) -> Answer {
+    match &request {
+        AnyRequest::Add(asked) => {
+            let outcomes = add(analysis, asked, blobs).await;
+            Answer::to(asked, (loaded(analysis), outcomes))
+        }
+        AnyRequest::Remove(asked) => {
+            asked.ids.iter().for_each(|id| analysis.remove(*id));
+            Answer::to(asked, loaded(analysis))
+        }
+        AnyRequest::SetPrevious(asked) => {
+            analysis.set_previous(asked.id);
+            Answer::to(asked, loaded(analysis))
+        }
+        AnyRequest::Supply(asked) => {
+            let is_supplied = matches!(blobs, [catalog] if intake::supply(analysis, catalog).await.is_ok());
+            Answer::to(asked, (loaded(analysis), is_supplied))
+        }
+        AnyRequest::List(asked) => Answer::to(asked, analysis.list(&asked.0)),
+        AnyRequest::Open(asked) => Answer::to(asked, analysis.detail(asked.row).map(Opened::new)),
+        AnyRequest::Rehash(asked) => {
+            Answer::to(asked, analysis.rehash(asked.row, asked.identity, &asked.hashing))
+        }
+        AnyRequest::ListUnread(asked) => Answer::to(asked, analysis.unread(MAX_UNREAD)),
+        AnyRequest::LookUp(asked) => Answer::to(asked, analysis.look_up(&asked.0)),
+        AnyRequest::DrawGraph(asked) => Answer::to(asked, analysis.graph()),
+        AnyRequest::SurveyConfig(asked) => Answer::to(asked, analysis.survey()),
+        AnyRequest::Evaluate(asked) => Answer::to(asked, analysis.evaluate(&asked.expression, &asked.module)),
+        AnyRequest::Share(asked) => Answer::to(asked, analysis.share(&asked.0)),
+        AnyRequest::StartLab(asked) => Answer::to(asked, AsJson(analysis.to_lab(asked.row))),
+        AnyRequest::RunLab(asked) => Answer::to(asked, lab::run(&asked.0.0)),
+        AnyRequest::ShareLab(asked) => Answer::to(asked, lab::share(&asked.0.0, &asked.1)),
+    }
+}
+
+async fn add(analysis: &mut Analysis, request: &Add, blobs: &[Blob]) -> Vec<Result<usize, Failure>> {
+    let is_first = analysis.inputs().is_empty();
+    request.replaces.inspect(|id| analysis.remove(*id));
+    let outcomes = intake::add_all(analysis, &request.names, blobs, request.is_found).await;
+    if request.is_previous
+        && let Some(&last) = outcomes.iter().flatten().last()
+    {
+        analysis.set_previous(Some(last));
+    }
+    if is_first && blobs.iter().map(Blob::size).sum::<f64>() >= MIN_LARGE_INPUT {
+        intake::fetch_catalogs(analysis).await;
+    }
+    outcomes
+}
+
+fn loaded(analysis: &Analysis) -> Loaded {
+    let wanted = analysis.wanted_catalogs().into_iter().map(String::from).collect();
+    Loaded { inputs: analysis.inputs(), overview: analysis.overview(), wanted }
+}
