@@ -61,8 +61,7 @@ pub fn view() -> AnyView {
     let listing = RwSignal::new(Listing::default());
     Effect::new(move || {
         page.loaded.track();
-        let mut query = Query::default();
-        query.lines = Some(0..MAX_LINES);
+        let query = Query { lines: Some(0..MAX_LINES), ..Query::default() };
         page.ask(requests::List(query), move |answer| _ = listing.try_set(answer));
     });
     let option = move |name: String| view! { <option value=name.clone() selected={name == chosen.get_untracked()}>{name.clone()}</option> };

@@ -3,7 +3,6 @@
 mod answers;
 mod intake;
 mod reader;
-mod warm_up;
 
 use futures_channel::mpsc::{self, UnboundedReceiver};
 use gloo::events::EventListener;
@@ -30,9 +29,8 @@ fn main() {
 
 /// Answers one request at a time, though more may come while it waits for a file.
 async fn serve(mut messages: UnboundedReceiver<Array>) {
-    let (mut analysis, mut warm_up) = (Analysis::new(), Some(warm_up::start()));
+    let mut analysis = Analysis::new();
     while let Ok(message) = messages.recv().await {
-        warm_up.take();
         let blobs: Vec<Blob> = message.iter().skip(1).map(JsCast::unchecked_into).collect();
         send(&match unpack(&message.get(0)) {
             Some(request) => Message::Answer(answers::answer(&mut analysis, request, &blobs).await),

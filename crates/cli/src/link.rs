@@ -10,12 +10,13 @@ const LOCAL_SITE: &str = "http://127.0.0.1:8080/";
 
 /// The whole plan, as the options have it.
 pub fn sharing(options: &LinkOptions) -> Sharing {
-    let mut sharing = Sharing::default();
-    sharing.base_url = options.base_url.clone().unwrap_or_default();
-    sharing.keeps_identifiers = options.keep_identifiers;
-    sharing.with_unchanged = options.unchanged;
-    sharing.hidden = options.hide.clone();
-    sharing
+    Sharing {
+        base_url: options.base_url.clone().unwrap_or_default(),
+        keeps_identifiers: options.keep_identifiers,
+        with_unchanged: options.unchanged,
+        hidden: options.hide.clone(),
+        ..Sharing::default()
+    }
 }
 
 pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
@@ -84,8 +85,7 @@ pub fn find(analysis: &Analysis, addresses: &[String]) -> Result<(Tab, Vec<usize
 }
 
 fn rows(analysis: &Analysis, tab: Tab) -> Vec<Row> {
-    let mut query = Query::default();
-    query.tab = tab;
+    let query = Query { tab, ..Query::default() };
     analysis
         .list(&query)
         .lines

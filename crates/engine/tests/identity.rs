@@ -267,8 +267,7 @@ fn no_code_that_covers_a_secret_leaves_the_engine() {
         update(json!({"before": {"u": []}, "after": {"u": [{"name": "a", "password": "q9Lw"}]}})).to_string(),
     );
     for analysis in [old, text, modern] {
-        let mut hashing = Hashing::default();
-        hashing.function = Some("default".into());
+        let hashing = Hashing { function: Some("default".into()), ..Hashing::default() };
         let chosen = analysis.rehash(0, 0, &hashing).unwrap();
         assert!(codes(&chosen).iter().all(|line| line == "- withheld "), "{chosen:?}");
         assert!(!everything(&analysis).contains(&code));

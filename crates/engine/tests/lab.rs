@@ -16,7 +16,7 @@ fn scenario(name: &str) -> Scenario {
 }
 
 fn outcome(scenario: &Scenario, name: &str) -> Outcome {
-    lab::run(&scenario).outcomes.into_iter().find(|outcome| outcome.name == name).unwrap()
+    lab::run(scenario).outcomes.into_iter().find(|outcome| outcome.name == name).unwrap()
 }
 
 /// The action and the codes of a real plan.
@@ -161,7 +161,7 @@ fn a_scenario_survives_its_file_and_its_link() {
         assert_eq!(analyse(original.save()).scenario(), Some(&original));
         let shared = lab::share(&original, &sharing(&[])).unwrap();
         let verdicts = |scenario: &Scenario| {
-            lab::run(&scenario)
+            lab::run(scenario)
                 .outcomes
                 .into_iter()
                 .map(|one| (one.verdict, one.rounds.len()))

@@ -103,8 +103,7 @@ fn frozen_links_open_whole() {
     for (name, link) in links {
         let analysis = analyse(&*link);
         let lists = [Tab::Changes, Tab::Drift, Tab::State].map(|tab| {
-            let mut query = Query::default();
-            query.tab = tab;
+            let query = Query { tab, ..Query::default() };
             analysis.list(&query)
         });
         let mut shown = json!([analysis.overview(), lists, details(&analysis), report(&analysis)]);

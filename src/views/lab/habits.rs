@@ -15,8 +15,10 @@ pub fn view(lab: LabState, variant: &Variant) -> AnyView {
         .then(|| view! { <li class="evidence">"It returns just what it is sent."</li> });
     let add = move || {
         lab.reshape(|variant| {
-            let mut habit = Habit::default();
-            habit.path = variant.schema.first().map(|attribute| attribute.path.clone()).unwrap_or_default();
+            let habit = Habit {
+                path: variant.schema.first().map(|attribute| attribute.path.clone()).unwrap_or_default(),
+                ..Habit::default()
+            };
             variant.habits.push(habit);
         })
     };

@@ -32,7 +32,7 @@ async function peakMegabytes(browser) {
   return status.reduce((most, text) => Math.max(most || 0, text.match(/VmHWM:\D*(\d+)/)[1] / 1024), NaN);
 }
 
-/** Runs in the page, and leaves promises there of the milliseconds from the choice of a file. */
+/** Runs in the page, and leaves promises there of the milliseconds from the choice of a file to the whole list. */
 function timeChoice(isFloor) {
   window.longTasks = [];
   new PerformanceObserver((list) => window.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
@@ -46,8 +46,7 @@ function timeChoice(isFloor) {
     const start = ({ target }, from = performance.now()) => work(target.files[0]).then(() => resolve(performance.now() - from));
     addEventListener("change", start, true);
   });
-  window.elapsed = since(isFloor ? parse : () => until("[data-change]"));
-  if (!isFloor) window.untilWhole = since(() => until(".verdict"));
+  window.elapsed = since(isFloor ? parse : () => until(".headline"));
 }
 
 async function load(page, file, isFloor) {
@@ -66,7 +65,6 @@ async function floor(file) {
 async function site(file) {
   return visit("", async (page, browser) => {
     const ms = await load(page, file, false);
-    const whole = await page.evaluate(() => window.untilWhole);
     await page.locator(".reading").waitFor({ state: "detached" });
     const mb = await peakMegabytes(browser);
     await page.locator(".list").hover();
@@ -74,7 +72,7 @@ async function site(file) {
     for (const key of "jjjjj/ingress") await page.keyboard.press(key, { delay: 40 });
     await page.locator("[data-change]", { hasText: "ingress" }).first().click();
     await page.waitForTimeout(300);
-    return { ms, whole, mb, task: await page.evaluate(() => Math.max(0, ...window.longTasks)) };
+    return { ms, mb, task: await page.evaluate(() => Math.max(0, ...window.longTasks)) };
   });
 }
 
@@ -88,8 +86,8 @@ function kilobytes(isCounted = () => true) {
 
 const folder = mkdtempSync(join(tmpdir(), "whyplan-bench-"));
 const file = join(folder, "plan.json");
-console.log("| Resources | File, MB | First rows, ms | Floor, ms | Ratio | All explained, ms | Memory, MB | Floor, MB | Ratio | Longest task, ms |");
-console.log(`|${"--:|".repeat(10)}`);
+console.log("| Resources | File, MB | Whole plan explained, ms | Floor, ms | Ratio | Memory, MB | Floor, MB | Ratio | Longest task, ms |");
+console.log(`|${"--:|".repeat(9)}`);
 for (const copies of COPIES) {
   const { json, resources } = scaled(copies);
   writeFileSync(file, json);
@@ -100,7 +98,7 @@ for (const copies of COPIES) {
     return [ours.toFixed(0), theirs.toFixed(0), (ours / theirs).toFixed(2)];
   };
   const own = (key) => Math.round(median(runs.map(([ours]) => ours[key])));
-  printRow(resources, (json.length / 1e6).toFixed(0), ...compare("ms"), own("whole"), ...compare("mb"), own("task") || "under 50");
+  printRow(resources, (json.length / 1e6).toFixed(0), ...compare("ms"), ...compare("mb"), own("task") || "under 50");
 }
 
 console.log("\n| Visit | Gzipped, KB |\n|---|--:|");

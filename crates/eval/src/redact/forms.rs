@@ -9,7 +9,7 @@ use whyplan_model::value::show;
 use whyplan_model::word_lists;
 
 use super::names::{self, Naming};
-use super::prefilter::Prefilter;
+use super::word_search::WordSearch;
 use super::{assignments, commands, manifests, random};
 
 pub(super) const FILE: &str = include_str!("forms.txt");
@@ -56,8 +56,8 @@ static STARTS: LazyLock<Starts> = LazyLock::new(|| {
     Starts { all, pairs }
 });
 
-static MARKS: LazyLock<Prefilter> = LazyLock::new(|| {
-    Prefilter::new(
+static MARKS: LazyLock<WordSearch> = LazyLock::new(|| {
+    WordSearch::new(
         &["-----BEGIN ", "://", ".eyJ", "@tcp(", "@unix(", "Basic ", "Bearer ", "oracle:thin:"],
         false,
     )

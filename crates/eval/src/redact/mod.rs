@@ -29,10 +29,10 @@ mod mirrors;
 mod names;
 mod occurrences;
 mod placeholders;
-mod prefilter;
 mod random;
 mod strings;
 mod walk;
+mod word_search;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -51,7 +51,6 @@ use walk::Place;
 use whyplan_model::config::Literal;
 use whyplan_model::plan::{Address, Instance, Plan};
 use whyplan_model::schema::Schemas;
-use whyplan_model::value::json::Parser;
 use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
 
 /// An instance's three values, redacted. A side that it does not have is absent.
@@ -202,9 +201,8 @@ fn span_of(part: &str, text: &str) -> Range<usize> {
 }
 
 fn load(instance: &Instance) -> [Value; 3] {
-    let mut parser = Parser::default();
     [&instance.stored, &instance.refreshed, &instance.planned]
-        .map(|side| side.as_ref().map_or(ABSENT.clone(), |side| side.load_with(&mut parser)))
+        .map(|side| side.as_ref().map_or(ABSENT.clone(), Lazy::load))
 }
 
 fn name_of(instance: &Instance) -> &str {

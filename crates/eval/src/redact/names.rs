@@ -8,8 +8,8 @@ use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::value::{Kind, Value};
 use whyplan_model::word_lists::{self, WordSet};
 
-use super::prefilter::Prefilter;
 use super::random::reads_as_words;
+use super::word_search::WordSearch;
 
 /// Bounds the work for each hint, in text that is one endless word.
 const MAX_NAME_LENGTH: usize = 64;
@@ -38,7 +38,7 @@ struct Lists {
     modes: WordSet,
     stores: Vec<&'static str>,
     /// Every name that is not plain holds one of its words.
-    hints: Prefilter,
+    hints: WordSearch,
 }
 
 static LISTS: LazyLock<Lists> = LazyLock::new(|| {
@@ -62,7 +62,7 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
         settings: set("settings"),
         modes: set("modes"),
         stores: word_lists::words(file, "stores"),
-        hints: Prefilter::new(&hints, true),
+        hints: WordSearch::new(&hints, true),
     }
 });
 

@@ -13,7 +13,6 @@ mod saved;
 mod scenario;
 mod schema;
 mod shortfall;
-mod slim;
 mod sniff;
 mod source;
 mod state;
@@ -91,7 +90,7 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<(Content, Option<Prose>), Refu
     } else if let Some(file) = source::read(name, &text) {
         Content::Source(Arc::new(file))
     } else {
-        slim::read(text, from_text)?
+        from_text(&Arc::new(text))?
     };
     Ok((content, notice))
 }

@@ -10,6 +10,7 @@ pub mod json;
 mod lazy;
 mod number;
 mod path;
+mod shared_keys;
 pub mod show;
 pub mod yaml;
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use whyplan_model::value::json;
+use serde_json::value::RawValue;
 
 use crate::read::version_numbers;
 
-pub(in crate::read) type Raw<'a> = Option<json::Raw<'a>>;
+pub(in crate::read) type Raw<'a> = Option<&'a RawValue>;
 pub(in crate::read) type List<T> = Option<Vec<T>>;
 pub(in crate::read) type Map<T> = Option<BTreeMap<String, T>>;
 
