@@ -32,4 +32,4 @@ cd "$(dirname "$0")/.."
         print line
       }
     }'
-} >crates/engine/src/redact/letters.txt
+} >crates/eval/src/redact/letters.txt

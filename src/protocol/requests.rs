@@ -107,14 +107,14 @@ impl Request for List {
 
 #[derive(Serialize, Deserialize)]
 pub struct Open {
-    pub row: usize,
+    pub row: Option<usize>,
 }
 
 impl Request for Open {
     type Response = Option<Box<Opened>>;
 
     fn answer_from_link(&self, report: &Report) -> Option<Self::Response> {
-        Some(report.detail(self.row).map(Opened::new))
+        Some(self.row.and_then(|row| report.detail(row)).map(Opened::new))
     }
 }
 

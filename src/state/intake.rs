@@ -31,7 +31,9 @@ pub fn listen(page: Page) -> RwSignal<bool> {
     window_event_listener(ev::paste, move |event| {
         let is_in_field =
             event_target::<Element>(&event).closest("input, .editable").is_ok_and(|field| field.is_some());
-        if let Some(data) = event.clipboard_data().filter(|_| !is_in_field) {
+        if let Some(data) = event.clipboard_data()
+            && !is_in_field
+        {
             event.prevent_default();
             paste(page, &data);
         }

@@ -44,8 +44,16 @@ pub struct Batch {
 /// What is loaded, with its ids, kept so that it can be given to a new worker.
 #[derive(Clone, Default)]
 struct Kept {
-    files: Vec<(usize, String, Blob)>,
+    files: Vec<KeptFile>,
     is_found: bool,
+}
+
+#[derive(Clone)]
+struct KeptFile {
+    /// `None` for a file that is no input itself, but that a config may read.
+    id: Option<usize>,
+    name: String,
+    blob: Blob,
 }
 
 #[derive(Clone, Copy)]
@@ -128,8 +136,8 @@ impl Page {
                 let (mut kept, mut failed) = (Vec::new(), Vec::new());
                 for ((name, blob), outcome) in batch.files.into_iter().zip(outcomes) {
                     match outcome {
-                        Ok(id) => kept.push((id, name, blob)),
-                        Err(Failure::PartOfConfig) => kept.push((usize::MAX, name, blob)),
+                        Ok(id) => kept.push(KeptFile { id: Some(id), name, blob }),
+                        Err(Failure::PartOfConfig) => kept.push(KeptFile { id: None, name, blob }),
                         Err(Failure::Lab(AsJson(scenario))) => {
                             self.lab.open(self, scenario, batch.payload.clone())
                         }
@@ -139,9 +147,9 @@ impl Page {
                 self.problems.update(|problems| {
                     problems.extend(problem::of_failures(failed, batch.is_found, kept.is_empty()))
                 });
-                if let Some(&(id, ..)) = kept.first() {
+                if let Some(first) = kept.first() {
                     let older =
-                        batch.payload.and_then(|payload| self.link.write_value().replace((id, payload)));
+                        first.id.zip(batch.payload).and_then(|link| self.link.write_value().replace(link));
                     older.inspect(|(older, _)| self.remove(vec![*older]));
                     self.kept.update_value(|all| all.push(Kept { files: kept, is_found: batch.is_found }));
                     self.show(loaded);
@@ -157,7 +165,8 @@ impl Page {
 
     fn forget(self, ids: &[usize]) {
         self.kept.update_value(|all| {
-            all.iter_mut().for_each(|kept| kept.files.retain(|input| !ids.contains(&input.0)))
+            all.iter_mut()
+                .for_each(|kept| kept.files.retain(|file| file.id.is_none_or(|id| !ids.contains(&id))))
         });
     }
 
@@ -166,8 +175,8 @@ impl Page {
         self.kept.with_value(|all| {
             all.iter()
                 .flat_map(|kept| &kept.files)
-                .find(|input| input.0 == id)
-                .map(|(_, name, blob)| (name.clone(), blob.clone()))
+                .find(|file| file.id == Some(id))
+                .map(|file| (file.name.clone(), file.blob.clone()))
         })
     }
 
@@ -185,8 +194,9 @@ impl Page {
             let rank = |kind: InputKind| (!kind.is_plan(), kind != InputKind::State);
             let best = used().map(|input| rank(input.kind)).min();
             let shown = used().filter(|input| Some(rank(input.kind)) == best);
-            let mut ids: Vec<usize> = shown
-                .map(|input| if input.kind == InputKind::Config { usize::MAX } else { input.id })
+            // The files of a config count as one input, which has no id.
+            let mut ids: Vec<Option<usize>> = shown
+                .map(|input| if input.kind == InputKind::Config { None } else { Some(input.id) })
                 .collect();
             ids.dedup();
             ids
@@ -199,8 +209,11 @@ impl Page {
         if is_newly_predicted || shown(&loaded) != self.loaded.with_untracked(shown) {
             self.filter.set(Filter::default());
             self.first_row.set(None);
-            let payload =
-                self.link.get_value().filter(|(id, _)| shown(&loaded) == [*id]).map(|(_, payload)| payload);
+            let payload = self
+                .link
+                .get_value()
+                .filter(|(id, _)| shown(&loaded) == [Some(*id)])
+                .map(|(_, payload)| payload);
             let is_named = payload.is_some() && payload == route::payload() && route::is_named();
             let first = loaded.overview.as_ref().map(Route::first);
             route::keep_payload(payload);
@@ -256,8 +269,9 @@ impl Page {
         self.catalogs.set(BTreeMap::new());
         self.engine.start(self);
         for (is_previous, kept) in kept.iter().flat_map(|kept| [(false, kept), (true, kept)]) {
-            let wanted = kept.files.iter().filter(|input| (Some(input.0) == previous) == is_previous);
-            let files: Vec<_> = wanted.map(|(_, name, blob)| (name.clone(), blob.clone())).collect();
+            let wanted =
+                kept.files.iter().filter(|file| (previous.is_some() && file.id == previous) == is_previous);
+            let files: Vec<_> = wanted.map(|file| (file.name.clone(), file.blob.clone())).collect();
             if !files.is_empty() {
                 self.send(Batch { files, is_previous, is_found: kept.is_found, ..Batch::default() });
             }

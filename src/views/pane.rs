@@ -23,7 +23,7 @@ pub fn Pane() -> impl IntoView {
         page.loaded.track();
         let (tab, row) = wanted.get();
         // Even with no row the engine is asked, so that the answer comes after the list's.
-        page.ask(requests::Open { row: row.unwrap_or(usize::MAX) }, move |detail| {
+        page.ask(requests::Open { row }, move |detail| {
             if wanted.try_get_untracked() == Some((tab, row)) {
                 let is_again = drawn.write_value().replace((tab, row)) == Some((tab, row));
                 match element.get_untracked() {

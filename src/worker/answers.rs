@@ -31,7 +31,9 @@ pub async fn answer(analysis: &mut Analysis, request: AnyRequest, blobs: &[Blob]
             Answer::to(asked, (loaded(analysis), is_supplied))
         }
         AnyRequest::List(asked) => Answer::to(asked, analysis.list(&asked.0)),
-        AnyRequest::Open(asked) => Answer::to(asked, analysis.detail(asked.row).map(Opened::new)),
+        AnyRequest::Open(asked) => {
+            Answer::to(asked, asked.row.and_then(|row| analysis.detail(row)).map(Opened::new))
+        }
         AnyRequest::Rehash(asked) => {
             Answer::to(asked, analysis.rehash(asked.row, asked.identity, &asked.hashing))
         }

@@ -54,6 +54,18 @@ pageTest("a change opens in the lab, and Back returns to it", async (page) => {
   await shows(page.locator(".pane h2"), "openstack_networking_port_v2.port");
 });
 
+pageTest("a resource in a module named data opens in the lab, and a data source does not", async (page) => {
+  const change = (address, action) => ({ address, change: { actions: [action], before: { size: 1 }, after: { size: 2 } } });
+  const plan = { resource_changes: [change("module.data.example_disk.a", "update"), change("data.example_disk.b", "read")] };
+  await choose(page, file("plan.json", JSON.stringify(plan)));
+  await row(page, "data.example_disk.b").click();
+  await shows(page.locator(".pane h2"), "data.example_disk.b");
+  assert.equal(await page.getByRole("button", { name: "Open in lab" }).count(), 0);
+  await row(page, "module.data.example_disk.a").click();
+  await page.getByRole("button", { name: "Open in lab" }).click();
+  await page.locator(".lab .verdict").first().waitFor();
+});
+
 pageTest("the splat is tried in the lab's console", async (page) => {
   await page.getByRole("button", { name: "A splat over a nested list" }).click();
   await shows(page.locator(".answer"), "the index applies to each element");

@@ -22,9 +22,10 @@ impl FromStr for Condition {
     fn from_str(word: &str) -> Result<Self, Self::Err> {
         let cause = causes().into_iter().find(|cause| cause.code == word);
         let found = Action::from_code(word).map(Self::Action).or(cause.map(Self::Cause));
-        found
-            .or((word == "drift").then_some(Self::Drift))
-            .ok_or("it must be an action such as replace or delete, the word drift, or a cause's code such as index-shift")
+        found.or((word == "drift").then_some(Self::Drift)).ok_or(
+            "it must be an action such as replace or delete, the word drift, or a cause's code such as \
+             index-shift",
+        )
     }
 }
 

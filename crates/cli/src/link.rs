@@ -26,7 +26,8 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
     if sharing.base_url.is_empty() {
         sharing.base_url = LOCAL_SITE.into();
         anstream::eprintln!(
-            "whyplan: no --base-url or WHYPLAN_URL, so the link is to {LOCAL_SITE}. Any copy of whyplan opens it when it is pasted in."
+            "whyplan: no --base-url or WHYPLAN_URL, so the link is to {LOCAL_SITE}. Any copy of whyplan \
+             opens it when it is pasted in."
         );
     }
     let shared = analysis
@@ -36,7 +37,8 @@ pub fn make(analysis: &Analysis, link: &Link) -> Result<String, String> {
     warn_of_unmatched(&shared);
     if shared.is_long {
         anstream::eprintln!(
-            "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt file and attach that, or share less with --address.",
+            "whyplan: the link has {} characters, and many tools cut one of over 8,000. Save it as a .txt \
+             file and attach that, or share less with --address.",
             shared.link.len()
         );
     }

@@ -30,7 +30,8 @@ pub fn run(schema: &Schema) -> Result<String, String> {
     let name = schema.name.escape_debug();
     if lookup.matches.is_empty() {
         return Err(format!(
-            "No catalog has a type like {name}. For another provider, measure it with whyplan-probe and give --catalog."
+            "No catalog has a type like {name}. For another provider, measure it with whyplan-probe and \
+             give --catalog."
         ));
     }
     let nearest = &lookup.matches[..lookup.matches.len().min(MAX_SUGGESTED)];

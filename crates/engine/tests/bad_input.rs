@@ -1,4 +1,4 @@
-//! Input that is wrong, broken or merely saved oddly.
+//! Input that is wrong, broken or saved oddly.
 #![allow(clippy::unwrap_used)]
 
 mod support;

@@ -26,8 +26,8 @@ pub struct PlanContext {
 
 struct Facts {
     sides: Sides,
-    /// Its configuration, where the sources have it, or whether they have another than was planned.
-    own: Result<Box<(Configured, Block)>, bool>,
+    /// Its configuration, from the sources.
+    own: Result<Box<(Configured, Block)>, written::Unavailable>,
     replace_paths: Vec<Path>,
     deltas: Vec<Delta>,
     drift: Vec<Delta>,
@@ -207,7 +207,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the sources that are loaded say something else of it than was planned.
     pub fn has_other_config(&self) -> bool {
-        matches!(self.facts.own, Err(true))
+        matches!(self.facts.own, Err(written::Unavailable::EditedSincePlan))
     }
 
     /// Whether its `ignore_changes` covers `path`.

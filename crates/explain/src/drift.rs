@@ -211,7 +211,8 @@ fn judge(
             (
                 Effect::Unknown,
                 prose!(
-                    "The plan leaves {name} unknown. If the config sets it, the apply overwrites the outside change."
+                    "The plan leaves {name} unknown. If the config sets it, the apply overwrites the \
+                     outside change."
                 ),
             )
         };
@@ -229,7 +230,8 @@ fn judge(
     }
     if !subject.context.plan.coverage.changes && !subject.instance.acts() && !drift.diff.is_cosmetic() {
         let reason = prose!(
-            "The refresh changed {name}. If the config sets it, a plan puts it back; only the whole plan would tell."
+            "The refresh changed {name}. If the config sets it, a plan puts it back; only the whole plan \
+             would tell."
         );
         return (Effect::Unknown, reason);
     }
@@ -275,12 +277,13 @@ fn why_harmless(subject: Subject, path: &Path, diff: &Diff) -> Prose {
         (_, Setting::Unrecorded) => prose!("The plan accepts the new {name}."),
         _ if subject.configured().is_some() => {
             prose!(
-                "The config sets {name}, yet the plan accepts the new value: the config now agrees, or the provider counts the two as equal."
+                "The config sets {name}, yet the plan accepts the new value: the config now agrees, or the \
+                 provider counts the two as equal."
             )
         }
         _ => prose!(
-            "The config sets {name}, yet the plan accepts the new value: it is under {}, the config now agrees, or \
-             the provider counts the two as equal.",
+            "The config sets {name}, yet the plan accepts the new value: it is under {}, the config now \
+             agrees, or the provider counts the two as equal.",
             code("ignore_changes")
         ),
     }

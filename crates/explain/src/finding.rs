@@ -35,7 +35,7 @@ pub struct Finding {
     pub has_returned: bool,
     /// Whether a better answer stands before it, at the same path and on the same axis.
     pub is_alternative: bool,
-    /// Whether it is a reason for the action, and not merely true.
+    /// Whether it is a reason for the action, and not only a true remark.
     pub is_decisive: bool,
 }
 

@@ -114,7 +114,8 @@ impl Case<'_> {
 
     fn outranked(&self, name: &str) -> String {
         format!(
-            "The plan outranks the catalog here, so the provider likely decides by value: no trial of {name} forced replacement"
+            "The plan outranks the catalog here, so the provider likely decides by value: no trial of \
+             {name} forced replacement"
         )
     }
 
@@ -161,8 +162,8 @@ impl Case<'_> {
             .filter(|_| !self.listed.is_of_framework())
         {
             Some((holders, _)) if is_set && !edited.is_empty() => Some(format!(
-                "{} is not ForceNew, but it moves the hash code of its element in {name}. So the provider sees one \
-                 element removed and another added, and those hold the ForceNew {holders}",
+                "{} is not ForceNew, but it moves the hash code of its element in {name}. So the provider \
+                 sees one element removed and another added, and those hold the ForceNew {holders}",
                 wording::names(edited)
             )),
             Some((holders, _)) => {

@@ -54,8 +54,8 @@ pub fn forcing(subject: Subject, change: &Change, path: &Path) -> Vec<Prose> {
     let deltas = roles::forcing(subject, &change.roles, path);
     if deltas.is_empty() {
         return vec![prose!(
-            "{} forces it, but shows no difference here. Terraform plans a replacement a second time, as a new \
-             object, and keeps only those values.",
+            "{} forces it, but shows no difference here. Terraform plans a replacement a second time, as a \
+             new object, and keeps only those values.",
             code(path)
         )];
     }

@@ -11,21 +11,28 @@ use whyplan_model::plan::config::{Block, Expr};
 
 use crate::PlanContext;
 
-/// The error is whether the sources declare it otherwise, and not merely not at all.
+/// Why the sources give no configuration for an instance.
+pub(super) enum Unavailable {
+    NotDeclared,
+    EditedSincePlan,
+}
+
 pub(super) fn of(
     context: &PlanContext,
     instance: &Instance,
     recorded: Option<&Block>,
     sides: &Sides,
-) -> Result<(Configured, Block), bool> {
-    let configured =
-        context.evaluator.instance(&instance.address).filter(|_| instance.deposed.is_none()).ok_or(false)?;
+) -> Result<(Configured, Block), Unavailable> {
+    if instance.deposed.is_some() {
+        return Err(Unavailable::NotDeclared);
+    }
+    let configured = context.evaluator.instance(&instance.address).ok_or(Unavailable::NotDeclared)?;
     let is_checked = !context.evaluator.config.is_recorded && !instance.is_output();
     if is_checked
         && (recorded.is_some_and(|recorded| contradicts(recorded.body(), &configured.written))
             || asks_for_the_old(&configured, sides))
     {
-        return Err(true);
+        return Err(Unavailable::EditedSincePlan);
     }
     let mut block = Block::complete(configured.written.clone());
     block.depends_on = configured.block.depends_on();

@@ -4,7 +4,8 @@ use crate::catalog::Measured;
 use crate::locate::Identity;
 
 pub const HEADER: &str = "\
-| Provider | Version | Types | Types answered | Types fully answered | Attributes | Attributes answered | Capped types |
+| Provider | Version | Types | Types answered | Types fully answered | Attributes | Attributes answered | \
+                          Capped types |
 |---|---|--:|--:|--:|--:|--:|--:|";
 
 /// Capped types would drown the rest, so their attributes are not counted.

@@ -68,7 +68,9 @@ pub fn probe(binary: &Binary, recipe: Option<&str>, arguments: &Arguments) -> Re
         if let Some(measured) = types.get(name) {
             catalog.add_resource(name, &schemas.resources[name], measured)?;
         }
-        if let Some(schema) = schemas.data_sources.get(name).filter(|_| arguments.only.is_empty()) {
+        if let Some(schema) = schemas.data_sources.get(name)
+            && arguments.only.is_empty()
+        {
             catalog.add_data_source(name, schema)?;
         }
     }

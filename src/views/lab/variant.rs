@@ -78,7 +78,7 @@ pub fn view(lab: LabState, outcome: Memo<Option<Outcome>>) -> Option<AnyView> {
         <p class="evidence">{first.note.clone()}</p>
         <p class="verdict" role="status">{verdict}</p>
         {above}
-        <div class="bench">
+        <div class="variant-columns">
             {parts::section("Schema", schema::view(lab, first))}
             <div>
                 {parts::section("Config", (fields::lines("Config", "", &first.config, setter(|variant| &mut variant.config)), events))}

@@ -41,7 +41,9 @@ fn add(graph: &mut Graph, unit: &Unit) {
     let (mut placed, mut line) = (HashMap::new(), graph.nodes.last().map_or(0, |last| last.line + 1));
     let mut pending: VecDeque<_> =
         folded(unit, &roots, usize::MAX).into_iter().map(|ids| (ids, None::<usize>, false)).collect();
-    while let Some((ids, from, is_first)) = pending.pop_front().filter(|_| graph.nodes.len() < MAX_NODES) {
+    while let Some((ids, from, is_first)) = pending.pop_front()
+        && graph.nodes.len() < MAX_NODES
+    {
         let (at, column) = (graph.nodes.len(), from.map_or(0, |from| graph.nodes[from].column + 1));
         line += usize::from(!is_first && !placed.is_empty());
         placed.extend(ids.iter().map(|&id| (id, at)));

@@ -40,7 +40,8 @@ fn sheet(redactor: &Redactor, name: &str, listed: Listed) -> Sheet {
         ),
         _ if catalog.origin != Origin::Measured => prose!("Not measured, but {}.", catalog.credit()),
         _ => prose!(
-            "It is written with the {toolkit}, and was {}. “In place” means that no trial forced replacement.",
+            "It is written with the {toolkit}, and was {}. “In place” means that no trial forced \
+             replacement.",
             catalog.credit()
         ),
     };

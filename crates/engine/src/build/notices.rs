@@ -65,15 +65,25 @@ fn of_unit(unit: &Unit) -> Vec<Prose> {
     };
     let also = if plan.instances.iter().any(Instance::acts) { " also" } else { "" };
     let notices = [
-        plan.is_refresh_only.then(|| prose!("This looks like a refresh-only plan: it records drift in the state, and changes no object.")),
+        plan.is_refresh_only.then(|| {
+            prose!(
+                "This looks like a refresh-only plan: it records drift in the state, and changes no object."
+            )
+        }),
         plan.is_destroy.then(|| prose!("This looks like a destroy plan.")),
         about(&plan.failed_checks).map(|names| prose!("A check fails for {names}.")),
         about(&plan.invocations).map(|names| prose!("The apply{also} invokes {names}.")),
         unit.explanation.doubts_previous.then(|| {
-            prose!("The previous plan seems not to have been applied: this one creates or destroys the same object again. So no return is proven.")
+            prose!(
+                "The previous plan seems not to have been applied: this one creates or destroys the same \
+                 object again. So no return is proven."
+            )
         }),
         unmarked_providers(unit).map(|names| {
-            prose!("This file may not mark what the provider {names} calls sensitive. Add the provider schema before you show its values to others.")
+            prose!(
+                "This file may not mark what the provider {names} calls sensitive. Add the provider schema \
+                 before you show its values to others."
+            )
         }),
     ];
     notices.into_iter().flatten().chain(plan.remarks.iter().cloned()).chain(of_config(unit)).collect()
@@ -111,10 +121,27 @@ fn of_config(unit: &Unit) -> Vec<Prose> {
         .collect();
     let notices = [
         if context.plan.is_predicted { None } else { missing_modules(unit) },
-        named(unset.map(|(name, _)| format!("var.{name}")).collect()).map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
-        named(unloaded.into_iter().collect()).map(|names| prose!("Terraform reads {names} only with {}. If you plan with such a file, add it as an input of its own.", code("-var-file"))),
-        (!overruled.is_empty()).then(|| prose!("Several tfvars files were added, and the later one wins, as with {}: {overruled}.", code("-var-file"))),
-        named(others).map(|names| prose!("The config that is loaded is not the one that was planned for {names}, so it is not used there.")),
+        named(unset.map(|(name, _)| format!("var.{name}")).collect())
+            .map(|names| prose!("No value is loaded for {names}. Add the tfvars file.")),
+        named(unloaded.into_iter().collect()).map(|names| {
+            prose!(
+                "Terraform reads {names} only with {}. If you plan with such a file, add it as an input of \
+                 its own.",
+                code("-var-file")
+            )
+        }),
+        (!overruled.is_empty()).then(|| {
+            prose!(
+                "Several tfvars files were added, and the later one wins, as with {}: {overruled}.",
+                code("-var-file")
+            )
+        }),
+        named(others).map(|names| {
+            prose!(
+                "The config that is loaded is not the one that was planned for {names}, so it is not used \
+                 there."
+            )
+        }),
     ];
     notices.into_iter().flatten().collect()
 }

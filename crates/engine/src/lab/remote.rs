@@ -16,7 +16,8 @@ const MAX_LEAVES: usize = 10_000;
 pub(super) fn check(habits: &[Habit], shape: &Shape) -> Result<(), Prose> {
     if habits.len() > MAX_HABITS || habits.iter().any(|habit| habit.value.len() > MAX_VALUE_LENGTH) {
         return Err(prose!(
-            "The lab takes at most {MAX_HABITS} habits, each with a value of at most {MAX_VALUE_LENGTH} bytes."
+            "The lab takes at most {MAX_HABITS} habits, each with a value of at most {MAX_VALUE_LENGTH} \
+             bytes."
         ));
     }
     let mut paths = habits

@@ -74,7 +74,8 @@ pub(crate) fn from_row(unit: &Unit, id: usize) -> Option<Scenario> {
         .listed
         .map_or("taken from the values".into(), |listed| format!("as {}", listed.catalog.credit()));
     let about = format!(
-        "Only the attributes that matter are here, with stand-ins for text that does not change. Their flags are {rules}, and the remote's habits are a guess. Check both."
+        "Only the attributes that matter are here, with stand-ins for text that does not change. Their \
+         flags are {rules}, and the remote's habits are a guess. Check both."
     );
     Some(Scenario { title: context.address(id), about, variants: vec![variant] })
 }

@@ -22,12 +22,12 @@ pub(super) struct Pairing<'a> {
     pub removed: Vec<usize>,
     pub added: Vec<usize>,
     /// Whether a member was passed over because too many share it.
-    has_crowd: bool,
+    has_common_member: bool,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(old: &'a [Value], removed: Vec<usize>, new: &'a [Value], added: Vec<usize>) -> Self {
-        let mut pairing = Self { old, new, pairs: Vec::new(), removed, added, has_crowd: false };
+        let mut pairing = Self { old, new, pairs: Vec::new(), removed, added, has_common_member: false };
         pairing.pair_by(Value::clone);
         pairing.pair_by(essence);
         pairing.pair_by_code();
@@ -85,7 +85,7 @@ impl<'a> Pairing<'a> {
             let mut weights = HashMap::<usize, usize>::new();
             let shared = telling(&self.old[at]).filter_map(|member| sharers.get(member));
             let (rare, common): (Vec<_>, Vec<_>) = shared.partition(|ranks| ranks.len() <= MAX_SHARERS);
-            self.has_crowd |= !common.is_empty();
+            self.has_common_member |= !common.is_empty();
             for ranks in rare {
                 ranks.iter().for_each(|&rank| {
                     *weights.entry(rank).or_default() += MAX_SHARERS + MAX_SHARERS / ranks.len()
@@ -109,7 +109,7 @@ impl<'a> Pairing<'a> {
 
     /// Whether some of what is still unpaired was never compared.
     pub fn is_cut_short(&self) -> bool {
-        self.has_crowd && !self.removed.is_empty() && !self.added.is_empty()
+        self.has_common_member && !self.removed.is_empty() && !self.added.is_empty()
     }
 
     /// Takes the candidates in order, skipping those with a side that is already taken.

@@ -66,7 +66,7 @@ impl Scope<'_> {
             written.insert(name.into(), expr);
         }
         let header = definition::through(&Val::bool(true), &"".into(), &block.place, 0).provenances;
-        (Val::mapping(Keys::Object, values).trailed(header), Expr::Body(written))
+        (Val::mapping(Keys::Object, values).with_provenances(header), Expr::Body(written))
     }
 
     fn blocks(&self, block: &Block) -> Blocks {

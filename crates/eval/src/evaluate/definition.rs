@@ -1,4 +1,4 @@
-//! Evaluates `name = expression`, and makes that line a hop on the trails of its value.
+//! Evaluates `name = expression`, and makes that line a hop in the provenance of its value.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -102,15 +102,15 @@ fn hopped(value: Val, name: &Arc<str>, place: &Place, outer: u8) -> Val {
         .chain(value.provenances.iter())
         .map(|provenance| provenance.through(hop.clone()))
         .collect();
-    value.trailed(provenances)
+    value.with_provenances(provenances)
 }
 
-/// With `end` as the end of each of its trails.
+/// With `end` as the end of each of its provenances.
 pub(super) fn ending_at(value: &Val, end: &End) -> Val {
     let ended = |mut provenance: Provenance| {
         provenance.end = end.clone();
         provenance
     };
     let provenances = value.provenances.first().cloned().unwrap_or(Provenance::to(End::Written));
-    value.map_children(|_, _, child| ending_at(child, end)).trailed(Arc::new([ended(provenances)]))
+    value.map_children(|_, _, child| ending_at(child, end)).with_provenances(Arc::new([ended(provenances)]))
 }

@@ -181,6 +181,7 @@ impl Reader<'_> {
             _ if !matches!(val.data, Data::Null | Data::Unknown) && is_withheld(clear, shown) => SECRET,
             _ => 0,
         };
-        val.marked(marks).trailed(Arc::new([Provenance::to(End::Attribute(self.id, Arc::new(path.clone())))]))
+        val.marked(marks)
+            .with_provenances(Arc::new([Provenance::to(End::Attribute(self.id, Arc::new(path.clone())))]))
     }
 }

@@ -179,7 +179,7 @@ impl Scope<'_> {
         let known = arguments.entries().iter().filter(|(_, value)| is_firm(value)).cloned();
         let is_new = self.evaluator.lookup.holds_all() && !local.starts_with("data.");
         let id = is_new.then(|| {
-            let unknown = Val::from(Data::Unknown).trailed(Arc::new([Provenance::to(End::Written)]));
+            let unknown = Val::from(Data::Unknown).with_provenances(Arc::new([Provenance::to(End::Written)]));
             ("id".into(), definition::through(&unknown, &format!("{local}.id").into(), &block.place, 0))
         });
         Val::mapping(Keys::Open(Gap::Resource), known.chain(id))

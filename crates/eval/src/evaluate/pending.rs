@@ -1,4 +1,4 @@
-//! What an operation gives when an operand is unknown or unevaluated, and how a result inherits trails.
+//! What an operation gives when an operand is unknown or unevaluated, and how a result inherits provenances.
 
 use whyplan_base::Gap;
 
@@ -20,7 +20,7 @@ pub(super) fn deep(operands: &[&Val]) -> Option<Val> {
     if operands.iter().any(|operand| operand.has_unknown()) {
         let unknown = operands.iter().flat_map(|operand| operand.parts()).filter(|part| part.is_unknown());
         let provenances = provenance::joined(unknown.flat_map(|part| part.provenances.iter()));
-        return Some(Val::from(Data::Unknown).trailed(provenances).marked(marks(operands)));
+        return Some(Val::from(Data::Unknown).with_provenances(provenances).marked(marks(operands)));
     }
     Some(unevaluated(operands.iter().find_map(|operand| operand.first_gap())?, operands))
 }
@@ -35,7 +35,7 @@ pub(super) fn shallow(operands: &[&Val]) -> Option<Val> {
 }
 
 pub(super) fn unevaluated(gap: Gap, operands: &[&Val]) -> Val {
-    Val::gap(gap).trailed(provenances(operands)).marked(marks(operands))
+    Val::gap(gap).with_provenances(provenances(operands)).marked(marks(operands))
 }
 
 /// `result` as something that was computed from all of `operands`.
@@ -44,7 +44,7 @@ pub(super) fn derived(result: &Val, operands: &[&Val]) -> Val {
         if val.children().next().is_some() {
             val.map_children(|_, _, child| spread(child, provenances))
         } else {
-            val.clone().trailed(provenances.clone())
+            val.clone().with_provenances(provenances.clone())
         }
     }
     spread(result, &provenances(operands)).marked(marks(operands))

@@ -5,7 +5,7 @@
 //!          hop                     hop                      hop                    end
 //! ```
 //!
-//! Each part of a collection has its own trails, so a chain is per attribute and per instance. The trails
+//! Each part of a collection has its own provenances, so a chain is per attribute and per instance. Those
 //! of an unknown lead only to what makes it unknown.
 
 use std::sync::Arc;
@@ -64,7 +64,7 @@ impl Provenance {
         std::iter::successors(self.first.as_deref(), |link| link.next.as_deref()).map(|link| &link.hop)
     }
 
-    /// A trail that is too long keeps its far end, and its nearest hop.
+    /// A provenance that is too long keeps its far end, and its nearest hop.
     pub fn through(&self, hop: Hop) -> Self {
         let next = match &self.first {
             Some(first) if first.length >= MAX_HOPS => first.next.clone(),

@@ -15,7 +15,8 @@ impl Scope<'_> {
     pub fn repetition(&self, address: &str, argument: &Argument) -> Val {
         self.frame.remembered(format!("{address} repeats"), || {
             let scope = self.in_frame(self.frame);
-            let value = scope.define(if argument.name == "for_each" { "each.value" } else { &argument.name }, argument);
+            let value = scope
+                .define(if argument.name == "for_each" { "each.value" } else { &argument.name }, argument);
             let checked = match &*argument.name {
                 "count" => as_count(&value).map(|_| value.clone()),
                 "enabled" => value.flag().map(|_| value.clone()),
@@ -24,8 +25,14 @@ impl Scope<'_> {
             match checked {
                 Ok(value) => value,
                 Err(Stop::Pending(pending)) => {
-                    let message = prose!("{} depends on a value that is not known until apply, so Terraform cannot tell which instances to plan.", code(&argument.name));
-                    pending.is_unknown().then(|| scope.record(argument, Fault { message, correction: Some(Vec::new()) }));
+                    let message = prose!(
+                        "{} depends on a value that is not known until apply, so Terraform cannot tell \
+                         which instances to plan.",
+                        code(&argument.name)
+                    );
+                    pending
+                        .is_unknown()
+                        .then(|| scope.record(argument, Fault { message, correction: Some(Vec::new()) }));
                     pending
                 }
                 Err(Stop::Fault(fault)) => {

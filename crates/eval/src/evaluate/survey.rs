@@ -48,7 +48,9 @@ impl Survey {
 impl Evaluator {
     pub fn survey(&self) -> Survey {
         let (mut survey, mut pending) = (Survey::default(), vec![Arc::clone(&self.root)]);
-        while let Some(frame) = pending.pop().filter(|_| survey.modules.len() < MAX_FRAMES) {
+        while let Some(frame) = pending.pop()
+            && survey.modules.len() < MAX_FRAMES
+        {
             survey.modules.push(frame.path.trim_end_matches('.').into());
             pending.extend(self.survey_frame(&frame, &mut survey).into_iter().rev());
         }

@@ -92,9 +92,9 @@ pub(super) fn entry(val: &Val, key: &str) -> Option<Val> {
     };
     match (&val.data, val.get(key)) {
         (_, Some(entry)) => Some(entry.clone().marked(val.marks)),
-        (Data::Mapping(Keys::Open(gap), _), _) => {
-            Some(Val::gap(*gap).trailed(val.provenances.iter().map(deeper).collect()).marked(val.marks))
-        }
+        (Data::Mapping(Keys::Open(gap), _), _) => Some(
+            Val::gap(*gap).with_provenances(val.provenances.iter().map(deeper).collect()).marked(val.marks),
+        ),
         _ => val.is_pending().then(|| val.clone()),
     }
 }
@@ -106,10 +106,15 @@ fn attribute(val: &Val, name: &str, at: At, end: usize) -> Outcome {
             prose!("{shown} is asked of {what}, which has no attributes. Its size is {}.", code("length(…)")),
             vec![insert(at.start, "length("), (at.before..end, ")".into())],
         ),
-        Data::Sequence(_, elements) if elements.first().is_some_and(|first| entry(first, name).is_some()) => Stop::corrected(
-            prose!("{shown} is asked of {what}, and is an attribute of its elements. Choose one, or take it from all."),
-            vec![insert(at.before, "[*]")],
-        ),
+        Data::Sequence(_, elements) if elements.first().is_some_and(|first| entry(first, name).is_some()) => {
+            Stop::corrected(
+                prose!(
+                    "{shown} is asked of {what}, and is an attribute of its elements. Choose one, or take \
+                     it from all."
+                ),
+                vec![insert(at.before, "[*]")],
+            )
+        }
         Data::Mapping(..) => prose!("This has no attribute {shown}.").into(),
         _ => prose!("{shown} is asked of {what}, which has no attributes.").into(),
     })
@@ -123,7 +128,8 @@ fn index(val: &Val, key: &Val, at: At, op: &Op) -> Outcome {
     match (&val.data, at.splat, at.legacy) {
         (Data::Sequence(Order::Set, _), ..) => {
             let message = prose!(
-                "A set has no positions, so it cannot be indexed. As a list, it is in Terraform's own order and not in the written one."
+                "A set has no positions, so it cannot be indexed. As a list, it is in Terraform's own order \
+                 and not in the written one."
             );
             let wrap = vec![insert(at.start, "tolist("), insert(at.before, ")")];
             Err(Stop::corrected(message, if at.splat.is_none() { wrap } else { Vec::new() }))
@@ -131,7 +137,8 @@ fn index(val: &Val, key: &Val, at: At, op: &Op) -> Outcome {
         (Data::Sequence(..), _, Some((start, end))) if key.as_str().is_some() && key.integer().is_err() => {
             Err(Stop::corrected(
                 prose!(
-                    "After {}, a bracket applies to the list of results and not to each element. After {} it applies to each.",
+                    "After {}, a bracket applies to the list of results and not to each element. After {} \
+                     it applies to each.",
                     code(".*"),
                     code("[*]")
                 ),
@@ -153,7 +160,8 @@ fn index(val: &Val, key: &Val, at: At, op: &Op) -> Outcome {
         }
         (_, Some(_), _) if !val.is_null() && matches!(op.kind, Access::Index(_)) => Err(Stop::corrected(
             prose!(
-                "After {}, the index applies to each element, which is {what}. Parentheses around the splat make it apply to the list.",
+                "After {}, the index applies to each element, which is {what}. Parentheses around the splat \
+                 make it apply to the list.",
                 code("[*]")
             ),
             vec![insert(at.start, "("), insert(at.before, ")")],

@@ -192,7 +192,9 @@ fn has_any(of: &Type) -> bool {
 /// In Terraform's order, and without repeats. It takes over the marks of its elements.
 pub(super) fn set(elements: Vec<Val>) -> Val {
     let operands: Vec<&Val> = elements.iter().collect();
-    if let Some(gap) = elements.iter().find_map(Val::first_gap).filter(|_| elements.len() > 1) {
+    if let Some(gap) = elements.iter().find_map(Val::first_gap)
+        && elements.len() > 1
+    {
         return pending::unevaluated(gap, &operands);
     }
     let marks = pending::marks(&operands);

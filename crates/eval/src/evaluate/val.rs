@@ -237,7 +237,7 @@ impl Val {
         })
     }
 
-    /// Other contents, with the same marks and trails.
+    /// Other contents, with the same marks and provenances.
     pub fn with(&self, contents: impl Into<Val>) -> Self {
         Self { provenances: self.provenances.clone(), ..contents.into() }.marked(self.marks)
     }
@@ -246,11 +246,11 @@ impl Val {
         Self { marks: self.marks | marks, ..self }
     }
 
-    pub fn trailed(self, provenances: Provenances) -> Self {
+    pub fn with_provenances(self, provenances: Provenances) -> Self {
         Self { provenances, ..self }
     }
 
-    /// With the marks of `chooser`, and its trails as asides.
+    /// With the marks of `chooser`, and its provenances as asides.
     pub fn chosen_by(self, chooser: &Val) -> Self {
         let asides: Vec<Provenance> = chooser
             .provenances
@@ -267,7 +267,7 @@ impl Val {
         } else {
             self.provenances.clone()
         };
-        self.trailed(provenances).marked(chooser.all_marks())
+        self.with_provenances(provenances).marked(chooser.all_marks())
     }
 
     pub fn size(&self) -> usize {

@@ -31,7 +31,8 @@ pub(super) struct TooLarge;
 impl From<TooLarge> for Prose {
     fn from(_: TooLarge) -> Self {
         prose!(
-            "The config is too large to work out. The limits are 50,000 instances of resources and modules, and 500,000 declarations over all instances of modules."
+            "The config is too large to work out. The limits are 50,000 instances of resources and modules, \
+             and 500,000 declarations over all instances of modules."
         )
     }
 }

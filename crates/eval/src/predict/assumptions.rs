@@ -30,7 +30,8 @@ impl Assumptions {
             "the state to be up to date, with no drift,"
         };
         let mut all = vec![prose!(
-            "This plan is predicted by whyplan, and Terraform's may differ. It takes {age} and the config that is loaded to be whole."
+            "This plan is predicted by whyplan, and Terraform's may differ. It takes {age} and the config \
+             that is loaded to be whole."
         )];
         let credits: Vec<&str> = self.catalogs.keys().map(String::as_str).collect();
         all.extend((!credits.is_empty()).then(|| {
@@ -41,7 +42,11 @@ impl Assumptions {
         }));
         all.extend(self.catalogs.values().filter_map(|name| schemas.listed_as(name)?.catalog.caveat(state)));
         all.extend((!self.uncatalogued.is_empty()).then(|| {
-            prose!("No catalog has {}. There an argument that the config leaves out is taken to keep its value, so removing one shows no change.", listed(self.uncatalogued.iter().map(code)))
+            prose!(
+                "No catalog has {}. There an argument that the config leaves out is taken to keep its \
+                 value, so removing one shows no change.",
+                listed(self.uncatalogued.iter().map(code))
+            )
         }));
         all
     }

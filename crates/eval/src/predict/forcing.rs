@@ -132,8 +132,10 @@ impl Forcing {
             if field.behaviour.is_force_new() {
                 self.note(OnChange::Replace, &path.key(name));
             }
-            for inner in blocks(&field.shape, value).into_iter().filter(|_| field.shape.has_blocks()) {
-                self.comes_or_goes(field.shape.element(), inner, counts_computed, &path.key(name));
+            if field.shape.has_blocks() {
+                for inner in blocks(&field.shape, value) {
+                    self.comes_or_goes(field.shape.element(), inner, counts_computed, &path.key(name));
+                }
             }
         }
     }

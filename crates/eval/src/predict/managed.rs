@@ -31,7 +31,8 @@ fn unreadable(case: &Case) -> Option<Forecast> {
         instance.previous_address.as_ref().filter(|old| old.resource_type() != address.resource_type())
     {
         let why = prose!(
-            "It moves here from the type {}. The provider converts the object or refuses to, and only then can a change be told.",
+            "It moves here from the type {}. The provider converts the object or refuses to, and only then \
+             can a change be told.",
             code(old.resource_type())
         );
         return Some(Forecast::blind(instance.clone(), Some(why)));
@@ -142,7 +143,8 @@ fn doubt(case: &Case, forcing: &Forcing) -> Option<String> {
             Some(format!("the provider decides by value whether {names} forces replacement"))
         }
         (_, names) => Some(format!(
-            "no catalog says whether {names} forces replacement, or which spellings the provider takes as equal"
+            "no catalog says whether {names} forces replacement, or which spellings the provider takes as \
+             equal"
         )),
     }
 }

@@ -165,17 +165,19 @@ fn implied(
         };
         moves.extend(to_first_instance(config, address.as_str()).filter(|_| !is_named()).map(|(one, _)| one));
     }
-    for module in modules.into_iter().filter(|_| config.tool != Some(Tool::Terraform)) {
-        let Some((one, block)) = to_first_instance(config, module) else { continue };
-        if ends.iter().any(|end| end.module_len() == one.from.len() && end.overlaps(&one.from)) {
-            continue;
-        }
-        if config.is_tofu() || block.lifecycle("enabled").is_some() {
-            moves.push(one);
-        } else {
-            let what =
-                "OpenTofu's keeping a module's first instance, as the inputs do not say which tool is used";
-            shortfalls.unmodelled(&block.place, what.into());
+    if config.tool != Some(Tool::Terraform) {
+        for module in modules {
+            let Some((one, block)) = to_first_instance(config, module) else { continue };
+            if ends.iter().any(|end| end.module_len() == one.from.len() && end.overlaps(&one.from)) {
+                continue;
+            }
+            if config.is_tofu() || block.lifecycle("enabled").is_some() {
+                moves.push(one);
+            } else {
+                let what = "OpenTofu's keeping a module's first instance, as the inputs do not say which \
+                            tool is used";
+                shortfalls.unmodelled(&block.place, what.into());
+            }
         }
     }
     moves

@@ -15,7 +15,9 @@ pub(super) fn plan(predictor: &Predictor, evaluator: &Evaluator) -> Vec<Instance
         let address = Address::output(name);
         let output = evaluator.instance(&address)?.value;
         let (prior, value) = (predictor.priors.get(address.as_str()), output.get("value")?);
-        if let Some(gap) = value.first_gap().filter(|_| !value.has_unknown()) {
+        if let Some(gap) = value.first_gap()
+            && !value.has_unknown()
+        {
             let gap = if is_undecided(value) { Gap::Undecided } else { gap };
             predictor.progress().shortfalls.unevaluated(&address, vec![(Path::default(), gap)]);
             return prior.cloned();

@@ -61,7 +61,8 @@ pub(super) fn action(removals: &[Removal], address: &Address) -> Result<Action, 
             Err(prose!("It may be destroyed or forgotten: two {} blocks disagree.", code("removed")))
         }
         Some(None) => Err(prose!(
-            "Its {} block does not set {} to true or false, so Terraform would destroy it and OpenTofu would forget it.",
+            "Its {} block does not set {} to true or false, so Terraform would destroy it and OpenTofu \
+             would forget it.",
             code("removed"),
             code("destroy")
         )),

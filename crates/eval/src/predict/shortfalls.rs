@@ -91,7 +91,8 @@ impl Shortfalls {
         }
         if !self.cycles.is_empty() {
             all.push(prose!(
-                "{tool} may stop at a cycle. {} had {}, and what it depended on is now destroyed without that.",
+                "{tool} may stop at a cycle. {} had {}, and what it depended on is now destroyed without \
+                 that.",
                 named(&self.cycles),
                 code("create_before_destroy")
             ));

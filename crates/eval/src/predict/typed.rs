@@ -62,7 +62,10 @@ impl Typing {
         if self.is_undecided_unknown && is_whole_gap && is_undecided(val) {
             return self.value(&undecided_as_unknown(val), shape, prior);
         }
-        if let Some(gap) = val.first_gap().filter(|_| is_whole_gap && *prior != ABSENT) {
+        if let Some(gap) = val.first_gap()
+            && is_whole_gap
+            && *prior != ABSENT
+        {
             self.gaps.push((self.path.iter().cloned().collect(), gap));
             return prior.clone();
         }

@@ -27,13 +27,16 @@ pub(super) fn check(config: &Configuration, graph: &Graph, shortfalls: &mut Shor
         for block in declared.resources.values().chain(declared.calls.values()) {
             check_meta_arguments(block, config.tool, shortfalls);
         }
-        for block in declared.blocks().map(|(_, block)| block).filter(|_| !declared.is_partial) {
-            let missing = block.depends_on().into_iter().find(|name| graph.referred(path, name).is_none());
-            if missing.is_some() {
-                shortfalls.refuse(
-                    &block.place,
-                    prose!("{} names something that is not declared.", code("depends_on")),
-                );
+        if !declared.is_partial {
+            for block in declared.blocks().map(|(_, block)| block) {
+                let missing =
+                    block.depends_on().into_iter().find(|name| graph.referred(path, name).is_none());
+                if missing.is_some() {
+                    shortfalls.refuse(
+                        &block.place,
+                        prose!("{} names something that is not declared.", code("depends_on")),
+                    );
+                }
             }
         }
         for (name, child) in module.children.iter().filter(|(_, child)| !child.declared.is_partial) {
@@ -73,7 +76,9 @@ fn check_meta_arguments(block: &Block, tool: Option<Tool>, shortfalls: &mut Shor
         shortfalls.unmodelled(place, format!("{} in {}", code(name), code("lifecycle")));
     }
     let enabled = block.lifecycle("enabled");
-    if let Some(enabled) = enabled.filter(|_| tool == Some(Tool::Terraform)) {
+    if let Some(enabled) = enabled
+        && tool == Some(Tool::Terraform)
+    {
         shortfalls.refuse(&enabled.place, prose!("Only OpenTofu has {}.", code("enabled")));
     }
     let repeats = [block.body.argument("count"), block.body.argument("for_each"), enabled];

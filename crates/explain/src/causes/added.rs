@@ -7,21 +7,12 @@
 //!
 //! If the object exists already, take it into the state with an `import` block.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::{prose};
+use whyplan_base::{Action, Certainty, prose};
 
-use crate::{wording};
+use crate::{Axis, Cause, Find, Finding, Follows, Relations, Rule, Subject, wording};
 
-pub static CAUSE: Cause = Cause { follows: Follows::Repetition, ..Cause::new("added", "added", Axis::Resource) };
+pub static CAUSE: Cause =
+    Cause { follows: Follows::Repetition, ..Cause::new("added", "added", Axis::Resource) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 100, find: Find::Resource(find) }];
 
@@ -35,11 +26,13 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
         ))
     } else if super::renamed::is_partly_compared(subject, relations) {
         Some(prose!(
-            "Too many that are destroyed look like it to compare them all, so it may be one of them, renamed."
+            "Too many that are destroyed look like it to compare them all, so it may be one of them, \
+             renamed."
         ))
     } else if relations.has_counterpart(subject, [Action::Delete, Action::Replace, Action::Forget]) {
         Some(prose!(
-            "Another resource of this type goes away in this plan, but their values do not match as in a rename."
+            "Another resource of this type goes away in this plan, but their values do not match as in a \
+             rename."
         ))
     } else {
         None
@@ -53,7 +46,9 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
     .brief(prose!("in the config, and not yet in the state"))
     .topic(prose!(
         "New{}",
-        Some(wording::in_module(subject)).filter(|place| !place.is_empty()).unwrap_or(" in the config".into())
+        Some(wording::in_module(subject))
+            .filter(|place| !place.is_empty())
+            .unwrap_or(" in the config".into())
     ));
     Some(finding.because(doubt))
 }
@@ -65,11 +60,21 @@ mod tests {
 
     #[test]
     fn a_create_is_new() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)])
+                .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn an_object_that_the_state_had_is_not_new() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#).stored(r#"{"size": 1}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#).stored(r#"{"size": 1}"#)
+            ])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

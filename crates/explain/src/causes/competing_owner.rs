@@ -10,33 +10,23 @@
 //! Manage it in one place. The other owner is found by value: it names this object, holds what the plan takes away, and
 //! has a related type. That misses an owner in another state, and one that spells the values differently.
 
-use whyplan_model::conventions::CONVENTIONS;
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::{AhoCorasick};
-use whyplan_base::{StableSort, listed, prose};
+use aho_corasick::AhoCorasick;
+use whyplan_base::{Action, Certainty, StableSort, code, listed, prose};
 use whyplan_eval::diff::{Delta, alike};
 use whyplan_eval::evaluate::{End, Val};
+use whyplan_model::conventions::CONVENTIONS;
 use whyplan_model::plan::{Address, Instance, Mode};
 use whyplan_model::value::{Lazy, Step, Value};
 
-use crate::attribute::{Attribute};
-use crate::{ignoring};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Site, Subject, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], ..Cause::new("competing-owner", "two owners", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    ..Cause::new("competing-owner", "two owners", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Attribute(find) }];
 
@@ -46,7 +36,8 @@ struct IdentifierHolders(HashMap<String, Vec<usize>>);
 impl IdentifierHolders {
     fn new(relations: &Relations) -> Self {
         let context = relations.context;
-        let contested = context.subjects(|instance| instance.action == Action::Update).filter(may_be_contested);
+        let contested =
+            context.subjects(|instance| instance.action == Action::Update).filter(may_be_contested);
         let names: Vec<&str> = contested.flat_map(identifiers).collect::<HashSet<_>>().into_iter().collect();
         let mut holders = HashMap::<String, Vec<usize>>::new();
         let Ok(searcher) = AhoCorasick::new(names.iter().map(|name| format!("\"{name}\""))) else {
@@ -74,7 +65,8 @@ fn can_own(instance: &Instance) -> bool {
 }
 
 fn identifiers(subject: Subject<'_>) -> impl Iterator<Item = &str> {
-    CONVENTIONS.identifying()
+    CONVENTIONS
+        .identifying()
         .filter_map(move |key| subject.refreshed().get(key).as_str())
         .filter(|text| !text.is_empty())
 }
@@ -108,11 +100,8 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         return None;
     }
     let holders = attribute.relations.once(IdentifierHolders::new);
-    let mut rivals: Vec<usize> = identifiers(subject)
-        .filter_map(|name| holders.0.get(name))
-        .flatten()
-        .copied()
-        .collect();
+    let mut rivals: Vec<usize> =
+        identifiers(subject).filter_map(|name| holders.0.get(name)).flatten().copied().collect();
     rivals.stable_sort();
     rivals.dedup();
     rivals.retain(|&id| id != subject.id && (is_twin(attribute, id) || owns_part(attribute, id, &lost)));
@@ -129,9 +118,11 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     let summary = prose!(
         "The plan undoes what {others} wrote to {name}. Both manage it, so each apply undoes the other."
     );
-    let choose = Fix::new(FixKind::KeepsIntent, prose!("Manage {name} in one place: here, or in {rival}")).at(Site::First).note(
-        prose!("Where it is not managed, leave the argument out altogether. An empty value still claims it."),
-    );
+    let choose = Fix::new(FixKind::KeepsIntent, prose!("Manage {name} in one place: here, or in {rival}"))
+        .at(Site::First)
+        .note(prose!(
+            "Where it is not managed, leave the argument out altogether. An empty value still claims it."
+        ));
     let finding = Finding::new(&CAUSE, Certainty::Likely, summary)
         .brief(prose!("{name} undoes {short}"))
         .topic(prose!("Two resources manage {}", code(attribute.path.prefix(1))))
@@ -215,11 +206,45 @@ mod tests {
 
     #[test]
     fn another_resource_holds_what_is_lost() {
-assert_eq!(Example::new([change("example_group.a", Action::Update, r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#, r#"{"id": "g-1", "rule": [{"port": 22}]}"#), change("example_group_rule.b", Action::NoOp, r#"{"id": "r-1", "group": "g-1", "port": 5433}"#, "{}")]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([
+                change(
+                    "example_group.a",
+                    Action::Update,
+                    r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#,
+                    r#"{"id": "g-1", "rule": [{"port": 22}]}"#
+                ),
+                change(
+                    "example_group_rule.b",
+                    Action::NoOp,
+                    r#"{"id": "r-1", "group": "g-1", "port": 5433}"#,
+                    "{}"
+                )
+            ])
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn an_equal_rule_of_another_object_does_not_compete() {
-assert_eq!(Example::new([change("example_group.a", Action::Update, r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#, r#"{"id": "g-1", "rule": [{"port": 22}]}"#), change("example_group_rule.b", Action::NoOp, r#"{"id": "r-1", "group": "g-2", "port": 5433}"#, "{}")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                change(
+                    "example_group.a",
+                    Action::Update,
+                    r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#,
+                    r#"{"id": "g-1", "rule": [{"port": 22}]}"#
+                ),
+                change(
+                    "example_group_rule.b",
+                    Action::NoOp,
+                    r#"{"id": "r-1", "group": "g-2", "port": 5433}"#,
+                    "{}"
+                )
+            ])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

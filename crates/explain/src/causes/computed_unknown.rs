@@ -8,28 +8,21 @@
 //! If nothing else changes, report it to the provider's maintainers. `ignore_changes` rarely helps, because the config is
 //! not what differs.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::plan::config::{Setting};
-use whyplan_model::schema::{Setter};
+use whyplan_base::{Action, Certainty, code, prose};
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::Setter;
 
-use crate::attribute::{Attribute};
-use crate::{Role, wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Role, Rule, Site, Weight, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::Advice], weight: Weight::SideEffect, ..Cause::new("computed-unknown", "recomputed by the provider", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::Advice],
+    weight: Weight::SideEffect,
+    ..Cause::new("computed-unknown", "recomputed by the provider", Axis::Origin)
+};
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 110, find: Find::Attribute(masked) }, Rule { rank: 130, find: Find::Attribute(find) }];
+pub(super) const RULES: &[Rule] =
+    &[Rule { rank: 110, find: Find::Attribute(masked) }, Rule { rank: 130, find: Find::Attribute(find) }];
 
 fn find(attribute: &Attribute) -> Option<Finding> {
     let unknowns = attribute.unknowns().filter(|_| !attribute.has_known_change())?;
@@ -119,7 +112,10 @@ fn find(attribute: &Attribute) -> Option<Finding> {
             .note(prose!("{} rarely helps, because the config is not what differs.", code("ignore_changes")))
     });
     let set = (attribute.role == Role::Forces && subject.setter(attribute.path) != Some(Setter::Provider))
-        .then(|| Fix::new(FixKind::KeepsIntent, prose!("If it is an argument, set it to the value that it has")).at(Site::First));
+        .then(|| {
+            Fix::new(FixKind::KeepsIntent, prose!("If it is an argument, set it to the value that it has"))
+                .at(Site::First)
+        });
     let finding = Finding::new(&CAUSE, certainty, summary)
         .brief(brief)
         .topic(topic)
@@ -131,11 +127,18 @@ fn find(attribute: &Attribute) -> Option<Finding> {
 
 /// Text prints a sensitive attribute alike whether its new value is known or not.
 fn masked(attribute: &Attribute) -> Option<Finding> {
-    (attribute.may_be_masked_unknown() && attribute.subject.siblings().differing > 0 && attribute.role != Role::Forces).then(|| {
-        let name = attribute.name();
-        let summary = prose!("{name} is sensitive, so the text does not show whether it gets a value or the provider only marks it as unknown.");
-        Finding::new(&CAUSE, Certainty::Possible, summary).brief(prose!("{name} gets a value that the text masks"))
-    })
+    (attribute.may_be_masked_unknown()
+        && attribute.subject.siblings().differing > 0
+        && attribute.role != Role::Forces)
+        .then(|| {
+            let name = attribute.name();
+            let summary = prose!(
+                "{name} is sensitive, so the text does not show whether it gets a value or the provider \
+                 only marks it as unknown."
+            );
+            Finding::new(&CAUSE, Certainty::Possible, summary)
+                .brief(prose!("{name} gets a value that the text masks"))
+        })
 }
 
 #[cfg(test)]
@@ -145,11 +148,19 @@ mod tests {
 
     #[test]
     fn an_unknown_that_the_config_does_not_set_is_the_providers() {
-assert_eq!(Example::new([update(r#"{"version": 1}"#, r#"{"version": "?"}"#)]).arguments("").finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([update(r#"{"version": 1}"#, r#"{"version": "?"}"#)]).arguments("").finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn an_unknown_from_the_config_is_not() {
-assert_eq!(Example::new([update(r#"{"version": "a"}"#, r#"{"version": "?"}"#)]).arguments("version = uuid()").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"version": "a"}"#, r#"{"version": "?"}"#)])
+                .arguments("version = uuid()")
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -8,25 +8,20 @@
 //! If you meant the edit, there is nothing to fix. One plan cannot tell an edit from a diff that returns after each apply,
 //! so give the previous plan if you edited nothing.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::Prose;
-use whyplan_base::{StableSort, prose};
-use whyplan_model::plan::config::{Setting};
-use whyplan_model::schema::{Setter};
+use whyplan_base::{Certainty, Prose, StableSort, code, prose};
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::Setter;
 
-use crate::attribute::{Attribute};
-use crate::{History, Role, fixes, ignoring, wording};
+use crate::attribute::Attribute;
+use crate::{
+    Axis, Cause, Find, Finding, Fix, FixKind, History, Role, Rule, Weight, fixes, ignoring, wording,
+};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::UndoesEdit, FixKind::HidesDiff], weight: Weight::Fallback, ..Cause::new("config-changed", "config differs", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::UndoesEdit, FixKind::HidesDiff],
+    weight: Weight::Fallback,
+    ..Cause::new("config-changed", "config differs", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 120, find: Find::Attribute(find) }];
 
@@ -45,19 +40,20 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         Setting::Unset if attribute.subject.setter(attribute.path) == Some(Setter::Provider) => (
             Certainty::Possible,
             prose!(
-                "{name} {what}{forces}. Only the provider sets it, perhaps from something else in the config."
+                "{name} {what}{forces}. Only the provider sets it, perhaps from something else in the \
+                 config."
             ),
         ),
         Setting::Unset => (
             Certainty::Likely,
             prose!(
-                "{name} {what}{forces}. The resource does not set it, so the provider supplies the new value."
+                "{name} {what}{forces}. The resource does not set it, so the provider supplies the new \
+                 value."
             ),
         ),
         Setting::Unrecorded => {
             let is_unseen = attribute.after().is_hidden() || attribute.may_be_masked_unknown();
-            let is_open =
-                is_unseen || attribute.dropped_keys().is_some() || attribute.history.is_return();
+            let is_open = is_unseen || attribute.dropped_keys().is_some() || attribute.history.is_return();
             (if is_open { Certainty::Possible } else { Certainty::Likely }, prose!("{name} {what}{forces}."))
         }
         _ => (Certainty::Likely, prose!("In the config, {name} {what}{forces}.")),
@@ -70,8 +66,7 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         let from = wording::quote(drift.stored).map(|stored| format!(", from {stored}")).unwrap_or_default();
         prose!("It was also changed outside Terraform{from}. The plan overwrites that.")
     });
-    let keep = (attribute.role == Role::Forces && attribute.setting.is_written())
-        .then(|| {
+    let keep = (attribute.role == Role::Forces && attribute.setting.is_written()).then(|| {
         let fix = fixes::restore(prose!("To keep the object, keep the value that it has"), attribute);
         Fix { kind: FixKind::UndoesEdit, ..fix }
     });
@@ -91,11 +86,12 @@ fn doubt(attribute: &Attribute) -> Prose {
         History::New => prose!("The previous plan did not change it, so this difference is new."),
         History::MovedOn => prose!("The previous plan set the value that it now leaves, so that apply held."),
         _ if !attribute.subject.context.plan.coverage.drift => prose!(
-            "That reads as an edit of the config. But this input does not record all drift, so an outside change that is put back, or \
-             a diff that returns after each apply, would look the same."
+            "That reads as an edit of the config. But this input does not record all drift, so an outside \
+             change that is put back, or a diff that returns after each apply, would look the same."
         ),
         _ => prose!(
-            "One plan cannot tell an edit from a diff that returns after each apply. The previous plan would."
+            "One plan cannot tell an edit from a diff that returns after each apply. The previous plan \
+             would."
         ),
     }
 }
@@ -143,19 +139,27 @@ mod tests {
 
     #[test]
     fn a_new_value_in_the_config_is_an_edit() {
-assert_eq!(Example::new([update(r#"{"size": 1}"#, r#"{"size": 2}"#)]).arguments("size = 2").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(r#"{"size": 1}"#, r#"{"size": 2}"#)]).arguments("size = 2").finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_value_that_only_puts_drift_back_is_no_edit() {
-assert_eq!(Example::new([update(r#"{"size": 1}"#, r#"{"size": 2}"#).stored(r#"{"size": 2}"#)]).arguments("size = 2").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"size": 1}"#, r#"{"size": 2}"#).stored(r#"{"size": 2}"#)])
+                .arguments("size = 2")
+                .finds(&CAUSE),
+            None
+        );
     }
 
     #[test]
     fn the_words_of_a_dropped_value_do_not_say_who_wrote_it() {
-for old in ["STANDARD", "Managed by Terraform"] {
-let example = Example::new([update(&format!(r#"{{"class": "{old}"}}"#), r#"{"class": null}"#)]);
-assert_ne!(example.arguments("").finds(&CAUSE), Some(Certainty::Likely));
-}
+        for old in ["STANDARD", "Managed by Terraform"] {
+            let example = Example::new([update(&format!(r#"{{"class": "{old}"}}"#), r#"{"class": null}"#)]);
+            assert_ne!(example.arguments("").finds(&CAUSE), Some(Certainty::Likely));
+        }
     }
 }

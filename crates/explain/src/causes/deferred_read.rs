@@ -11,27 +11,15 @@
 //!
 //! Drop the `depends_on`, and pass in the one value that is needed.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::Prose;
-use whyplan_base::{StableSort, listed, prose};
+use whyplan_base::{Action, Certainty, Prose, StableSort, code, listed, prose};
 use whyplan_model::config::{Place, syntax};
 use whyplan_model::plan::{Reason, caller_of};
 
 use crate::upstream::{Basis, Source};
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Site, Subject};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("deferred-read", "read deferred", Axis::Resource) };
+pub static CAUSE: Cause =
+    Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("deferred-read", "read deferred", Axis::Resource) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 70, find: Find::Resource(find) }];
 
@@ -39,9 +27,8 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
     if subject.instance.action != Action::Read {
         return None;
     }
-    let finding = |summary: Prose| {
-        Finding::new(&CAUSE, Certainty::Proven, summary).topic(prose!("Read during apply"))
-    };
+    let finding =
+        |summary: Prose| Finding::new(&CAUSE, Certainty::Proven, summary).topic(prose!("Read during apply"));
     let names = |sources: &[Source]| listed(sources.iter().map(|source| source.name(subject.context, true)));
     let reason = subject.instance.reason;
     if reason == Some(Reason::CheckNested) {
@@ -77,10 +64,13 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
     }
 
     let (sources, cause) = pending(subject, relations);
-    if let Some(source) = relations.upstream.only_starter().filter(|_| sources.is_empty()) {
+    if let Some(source) = relations.upstream.only_starter()
+        && sources.is_empty()
+    {
         let (name, short) = (source.name(subject.context, true), source.name(subject.context, false));
         let summary = prose!(
-            "It is not read until apply, because something that it depends on has a change planned, most likely {name}."
+            "It is not read until apply, because something that it depends on has a change planned, most \
+             likely {name}."
         );
         let evidence = prose!("Every other change in this plan only waits for an unknown value.");
         return Some(
@@ -95,13 +85,15 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
             prose!("It is not read until apply, because something that it depends on has a change planned.")
         } else {
             prose!(
-                "It is not read until apply. Either an argument is not known yet, or something that it depends on has a change planned."
+                "It is not read until apply. Either an argument is not known yet, or something that it \
+                 depends on has a change planned."
             )
         };
         return Some(finding(summary).brief(prose!("waits for something that it depends on")));
     };
     let summary = prose!(
-        "It is not read until apply, because it depends on {}, where a change is planned. Until then its results are unknown.",
+        "It is not read until apply, because it depends on {}, where a change is planned. Until then its \
+         results are unknown.",
         names(&sources)
     );
     let brief = prose!("not read until {} is applied", subject.context.subject(first.id).short_name());
@@ -111,8 +103,11 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
                 "{place} has {} on it. Any change there defers the read, even that of a tag.",
                 code("depends_on")
             ),
-            Fix::new(FixKind::KeepsIntent, prose!("Drop that {}, and pass in the one value that is needed", code("depends_on")))
-                .note(prose!("A reference orders the two as well, and holds up only what uses the value.")),
+            Fix::new(
+                FixKind::KeepsIntent,
+                prose!("Drop that {}, and pass in the one value that is needed", code("depends_on")),
+            )
+            .note(prose!("A reference orders the two as well, and holds up only what uses the value.")),
         ),
         Tie::Reference => (
             prose!(
@@ -147,7 +142,9 @@ fn pending(subject: Subject, relations: &Relations) -> (Vec<Source>, Tie) {
     let own = subject.configured().and_then(|configured| line(&configured.block));
     let mut found = (sources(own_module, &block.depends_on), Tie::DependsOn("Its block".into(), own));
     let mut module = own_module;
-    while let Some((parent, call)) = caller_of(module).filter(|_| found.0.is_empty()) {
+    while let Some((parent, call)) = caller_of(module)
+        && found.0.is_empty()
+    {
         let written = context.evaluator.module(parent).and_then(|outer| outer.declared.calls.get(call));
         let recorded =
             || Some(context.plan.config.as_ref()?.descend(parent)?.calls.get(call)?.0.depends_on.clone());
@@ -175,11 +172,19 @@ mod tests {
 
     #[test]
     fn a_read_is_planned() {
-assert_eq!(Example::new([change("data.example_thing.this", Action::Read, "{}", r#"{"id": "?"}"#)]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([change("data.example_thing.this", Action::Read, "{}", r#"{"id": "?"}"#)])
+                .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_create_with_unknowns_is_no_read() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"id": "?"}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Create, "{}", r#"{"id": "?"}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -8,32 +8,39 @@
 //!
 //! An object that the provider cannot see looks deleted too, so check the account, the region and the permissions.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::{prose};
+use whyplan_base::{Action, Certainty, prose};
 
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Subject};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::Advice], ..Cause::new("deleted-outside", "deleted outside Terraform", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::Advice],
+    ..Cause::new("deleted-outside", "deleted outside Terraform", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 60, find: Find::Resource(find) }];
 
 fn find(subject: Subject, _: &Relations) -> Option<Finding> {
     (subject.instance.is_deleted_outside() && subject.instance.action == Action::Create).then(|| {
-        let summary = prose!("The refresh did not find the object that the state knows, so the plan creates it again.");
-        let check = Fix::new(FixKind::Advice, prose!("If it should still exist, check the account, region and permissions of this run"))
-            .note(prose!("An object that the provider cannot see looks deleted. If it was deleted on purpose, take it out of the config."));
-        let finding = Finding::stated(&CAUSE, summary, prose!("deleted outside Terraform, so it is created again"), prose!("Deleted outside Terraform")).fix(check);
+        let summary =
+            prose!("The refresh did not find the object that the state knows, so the plan creates it again.");
+        let check = Fix::new(
+            FixKind::Advice,
+            prose!("If it should still exist, check the account, region and permissions of this run"),
+        )
+        .note(prose!(
+            "An object that the provider cannot see looks deleted. If it was deleted on purpose, take it \
+             out of the config."
+        ));
+        let finding = Finding::stated(
+            &CAUSE,
+            summary,
+            prose!("deleted outside Terraform, so it is created again"),
+            prose!("Deleted outside Terraform"),
+        )
+        .fix(check);
         if subject.context.plan.is_drift_inferred {
-            Finding { certainty: Certainty::Likely, ..finding }.because(prose!("The state has it. That holds only if the plan started from this state."))
+            Finding { certainty: Certainty::Likely, ..finding }
+                .because(prose!("The state has it. That holds only if the plan started from this state."))
         } else {
             finding.because(prose!("The plan's drift lists it as deleted."))
         }
@@ -47,11 +54,21 @@ mod tests {
 
     #[test]
     fn the_refresh_lost_the_object() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#).stored(r#"{"size": 1}"#)]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([
+                change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#).stored(r#"{"size": 1}"#)
+            ])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn an_object_that_was_never_stored_is_not_deleted() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -9,23 +9,19 @@
 //! Apply to undo the outside change, or write the new value in the config to keep it. Plan text does not show all drift,
 //! so there this is always a possible reading of an edit.
 
-use crate::Axis;
-use crate::Cause;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_eval::diff::{spelling};
+use whyplan_base::{Certainty, code, prose};
+use whyplan_eval::diff::spelling;
 
-use crate::attribute::{Attribute};
-use crate::{Role, fixes, ignoring, wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, FixKind, Role, Rule, fixes, ignoring, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], ..Cause::new("drift-reverted", "drift put back", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    ..Cause::new("drift-reverted", "drift put back", Axis::Origin)
+};
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 70, find: Find::Attribute(find) }, Rule { rank: 140, find: Find::Attribute(unseen) }];
+pub(super) const RULES: &[Rule] =
+    &[Rule { rank: 70, find: Find::Attribute(find) }, Rule { rank: 140, find: Find::Attribute(unseen) }];
 
 fn find(attribute: &Attribute) -> Option<Finding> {
     let drift = attribute.drift.as_ref().filter(|drift| drift.is_restoring)?;
@@ -68,16 +64,17 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     let price = if attribute.role == Role::Forces { ", which replaces the object" } else { "" };
     let keep = fixes::restore(prose!("To keep the outside change, write it in the config"), attribute)
         .note(prose!("To undo it instead, apply this plan{price}."));
-    let finding = Finding::new(
-        &CAUSE,
-        if is_sure { Certainty::Proven } else { Certainty::Likely },
-        summary,
-    )
-    .brief(brief)
-    .topic(prose!("{} was changed outside Terraform", code(attribute.path.without_indices())))
-    .because(evidence)
-    .because(doubt)
-    .because(is_inferred.then(|| prose!("That holds only if the plan started from the state that was given. One from after its apply looks the same.")));
+    let finding = Finding::new(&CAUSE, if is_sure { Certainty::Proven } else { Certainty::Likely }, summary)
+        .brief(brief)
+        .topic(prose!("{} was changed outside Terraform", code(attribute.path.without_indices())))
+        .because(evidence)
+        .because(doubt)
+        .because(is_inferred.then(|| {
+            prose!(
+                "That holds only if the plan started from the state that was given. One from after its \
+                 apply looks the same."
+            )
+        }));
     Some(finding.fix(keep).fix(ignoring::fix(attribute)))
 }
 
@@ -102,11 +99,21 @@ mod tests {
 
     #[test]
     fn the_stored_value_comes_back() {
-assert_eq!(Example::new([update(r#"{"days": 7}"#, r#"{"days": 30}"#).stored(r#"{"days": 30}"#)]).arguments("days = 30").finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([update(r#"{"days": 7}"#, r#"{"days": 30}"#).stored(r#"{"days": 30}"#)])
+                .arguments("days = 30")
+                .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn drift_that_an_edit_overwrites_is_not_put_back() {
-assert_eq!(Example::new([update(r#"{"days": 7}"#, r#"{"days": 14}"#).stored(r#"{"days": 30}"#)]).arguments("days = 14").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"days": 7}"#, r#"{"days": 14}"#).stored(r#"{"days": 30}"#)])
+                .arguments("days = 14")
+                .finds(&CAUSE),
+            None
+        );
     }
 }

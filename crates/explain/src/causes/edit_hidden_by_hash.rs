@@ -10,32 +10,23 @@
 //! Remove the block and apply, then put it back and apply again. A provider may also hold the two values to be the same,
 //! so spellings that whyplan knows of are passed over.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Warning;
-use crate::PlanContext;
-use crate::Subject;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use std::collections::{HashMap};
+use std::collections::HashMap;
 
-use whyplan_base::{prose};
-use whyplan_eval::diff::{spelling};
-use whyplan_eval::evaluate::{Val};
-use whyplan_eval::identity::layout::{Layout};
+use whyplan_base::{Action, Certainty, code, prose};
+use whyplan_eval::diff::spelling;
+use whyplan_eval::evaluate::Val;
+use whyplan_eval::identity::layout::Layout;
 use whyplan_eval::identity::{recipes, search};
 use whyplan_model::plan::{Collection, Instance, Mode};
 use whyplan_model::schema::{Setter, Shape};
 use whyplan_model::value::{Path, Step, Value};
 
-use crate::{wording};
+use crate::{Axis, Cause, Find, Fix, FixKind, PlanContext, Rule, Subject, Warning, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("edit-hidden-by-hash", "edit hidden by the hash", Axis::Warning) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    ..Cause::new("edit-hidden-by-hash", "edit hidden by the hash", Axis::Warning)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 20, find: Find::Config(find) }];
 
@@ -90,7 +81,9 @@ fn walk(subject: Subject, path: &Path, written: &Val, found: &mut Vec<Warning>) 
     {
         return;
     }
-    if let Some(hash) = hash_of(subject, path, held).filter(|_| subject.deltas_from(path).next().is_none()) {
+    if let Some(hash) = hash_of(subject, path, held)
+        && subject.deltas_from(path).next().is_none()
+    {
         return found.extend(warning(subject, path, &hash, held, written));
     }
     if subject.knowledge().shape().and_then(|shape| shape.collection(path)) == Some(Collection::List) {
@@ -176,7 +169,11 @@ fn warning(subject: Subject, path: &Path, hash: &Hash, held: &Value, written: &V
         [] => "reads no member".to_owned(),
         members => format!("leaves it out and reads {}", wording::names(members.iter().map(String::as_str))),
     };
-    let fix = Fix::new(FixKind::KeepsIntent, prose!("Remove the block and apply, then put it back and apply again")).note(prose!(
+    let fix = Fix::new(
+        FixKind::KeepsIntent,
+        prose!("Remove the block and apply, then put it back and apply again"),
+    )
+    .note(prose!(
         "Read the first plan: removing a block may destroy what it stands for, or replace the resource."
     ));
     Some(Warning {
@@ -185,7 +182,8 @@ fn warning(subject: Subject, path: &Path, hash: &Hash, held: &Value, written: &V
         cause: &CAUSE,
         certainty: hash.certainty,
         summary: prose!(
-            "In {}, the config sets {} to {} and the state has {}, yet nothing is planned for it. The set's hash {reads} ({}).",
+            "In {}, the config sets {} to {} and the state has {}, yet nothing is planned for it. The set's \
+             hash {reads} ({}).",
             code(path),
             code(name),
             wording::quote(&subject.context.redactor.named(name, &new)).unwrap_or("one value".into()),
@@ -206,11 +204,35 @@ mod tests {
 
     #[test]
     fn a_member_outside_the_hash_is_edited() {
-assert_eq!(Example::new([change("aws_dynamodb_table.this", Action::NoOp, r#"{"attribute": [{"name": "id", "type": "S"}]}"#, "{}")]).config("resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"N\"\n}\n}").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([change(
+                "aws_dynamodb_table.this",
+                Action::NoOp,
+                r#"{"attribute": [{"name": "id", "type": "S"}]}"#,
+                "{}"
+            )])
+            .config(
+                "resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"N\"\n}\n}"
+            )
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn another_spelling_of_it_is_no_edit() {
-assert_eq!(Example::new([change("aws_dynamodb_table.this", Action::NoOp, r#"{"attribute": [{"name": "id", "type": "S"}]}"#, "{}")]).config("resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"s\"\n}\n}").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change(
+                "aws_dynamodb_table.this",
+                Action::NoOp,
+                r#"{"attribute": [{"name": "id", "type": "S"}]}"#,
+                "{}"
+            )])
+            .config(
+                "resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"s\"\n}\n}"
+            )
+            .finds(&CAUSE),
+            None
+        );
     }
 }

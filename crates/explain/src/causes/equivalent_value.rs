@@ -8,23 +8,18 @@
 //! If they mean the same, write it as the state has it. In JSON output, the finding's `form` is `json`, `yaml`,
 //! `whitespace`, `case`, `qualified-name`, `number`, `duration`, `trailing-dot`, `cidr`, `version-prefix` or `base64`.
 
-use crate::Axis;
-use crate::Cause;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_eval::diff::{Diff};
+use whyplan_base::{Act, Certainty, code, prose};
+use whyplan_eval::diff::Diff;
 use whyplan_eval::diff::spelling::{self, Form};
 
-use crate::attribute::{Attribute};
-use crate::{fixes, ignoring};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, FixKind, Rule, fixes, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], remote_habit: Some(Act::Ignores), ..Cause::new("equivalent-value", "another spelling", Axis::Shape) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    remote_habit: Some(Act::Ignores),
+    ..Cause::new("equivalent-value", "another spelling", Axis::Shape)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 40, find: Find::Attribute(find) }];
 
@@ -45,20 +40,21 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         prose!("The refresh returned this spelling. If the API wrote it, it will again after the next apply.")
     } else if is_expanded {
         prose!(
-            "The state has the full form of what the config abbreviates. Unless you have just shortened it, the API expands it, and this returns."
+            "The state has the full form of what the config abbreviates. Unless you have just shortened it, \
+             the API expands it, and this returns."
         )
     } else {
         prose!(
-            "Whether the two mean the same is up to the API. If nobody edited it, the API rewrites it, and this returns."
+            "Whether the two mean the same is up to the API. If nobody edited it, the API rewrites it, and \
+             this returns."
         )
     };
-    let finding =
-        Finding::new(&CAUSE, certainty, prose!("The two values of {name} {phrase}{forces}."))
-            .brief(prose!("{name}: the two values {phrase}"))
-            .topic(prose!("{} is spelled two ways", code(attribute.path.without_indices())))
-            .because(evidence)
-            .recurs(is_expanded)
-            .fix(fixes::pin(prose!("If the two mean the same, write it as the state has it"), attribute));
+    let finding = Finding::new(&CAUSE, certainty, prose!("The two values of {name} {phrase}{forces}."))
+        .brief(prose!("{name}: the two values {phrase}"))
+        .topic(prose!("{} is spelled two ways", code(attribute.path.without_indices())))
+        .because(evidence)
+        .recurs(is_expanded)
+        .fix(fixes::pin(prose!("If the two mean the same, write it as the state has it"), attribute));
     Some(Finding { form: Some(form.code), ..finding.fix(ignoring::fix(attribute)) })
 }
 
@@ -81,11 +77,19 @@ mod tests {
 
     #[test]
     fn a_trailing_dot_is_a_spelling() {
-assert!(Example::new([update(r#"{"domain": "a.example.com"}"#, r#"{"domain": "a.example.com."}"#)]).finds(&CAUSE).is_some());
+        assert!(
+            Example::new([update(r#"{"domain": "a.example.com"}"#, r#"{"domain": "a.example.com."}"#)])
+                .finds(&CAUSE)
+                .is_some()
+        );
     }
 
     #[test]
     fn another_name_with_a_trailing_dot_is_not() {
-assert_eq!(Example::new([update(r#"{"domain": "a.example.com"}"#, r#"{"domain": "b.example.com."}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"domain": "a.example.com"}"#, r#"{"domain": "b.example.com."}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -8,16 +8,9 @@
 //! }
 //! ```
 
-use crate::Axis;
-use crate::Cause;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::{prose};
+use whyplan_base::{Action, prose};
 
+use crate::{Axis, Cause, Find, Finding, Relations, Rule, Subject};
 
 pub static CAUSE: Cause = Cause::new("forgotten", "forgotten", Axis::Resource);
 
@@ -43,11 +36,19 @@ mod tests {
 
     #[test]
     fn the_object_only_leaves_the_state() {
-assert_eq!(Example::new([change("example_thing.this", Action::Forget, r#"{"size": 1}"#, "{}")]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Forget, r#"{"size": 1}"#, "{}")])
+                .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_destroy_is_not_forgetting() {
-assert_eq!(Example::new([change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}")])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

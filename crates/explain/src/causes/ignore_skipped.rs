@@ -11,24 +11,16 @@
 //!
 //! A path into a set does nothing either. A set can only be ignored whole.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Warning;
-use crate::PlanContext;
-use crate::Subject;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::config::ignored::{Ignored};
+use whyplan_base::{Certainty, code, prose};
+use whyplan_model::config::ignored::Ignored;
 
 use crate::ignoring::mistakes::{Miswritten, check_entries, first_obstacle};
-use crate::{ignoring};
+use crate::{Axis, Cause, Find, Fix, FixKind, PlanContext, Rule, Subject, Warning, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("ignore-skipped", "ignore_changes does nothing", Axis::Warning) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    ..Cause::new("ignore-skipped", "ignore_changes does nothing", Axis::Warning)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 30, find: Find::Config(find) }];
 
@@ -43,8 +35,8 @@ fn blocked(subject: Subject, entry: &Ignored) -> Option<Warning> {
     let (name, whole) = (code(ignoring::spelled(subject, entry)), path.prefix(length));
     let so = if is_planned { ", and the plan changes it" } else { "" };
     let wider = ignoring::entry_for(subject, &whole);
-    let fix =
-        Fix::new(FixKind::KeepsIntent, prose!("Ignore all of {}", code(&wider.path))).code(ignoring::snippet(subject, &wider));
+    let fix = Fix::new(FixKind::KeepsIntent, prose!("Ignore all of {}", code(&wider.path)))
+        .code(ignoring::snippet(subject, &wider));
     Some(Warning {
         address: subject.instance.address.to_string(),
         path: Some(path.to_string()),
@@ -84,13 +76,33 @@ mod tests {
 
     #[test]
     fn a_dot_does_not_enter_a_map() {
-assert_eq!(Example::new([update(r#"{"tags": {"Owner": "a"}, "size": 1}"#, r#"{"tags": {"Owner": "a"}, "size": 2}"#)]).arguments(r#"tags = { Owner = "b" }
-lifecycle { ignore_changes = [tags.Owner] }"#).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"tags": {"Owner": "a"}, "size": 1}"#,
+                r#"{"tags": {"Owner": "a"}, "size": 2}"#
+            )])
+            .arguments(
+                r#"tags = { Owner = "b" }
+lifecycle { ignore_changes = [tags.Owner] }"#
+            )
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn brackets_do() {
-assert_eq!(Example::new([update(r#"{"tags": {"Owner": "a"}, "size": 1}"#, r#"{"tags": {"Owner": "a"}, "size": 2}"#)]).arguments(r#"tags = { Owner = "b" }
-lifecycle { ignore_changes = [tags["Owner"]] }"#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"tags": {"Owner": "a"}, "size": 1}"#,
+                r#"{"tags": {"Owner": "a"}, "size": 2}"#
+            )])
+            .arguments(
+                r#"tags = { Owner = "b" }
+lifecycle { ignore_changes = [tags["Owner"]] }"#
+            )
+            .finds(&CAUSE),
+            None
+        );
     }
 }

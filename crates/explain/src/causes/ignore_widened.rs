@@ -5,20 +5,15 @@
 //! [input.stamp]     ignores the member
 //! ```
 
-use crate::Axis;
-use crate::Cause;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Warning;
-use crate::PlanContext;
-use crate::Subject;
-use whyplan_model::config::ignored::{Ignored};
+use whyplan_model::config::ignored::Ignored;
 
 use crate::ignoring::mistakes::{Miswritten, check_entries, first_obstacle};
-use crate::{ignoring};
+use crate::{Axis, Cause, Find, FixKind, PlanContext, Rule, Subject, Warning, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("ignore-widened", "ignore_changes ignores more", Axis::Warning) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    ..Cause::new("ignore-widened", "ignore_changes ignores more", Axis::Warning)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 40, find: Find::Config(find) }];
 
@@ -43,13 +38,33 @@ mod tests {
 
     #[test]
     fn brackets_on_an_object_ignore_all_of_it() {
-assert_eq!(Example::new([update(r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#, r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#)]).arguments(r#"input = { stamp = "b", count = 1 }
-lifecycle { ignore_changes = [input["stamp"]] }"#).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#,
+                r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#
+            )])
+            .arguments(
+                r#"input = { stamp = "b", count = 1 }
+lifecycle { ignore_changes = [input["stamp"]] }"#
+            )
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_dot_ignores_one_member() {
-assert_eq!(Example::new([update(r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#, r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#)]).arguments(r#"input = { stamp = "b", count = 1 }
-lifecycle { ignore_changes = [input.stamp] }"#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#,
+                r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#
+            )])
+            .arguments(
+                r#"input = { stamp = "b", count = 1 }
+lifecycle { ignore_changes = [input.stamp] }"#
+            )
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -7,19 +7,14 @@
 //! }
 //! ```
 
-use crate::Axis;
-use crate::Cause;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{code, prose};
 
+use crate::{Axis, Cause, Find, Finding, Rule, Subject};
 
 pub static CAUSE: Cause = Cause::new("imported", "imported", Axis::Resource);
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Addition(|subject, _| Vec::from_iter(find(subject))) }];
+pub(super) const RULES: &[Rule] =
+    &[Rule { rank: 10, find: Find::Addition(|subject, _| Vec::from_iter(find(subject))) }];
 
 fn find(subject: Subject) -> Option<Finding> {
     subject.instance.importing.then(|| {
@@ -40,11 +35,22 @@ mod tests {
 
     #[test]
     fn the_plan_records_the_import() {
-assert_eq!(Example::new([Instance { importing: true, ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                importing: true,
+                ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_create_is_no_import() {
-assert_eq!(Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::Create, "{}", r#"{"size": 1}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -8,30 +8,23 @@
 //! Keep the value in the state, with `time_static`, `random_uuid` or `random_password`. A plan does not record function
 //! names, so without the config this goes by what the old value looks like.
 
-use whyplan_model::conventions::CONVENTIONS;
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{Certainty, code, prose};
 use whyplan_eval::evaluate::{End, Val};
-use whyplan_model::plan::config::{Setting};
+use whyplan_model::conventions::CONVENTIONS;
+use whyplan_model::plan::config::Setting;
 use whyplan_model::value::{Path, Step, Value};
 
+use crate::attribute::Attribute;
 use crate::clues::old_value::{self, Clue};
-use crate::clues::{provider_block};
-use crate::attribute::{Attribute};
-use crate::upstream::{Basis};
-use crate::{Role, ignoring};
+use crate::clues::provider_block;
+use crate::upstream::Basis;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, Role, Rule, Site, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], follows: Follows::Function, ..Cause::new("impure-function", "new on every run", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    follows: Follows::Function,
+    ..Cause::new("impure-function", "new on every run", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 20, find: Find::Attribute(find) }];
 
@@ -147,7 +140,8 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
         (if path == *attribute.path { attribute.name() } else { code(&path) }, attribute.and_forces());
     let seems = if is_likely { "seems to" } else { "may" };
     let summary = prose!(
-        "{name} {seems} come from {called}, which is new on every run. So it is unknown in every plan{forces}."
+        "{name} {seems} come from {called}, which is new on every run. So it is unknown in every \
+         plan{forces}."
     );
     let evidence = if references.is_none() {
         prose!("It is in a place that the config sets, and nothing in the plan is seen to feed it.")
@@ -161,20 +155,18 @@ fn inferred(attribute: &Attribute) -> Option<Finding> {
     } else {
         prose!("The config sets it, and nothing that the plan shows it to refer to is unknown.")
     };
-    let finding = Finding::new(
-        &CAUSE,
-        if is_likely { Certainty::Likely } else { Certainty::Possible },
-        summary,
-    )
-    .brief(prose!("{name} {seems} get a new value on every run"))
-    .topic(prose!("{} {seems} be new on every run", code(path.without_indices())))
-    .because(evidence)
-    .because(clue.map(|_| {
-        prose!(
-            "The value that it had looks like a result of {called}. A plan does not record function names."
-        )
-    }))
-    .recurs(is_likely);
+    let finding =
+        Finding::new(&CAUSE, if is_likely { Certainty::Likely } else { Certainty::Possible }, summary)
+            .brief(prose!("{name} {seems} get a new value on every run"))
+            .topic(prose!("{} {seems} be new on every run", code(path.without_indices())))
+            .because(evidence)
+            .because(clue.map(|_| {
+                prose!(
+                    "The value that it had looks like a result of {called}. A plan does not record function \
+                     names."
+                )
+            }))
+            .recurs(is_likely);
     let finding = finding.fix(keep_in_state(function)).fix(ignoring::fix(attribute));
     Some(Finding { path: Some(path), ..finding })
 }
@@ -189,7 +181,8 @@ fn is_surely_configured(attribute: &Attribute, Clue { function, path, .. }: &Clu
             .children()
             .take(MAX_ENTRIES)
             .all(|entry| entry.as_str().is_some() || entry.is_opaque());
-    let is_users = |key: &str| CONVENTIONS.user_maps.has_ending_of(key) || CONVENTIONS.user_values.has_ending_of(key);
+    let is_users =
+        |key: &str| CONVENTIONS.user_maps.has_ending_of(key) || CONVENTIONS.user_values.has_ending_of(key);
     let is_user_map = path.steps().iter().any(|step| matches!(step, Step::Key(key) if is_users(key)));
     let is_forced = attribute.role == Role::Forces;
     attribute.is_never_computed() || is_user_map || (is_forced && (is_entry || *function == "timestamp()"))
@@ -205,12 +198,15 @@ fn keep_in_state(function: &str) -> Fix {
         }
         _ => {
             let stand_ins = ["time_static", "random_uuid", "random_password"].map(code);
-            return Fix::new(FixKind::KeepsIntent, prose!(
-                "Keep the value in the state, with {}, {} or {}",
-                stand_ins[0],
-                stand_ins[1],
-                stand_ins[2]
-            ));
+            return Fix::new(
+                FixKind::KeepsIntent,
+                prose!(
+                    "Keep the value in the state, with {}, {} or {}",
+                    stand_ins[0],
+                    stand_ins[1],
+                    stand_ins[2]
+                ),
+            );
         }
     };
     Fix::new(FixKind::KeepsIntent, prose!("Keep the value in the state"))
@@ -225,11 +221,21 @@ mod tests {
 
     #[test]
     fn the_config_calls_the_function() {
-assert_eq!(Example::new([update(r#"{"run": "a"}"#, r#"{"run": "?"}"#)]).arguments("run = uuid()").finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([update(r#"{"run": "a"}"#, r#"{"run": "?"}"#)])
+                .arguments("run = uuid()")
+                .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_time_that_the_provider_computes_is_not_from_a_function() {
-assert_eq!(Example::new([update(r#"{"modified": "2026-01-01T09:00:00Z"}"#, r#"{"modified": "?"}"#)]).arguments("").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"modified": "2026-01-01T09:00:00Z"}"#, r#"{"modified": "?"}"#)])
+                .arguments("")
+                .finds(&CAUSE),
+            None
+        );
     }
 }

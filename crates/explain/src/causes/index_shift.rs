@@ -9,30 +9,22 @@
 //! Key the instances with `for_each`, and move each one with a `moved` block. A shift is seen by values that reappear at
 //! other indices, so it is missed where they are built from the index as well.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use whyplan_base::{StableSort, prose};
-use whyplan_model::plan::{Mode};
+use whyplan_base::{Action, Certainty, StableSort, code, prose};
+use whyplan_model::plan::Mode;
 use whyplan_model::value::{Kind, Path, Value};
 
-use crate::dialect::{Dialect};
-use crate::{fixes};
+use crate::dialect::Dialect;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, Relations, Rule, Subject, fixes};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::UndoesEdit], follows: Follows::Repetition, explains_all_values: true, ..Cause::new("index-shift", "index shift", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::UndoesEdit],
+    follows: Follows::Repetition,
+    explains_all_values: true,
+    ..Cause::new("index-shift", "index shift", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 80, find: Find::Resource(find) }];
 
@@ -126,8 +118,8 @@ impl<'a> Shift<'a> {
                 (None, None) => return None,
             };
             let summary = prose!(
-                "The list behind {counted} gained, lost or reordered an item, so this index {what}. Terraform goes by \
-                 index, and does not see that the item only moved."
+                "The list behind {counted} gained, lost or reordered an item, so this index {what}. \
+                 Terraform goes by index, and does not see that the item only moved."
             );
             let mut finding = Finding::new(&CAUSE, Certainty::Likely, summary)
                 .brief(prose!("this index {what}"))
@@ -148,15 +140,21 @@ impl<'a> Shift<'a> {
         let context = self.members[0].1.context;
         let (dialect, address) = (Dialect::of(context), context.redactor.address(self.name.0));
         if dialect.is_legacy() {
-            return Fix::new(FixKind::UndoesEdit, prose!("Keep the order of the list, and add or remove items only at its end"));
+            return Fix::new(
+                FixKind::UndoesEdit,
+                prose!("Keep the order of the list, and add or remove items only at its end"),
+            );
         }
-        let fix = Fix::new(FixKind::KeepsIntent, prose!("Key the instances with {} instead of {}", code("for_each"), code("count")))
-            .note(prose!(
-                "Give {} each item's {} as its key. Move every instance that stays from its index to its key, or it is \
-                 destroyed and created again.",
-                code("for_each"),
-                code(self.path)
-            ));
+        let fix = Fix::new(
+            FixKind::KeepsIntent,
+            prose!("Key the instances with {} instead of {}", code("for_each"), code("count")),
+        )
+        .note(prose!(
+            "Give {} each item's {} as its key. Move every instance that stays from its index to its key, \
+             or it is destroyed and created again.",
+            code("for_each"),
+            code(self.path)
+        ));
         if self.members.len() > MAX_MOVED {
             return fix;
         }
@@ -204,11 +202,35 @@ mod tests {
 
     #[test]
     fn a_value_reappears_at_another_index() {
-assert_eq!(Example::new([change("example_thing.this[0]", Action::Update, r#"{"name": "billing"}"#, r#"{"name": "search"}"#), change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([
+                change(
+                    "example_thing.this[0]",
+                    Action::Update,
+                    r#"{"name": "billing"}"#,
+                    r#"{"name": "search"}"#
+                ),
+                change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")
+            ])
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_new_value_beside_a_lower_count_is_no_shift() {
-assert_eq!(Example::new([change("example_thing.this[0]", Action::Update, r#"{"name": "billing"}"#, r#"{"name": "worker"}"#), change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                change(
+                    "example_thing.this[0]",
+                    Action::Update,
+                    r#"{"name": "billing"}"#,
+                    r#"{"name": "worker"}"#
+                ),
+                change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")
+            ])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

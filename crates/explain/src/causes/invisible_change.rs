@@ -8,20 +8,15 @@
 //!
 //! A write-only argument can differ unseen, and so can a mark inside a sensitive value. A saved plan shows the most.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::{prose};
-use whyplan_model::plan::{Reason};
+use whyplan_base::{Action, Certainty, prose};
+use whyplan_model::plan::Reason;
 
+use crate::{Axis, Cause, Find, Finding, Rule, Subject, Weight};
 
-pub static CAUSE: Cause = Cause { weight: Weight::Unexplained, ..Cause::new("invisible-change", "no visible change", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    weight: Weight::Unexplained,
+    ..Cause::new("invisible-change", "no visible change", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::LastResort(find) }];
 
@@ -33,7 +28,8 @@ fn find(subject: Subject) -> Finding {
         ),
         Action::Unknown => prose!("The plan has an action for it that whyplan does not know."),
         _ if !has_values && subject.instance.reason == Some(Reason::CannotUpdate) => prose!(
-            "An attribute changes that the provider cannot update in place. The input holds no values, so it cannot show which."
+            "An attribute changes that the provider cannot update in place. The input holds no values, so \
+             it cannot show which."
         ),
         _ if !has_values => prose!("The input does not hold its values, so it cannot show why this changes."),
         _ if !subject.context.plan.coverage.unchanged => {
@@ -43,7 +39,8 @@ fn find(subject: Subject) -> Finding {
         _ => prose!("It is updated, but no value in the plan differs."),
     };
     let evidence = prose!(
-        "What a plan does not show can still differ: a write-only argument, or a mark inside a sensitive value."
+        "What a plan does not show can still differ: a write-only argument, or a mark inside a sensitive \
+         value."
     );
     Finding::new(&CAUSE, Certainty::Possible, summary)
         .brief(if has_values {
@@ -64,11 +61,14 @@ mod tests {
 
     #[test]
     fn an_update_has_no_difference() {
-assert_eq!(Example::new([update(r#"{"size": 1}"#, r#"{"size": 1}"#)]).finds(&CAUSE), Some(Certainty::Possible));
+        assert_eq!(
+            Example::new([update(r#"{"size": 1}"#, r#"{"size": 1}"#)]).finds(&CAUSE),
+            Some(Certainty::Possible)
+        );
     }
 
     #[test]
     fn null_against_empty_is_a_visible_difference() {
-assert_eq!(Example::new([update(r#"{"tags": null}"#, r#"{"tags": {}}"#)]).finds(&CAUSE), None);
+        assert_eq!(Example::new([update(r#"{"tags": null}"#, r#"{"tags": {}}"#)]).finds(&CAUSE), None);
     }
 }

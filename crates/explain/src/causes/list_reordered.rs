@@ -7,25 +7,18 @@
 //!
 //! If order does not matter, write the order that the state has. It does matter for DNS servers and for most rules.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{StableSort, prose};
+use whyplan_base::{Act, Certainty, StableSort, code, prose};
 use whyplan_eval::diff::{Diff, Item};
-use whyplan_model::value::{Value};
+use whyplan_model::value::Value;
 
-use crate::attribute::{Attribute};
-use crate::{fixes, ignoring};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, Site, fixes, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], remote_habit: Some(Act::Sorts), ..Cause::new("list-reordered", "reordered", Axis::Shape) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    remote_habit: Some(Act::Sorts),
+    ..Cause::new("list-reordered", "reordered", Axis::Shape)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 30, find: Find::Attribute(find) }];
 
@@ -47,23 +40,22 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         prose!("The refresh returned this order, so the API may well return it after the next apply too.")
     } else if looks_sorted {
         prose!(
-            "The state has the blocks sorted, as many APIs return them. Unless you have just reordered them, this returns."
+            "The state has the blocks sorted, as many APIs return them. Unless you have just reordered \
+             them, this returns."
         )
     } else {
         prose!(
-            "Order can matter, as it does for DNS servers or rules. If nobody reordered it, the API did, and this returns."
+            "Order can matter, as it does for DNS servers or rules. If nobody reordered it, the API did, \
+             and this returns."
         )
     };
-    let finding = Finding::new(
-        &CAUSE,
-        certainty,
-        prose!("{name} holds the same {what} in another order{forces}."),
-    )
-    .brief(prose!("{name}: the same items in another order"))
-    .topic(prose!("{} is in another order", code(attribute.path.without_indices())))
-    .because(evidence)
-    .recurs(is_remote || looks_sorted)
-    .fix(reorder(attribute));
+    let finding =
+        Finding::new(&CAUSE, certainty, prose!("{name} holds the same {what} in another order{forces}."))
+            .brief(prose!("{name}: the same items in another order"))
+            .topic(prose!("{} is in another order", code(attribute.path.without_indices())))
+            .because(evidence)
+            .recurs(is_remote || looks_sorted)
+            .fix(reorder(attribute));
     Some(finding.fix(ignoring::fix(attribute)))
 }
 
@@ -143,11 +135,17 @@ mod tests {
 
     #[test]
     fn the_same_elements_change_places() {
-assert_eq!(Example::new([update(r#"{"dns": ["a", "b"]}"#, r#"{"dns": ["b", "a"]}"#)]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([update(r#"{"dns": ["a", "b"]}"#, r#"{"dns": ["b", "a"]}"#)]).finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_move_beside_a_new_element_is_more_than_order() {
-assert_eq!(Example::new([update(r#"{"dns": ["a", "b"]}"#, r#"{"dns": ["b", "a", "c"]}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"dns": ["a", "b"]}"#, r#"{"dns": ["b", "a", "c"]}"#)]).finds(&CAUSE),
+            None
+        );
     }
 }

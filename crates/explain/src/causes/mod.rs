@@ -2,12 +2,50 @@
 //!
 //! A file declares `CAUSE` and `RULES`. Its opening comment is its section of the manual, so it is written for users.
 
+pub mod added;
+pub mod competing_owner;
+pub mod computed_unknown;
+pub mod config_changed;
+pub mod deferred_read;
+pub mod deleted_outside;
+pub mod deposed;
+pub mod drift_reverted;
+pub mod edit_hidden_by_hash;
+pub mod equivalent_value;
+pub mod forgotten;
+pub mod ignore_skipped;
+pub mod ignore_widened;
+pub mod imported;
+pub mod impure_function;
+pub mod index_shift;
+pub mod invisible_change;
+pub mod list_reordered;
+pub mod moved;
+pub mod not_read_back;
+pub mod null_vs_empty;
+pub mod provider_upgrade;
+pub mod remote_default;
+pub mod removed;
+pub mod renamed;
+pub mod replace_requested;
+pub mod replace_triggered;
+pub mod sensitivity_only;
+pub mod set_collision;
+pub mod set_computed_member;
+pub mod set_element_changed;
+pub mod set_sibling_noise;
+pub mod tainted;
+pub mod unknown_upstream;
+pub mod unstable_input;
+pub mod unsupported_expression;
+pub mod upstream_changed;
+pub mod write_ignored;
+
 use crate::{Cause, Rule};
 
+// The modules are declared above, because rustfmt does not see those that a macro declares.
 macro_rules! causes {
     ($($module:ident,)*) => {
-        $(pub mod $module;)*
-
         /// In the order of the manual.
         pub static ALL: &[&Cause] = &[$(&$module::CAUSE),*];
 

@@ -7,19 +7,14 @@
 //! }
 //! ```
 
-use crate::Axis;
-use crate::Cause;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{code, prose};
 
+use crate::{Axis, Cause, Find, Finding, Rule, Subject};
 
 pub static CAUSE: Cause = Cause::new("moved", "moved", Axis::Resource);
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 20, find: Find::Addition(|subject, _| Vec::from_iter(find(subject))) }];
+pub(super) const RULES: &[Rule] =
+    &[Rule { rank: 20, find: Find::Addition(|subject, _| Vec::from_iter(find(subject))) }];
 
 fn find(subject: Subject) -> Option<Finding> {
     let from = code(subject.context.redactor.address(subject.instance.previous_address.as_ref()?.as_str()));
@@ -35,11 +30,25 @@ mod tests {
 
     #[test]
     fn the_plan_records_the_old_address() {
-assert_eq!(Example::new([Instance { previous_address: Some(Address::parse("example_thing.old".into())), ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                previous_address: Some(Address::parse("example_thing.old".into())),
+                ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn an_import_is_no_move() {
-assert_eq!(Example::new([Instance { importing: true, ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance {
+                importing: true,
+                ..change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -7,25 +7,17 @@
 //!
 //! One apply may store it. If it returns, or would replace the object, ignore it.
 
-use crate::Axis;
-use crate::Cause;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::Prose;
-use whyplan_base::{prose};
-use whyplan_eval::diff::{Delta};
-use whyplan_model::plan::config::{Setting};
-use whyplan_model::schema::{Setter};
-use whyplan_model::value::{Kind};
+use whyplan_base::{Certainty, Prose, code, prose};
+use whyplan_eval::diff::Delta;
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::Setter;
+use whyplan_model::value::Kind;
 
-use crate::attribute::{Attribute};
-use crate::{Role, ignoring};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, FixKind, Role, Rule, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::HidesDiff], ..Cause::new("not-read-back", "not read back", Axis::Origin) };
+pub static CAUSE: Cause =
+    Cause { fixes: &[FixKind::HidesDiff], ..Cause::new("not-read-back", "not read back", Axis::Origin) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 50, find: Find::Attribute(find) }];
 
@@ -63,7 +55,8 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         (
             Certainty::Likely,
             prose!(
-                "The plan gives {name} a value, but the provider seems not to have read it into the state{forces}."
+                "The plan gives {name} a value, but the provider seems not to have read it into the \
+                 state{forces}."
             ),
             evidence,
         )
@@ -99,7 +92,8 @@ fn proof(attribute: &Attribute) -> Option<Prose> {
         Some(prose!("The schema requires it, so the object cannot have been created without it."))
     } else if is_unexpected && attribute.after().any(&|part| part.marked) {
         Some(prose!(
-            "APIs rarely return a secret, so an import leaves it empty. If you have just added it, this is that edit instead."
+            "APIs rarely return a secret, so an import leaves it empty. If you have just added it, this is \
+             that edit instead."
         ))
     } else if is_unexpected {
         let others = subject.deltas().iter().take(MAX_SEARCHED).filter(|delta| delta.path != *attribute.path);
@@ -107,13 +101,15 @@ fn proof(attribute: &Attribute) -> Option<Prose> {
         let Some(other) = missing.iter().find(|delta| is_essential(delta)) else {
             return (missing.len() >= SEVERAL).then(|| {
                 prose!(
-                    "The state also lacks {} other arguments, as after an import. If you have just added them all, this is that edit instead.",
+                    "The state also lacks {} other arguments, as after an import. If you have just added \
+                     them all, this is that edit instead.",
                     missing.len()
                 )
             });
         };
         Some(prose!(
-            "The state also lacks {}, which an object gets when it is created, as after an import. If you have just added both, this is that edit instead.",
+            "The state also lacks {}, which an object gets when it is created, as after an import. If you \
+             have just added both, this is that edit instead.",
             code(&other.path)
         ))
     } else {
@@ -128,11 +124,19 @@ mod tests {
 
     #[test]
     fn an_import_lacks_an_argument() {
-assert_eq!(Example::new([Instance { importing: true, ..update(r#"{"days": null}"#, r#"{"days": 7}"#) }]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([Instance { importing: true, ..update(r#"{"days": null}"#, r#"{"days": 7}"#) }])
+                .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn an_import_with_another_value_was_read() {
-assert_eq!(Example::new([Instance { importing: true, ..update(r#"{"days": 30}"#, r#"{"days": 7}"#) }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance { importing: true, ..update(r#"{"days": 30}"#, r#"{"days": 7}"#) }])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

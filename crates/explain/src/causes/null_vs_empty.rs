@@ -7,24 +7,18 @@
 //!
 //! Write it as the state has it.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{Act, Certainty, code, prose};
 use whyplan_model::value::{Kind, show};
 
-use crate::attribute::{Attribute};
-use crate::{fixes};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, Weight, fixes};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], weight: Weight::Minor, remote_habit: Some(Act::Nulls), ..Cause::new("null-vs-empty", "null against empty", Axis::Shape) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    weight: Weight::Minor,
+    remote_habit: Some(Act::Nulls),
+    ..Cause::new("null-vs-empty", "null against empty", Axis::Shape)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 20, find: Find::Attribute(find) }];
 
@@ -51,23 +45,24 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         )
     };
     let fix = match before.kind {
-        Kind::Null | Kind::Absent => {
-            Fix::new(FixKind::KeepsIntent, prose!("Leave {name} out, or give it {}, as the state has it", code("null")))
-        }
+        Kind::Null | Kind::Absent => Fix::new(
+            FixKind::KeepsIntent,
+            prose!("Leave {name} out, or give it {}, as the state has it", code("null")),
+        ),
         _ => fixes::pin(prose!("Write it as the state has it"), attribute),
     };
     let is_repeating = attribute.is_put_back();
-    let finding = Finding::new(
-        &CAUSE,
-        if diff.is_cosmetic() { Certainty::Proven } else { Certainty::Likely },
-        summary,
-    )
-    .brief(prose!("{name}: null against an empty value"))
-    .topic(prose!("Null against empty in {}", code(attribute.path.without_indices())))
-    .because(is_repeating.then(|| {
-        prose!("The refresh turned one into the other, so it will likely do so after the next apply too.")
-    }))
-    .recurs(is_repeating);
+    let finding =
+        Finding::new(&CAUSE, if diff.is_cosmetic() { Certainty::Proven } else { Certainty::Likely }, summary)
+            .brief(prose!("{name}: null against an empty value"))
+            .topic(prose!("Null against empty in {}", code(attribute.path.without_indices())))
+            .because(is_repeating.then(|| {
+                prose!(
+                    "The refresh turned one into the other, so it will likely do so after the next apply \
+                     too."
+                )
+            }))
+            .recurs(is_repeating);
     Some(finding.fix(fix))
 }
 
@@ -78,11 +73,18 @@ mod tests {
 
     #[test]
     fn null_becomes_an_empty_map() {
-assert_eq!(Example::new([update(r#"{"tags": null}"#, r#"{"tags": {}}"#)]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([update(r#"{"tags": null}"#, r#"{"tags": {}}"#)]).finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_new_key_with_an_empty_value_is_a_real_change() {
-assert_eq!(Example::new([update(r#"{"tags": {"a": "1"}}"#, r#"{"tags": {"a": "1", "b": ""}}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"tags": {"a": "1"}}"#, r#"{"tags": {"a": "1", "b": ""}}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

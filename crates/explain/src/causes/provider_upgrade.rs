@@ -7,24 +7,18 @@
 //!
 //! One apply stores the default.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::plan::config::{Setting};
-use whyplan_model::value::{Kind};
+use whyplan_base::{Certainty, code, prose};
+use whyplan_model::plan::config::Setting;
+use whyplan_model::value::Kind;
 
-use crate::attribute::{Attribute};
-use crate::{wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, Weight, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::Advice], weight: Weight::Minor, ..Cause::new("provider-upgrade", "new provider default", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::Advice],
+    weight: Weight::Minor,
+    ..Cause::new("provider-upgrade", "new provider default", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 100, find: Find::Attribute(find) }];
 
@@ -55,7 +49,8 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     } else {
         (
             prose!(
-                "The state has no {name}, and the plan sets it to {value}{forces}. That looks like a new default of the provider, unless you have just added it."
+                "The state has no {name}, and the plan sets it to {value}{forces}. That looks like a new \
+                 default of the provider, unless you have just added it."
             ),
             prose!("{name} gets {value}, likely as the provider's default"),
         )
@@ -66,10 +61,10 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         .because(prose!(
             "An apply stores every default, so this one is newer than the state, or the object was imported."
         ));
-    Some(
-        finding
-            .fix(Fix::new(FixKind::Advice, prose!("Check the provider's changelog for {name}; one apply stores the default"))),
-    )
+    Some(finding.fix(Fix::new(
+        FixKind::Advice,
+        prose!("Check the provider's changelog for {name}; one apply stores the default"),
+    )))
 }
 
 #[cfg(test)]
@@ -79,11 +74,19 @@ mod tests {
 
     #[test]
     fn a_default_appears_that_the_config_does_not_set() {
-assert_eq!(Example::new([update(r#"{"mode": null}"#, r#"{"mode": "auto"}"#)]).arguments("").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(r#"{"mode": null}"#, r#"{"mode": "auto"}"#)]).arguments("").finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_new_argument_is_no_default() {
-assert_eq!(Example::new([update(r#"{"mode": null}"#, r#"{"mode": "auto"}"#)]).arguments(r#"mode = "auto""#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"mode": null}"#, r#"{"mode": "auto"}"#)])
+                .arguments(r#"mode = "auto""#)
+                .finds(&CAUSE),
+            None
+        );
     }
 }

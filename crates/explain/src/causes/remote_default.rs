@@ -9,24 +9,18 @@
 //! Write the remote's value in the config. An argument that you have just taken out looks the same, so this is only
 //! possible until the refresh, an import or the previous plan speaks for it.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{listed, prose};
-use whyplan_model::plan::config::{Setting};
+use whyplan_base::{Act, Certainty, code, listed, prose};
+use whyplan_model::plan::config::Setting;
 use whyplan_model::value::{Kind, Step};
 
-use crate::attribute::{Attribute};
-use crate::{fixes, ignoring, wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, fixes, ignoring, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], remote_habit: Some(Act::Fills), ..Cause::new("remote-default", "filled in by the API", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    remote_habit: Some(Act::Fills),
+    ..Cause::new("remote-default", "filled in by the API", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 60, find: Find::Attribute(find) }];
 
@@ -52,11 +46,13 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
     let held = wording::quote(attribute.before()).unwrap_or("a value".into());
     let summary = if attribute.after().partial {
         prose!(
-            "The remote object has blocks of {name} that the config lacks. The plan tries to remove them{forces}."
+            "The remote object has blocks of {name} that the config lacks. The plan tries to remove \
+             them{forces}."
         )
     } else {
         prose!(
-            "The config does not set {name}, but the remote object has {held}. The plan tries to remove it{forces}."
+            "The config does not set {name}, but the remote object has {held}. The plan tries to remove \
+             it{forces}."
         )
     };
     let evidence = if has_appeared {
@@ -67,17 +63,14 @@ fn in_argument(attribute: &Attribute) -> Option<Finding> {
         prose!("The value comes from the object that is being imported.")
     } else {
         prose!(
-            "If the argument was never written, the API filled it in and this returns after each apply. If it was just \
-             taken out, this is that edit. The previous plan or config would tell."
+            "If the argument was never written, the API filled it in and this returns after each apply. If \
+             it was just taken out, this is that edit. The previous plan or config would tell."
         )
     };
-    let finding = Finding::new(
-        &CAUSE,
-        if is_likely { Certainty::Likely } else { Certainty::Possible },
-        summary,
-    )
-    .brief(prose!("{name} is not in the config; the remote has {held}"))
-    .because(evidence);
+    let finding =
+        Finding::new(&CAUSE, if is_likely { Certainty::Likely } else { Certainty::Possible }, summary)
+            .brief(prose!("{name} is not in the config; the remote has {held}"))
+            .because(evidence);
     Some(finding.fix(fixes::pin(prose!("Write the remote's value in the config"), attribute)))
 }
 
@@ -94,7 +87,10 @@ fn in_document(attribute: &Attribute) -> Option<Finding> {
         .because(prose!(
             "Nothing else in it differs. The previous plan would tell an API's defaults from an edit."
         ));
-    Some(finding.fix(Fix::new(FixKind::KeepsIntent, prose!("If you did not remove them, write those keys in the config"))))
+    Some(finding.fix(Fix::new(
+        FixKind::KeepsIntent,
+        prose!("If you did not remove them, write those keys in the config"),
+    )))
 }
 
 #[cfg(test)]
@@ -104,11 +100,23 @@ mod tests {
 
     #[test]
     fn a_value_that_the_refresh_brought_is_the_apis() {
-assert_eq!(Example::new([update(r#"{"class": "STANDARD"}"#, r#"{"class": null}"#).stored(r#"{"class": null}"#)]).arguments("").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([
+                update(r#"{"class": "STANDARD"}"#, r#"{"class": null}"#).stored(r#"{"class": null}"#)
+            ])
+            .arguments("")
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_key_that_leaves_a_map_is_not() {
-assert_eq!(Example::new([update(r#"{"tags": {"a": "1", "b": "2"}}"#, r#"{"tags": {"a": "1"}}"#)]).arguments(r#"tags = { a = "1" }"#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"tags": {"a": "1", "b": "2"}}"#, r#"{"tags": {"a": "1"}}"#)])
+                .arguments(r#"tags = { a = "1" }"#)
+                .finds(&CAUSE),
+            None
+        );
     }
 }

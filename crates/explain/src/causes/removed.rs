@@ -8,28 +8,19 @@
 //!
 //! To keep the object and stop managing it, write a `removed` block.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::config::{Tool};
+use whyplan_base::{Action, Certainty, code, prose};
+use whyplan_model::config::Tool;
 use whyplan_model::plan::{Address, Mode, Reason, caller_of};
-use whyplan_model::value::{show};
+use whyplan_model::value::show;
 
-use crate::dialect::{Dialect};
-use crate::{wording};
+use crate::dialect::Dialect;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, Relations, Rule, Subject, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], follows: Follows::Repetition, ..Cause::new("removed", "removed", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    follows: Follows::Repetition,
+    ..Cause::new("removed", "removed", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 110, find: Find::Resource(find) }];
 
@@ -41,8 +32,8 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
     if subject.context.plan.is_destroy {
         let summary =
             prose!("This looks like a destroy plan, which removes everything whatever the config says.");
-        let finding = Finding::new(&CAUSE, Certainty::Likely, summary)
-            .brief(prose!("removed by a destroy plan"));
+        let finding =
+            Finding::new(&CAUSE, Certainty::Likely, summary).brief(prose!("removed by a destroy plan"));
         return Some(
             finding
                 .topic(prose!("A destroy plan"))
@@ -79,8 +70,10 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
 }
 
 fn keep(subject: Subject) -> Fix {
-    let (fix, dialect) =
-        (Fix::new(FixKind::KeepsIntent, prose!("To stop managing it and keep the object")), Dialect::of(subject.context));
+    let (fix, dialect) = (
+        Fix::new(FixKind::KeepsIntent, prose!("To stop managing it and keep the object")),
+        Dialect::of(subject.context),
+    );
     if !is_undeclared(subject) || dialect.is_before(1, 7) {
         return fix.code(dialect.command("state rm", &[&subject.stored_address()]));
     }
@@ -88,7 +81,8 @@ fn keep(subject: Subject) -> Fix {
     let (lifecycle, covers) = (code("lifecycle"), "It covers every instance of the resource");
     if dialect.tool == Some(Tool::OpenTofu) && !dialect.is_since(1, 10) {
         return fix.code(format!("removed {{\n  from = {from}\n}}")).note(prose!(
-            "{covers}, and is for OpenTofu only. Terraform destroys the object when the block has no {lifecycle}."
+            "{covers}, and is for OpenTofu only. Terraform destroys the object when the block has no \
+             {lifecycle}."
         ));
     }
     let needs = match dialect.tool {
@@ -130,11 +124,25 @@ mod tests {
 
     #[test]
     fn a_destroy_without_its_block_is_a_removal() {
-assert_eq!(Example::new([Instance { reason: Some(Reason::NoResourceConfig), ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                reason: Some(Reason::NoResourceConfig),
+                ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_deposed_object_is_destroyed_for_another_reason() {
-assert_eq!(Example::new([Instance { deposed: Some("00000001".into()), ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance {
+                deposed: Some("00000001".into()),
+                ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -8,32 +8,23 @@
 //! Write a `moved` block. A destroy and a create of one type are paired when the new object's known arguments match the old
 //! object. That cannot tell a rename from two objects that differ only in what is still unknown.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
 use std::collections::{HashMap, HashSet};
 
-use whyplan_base::{StableSort, prose};
+use whyplan_base::{Action, Certainty, StableSort, code, prose};
 use whyplan_eval::diff::{self, Hints, Nature};
-use whyplan_model::plan::config::{Setting};
+use whyplan_model::plan::config::Setting;
 use whyplan_model::plan::{Instance, Mode};
 use whyplan_model::value::{Kind, Member, Path};
 
-use super::{index_shift};
-use crate::dialect::{Dialect};
-use crate::{upstream, wording};
+use super::index_shift;
+use crate::dialect::Dialect;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, Relations, Rule, Subject, upstream, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], follows: Follows::Repetition, ..Cause::new("renamed", "renamed", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    follows: Follows::Repetition,
+    ..Cause::new("renamed", "renamed", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 90, find: Find::Resource(find) }];
 
@@ -149,9 +140,7 @@ impl<'a> Match<'a> {
             .into_iter()
             .filter(|same| *same)
             .count();
-        let is_name = |key: &&str| {
-            upstream::is_own_name(new.instance, key) || key.ends_with("_name")
-        };
+        let is_name = |key: &&str| upstream::is_own_name(new.instance, key) || key.ends_with("_name");
         let has_same_name = equal.iter().any(is_name) && !differing.iter().any(is_name);
         let certainty = match differing.len() {
             0 if has_same_name || (!equal.is_empty() && !is_partly_unknown) => Certainty::Likely,
@@ -172,8 +161,8 @@ impl<'a> Match<'a> {
     fn findings(&self, is_partly_compared: bool) -> [(usize, Finding); 2] {
         let (context, from, to) = (self.old.context, self.old.name(), self.new.name());
         let summary = prose!(
-            "{from} and {to} look like one object under two addresses. Terraform goes by address, so it destroys the \
-             object and creates another."
+            "{from} and {to} look like one object under two addresses. Terraform goes by address, so it \
+             destroys the object and creates another."
         );
         let evidence = match (&self.equal[..], &self.differing[..]) {
             ([], _) => prose!("They have the same type, and nothing that is known of them differs."),
@@ -218,11 +207,25 @@ mod tests {
 
     #[test]
     fn an_equal_object_has_a_new_address() {
-assert_eq!(Example::new([change("example_thing.old", Action::Delete, r#"{"name": "shop", "size": 1}"#, "{}"), change("example_thing.new", Action::Create, "{}", r#"{"name": "shop", "size": 1}"#)]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([
+                change("example_thing.old", Action::Delete, r#"{"name": "shop", "size": 1}"#, "{}"),
+                change("example_thing.new", Action::Create, "{}", r#"{"name": "shop", "size": 1}"#)
+            ])
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn an_object_with_another_name_is_another() {
-assert_eq!(Example::new([change("example_thing.old", Action::Delete, r#"{"name": "shop", "size": 1}"#, "{}"), change("example_thing.new", Action::Create, "{}", r#"{"name": "blog", "size": 1}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                change("example_thing.old", Action::Delete, r#"{"name": "shop", "size": 1}"#, "{}"),
+                change("example_thing.new", Action::Create, "{}", r#"{"name": "blog", "size": 1}"#)
+            ])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -6,21 +6,15 @@
 //!
 //! To keep the object, plan again without the flag.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::plan::{Reason};
+use whyplan_base::{code, prose};
+use whyplan_model::plan::Reason;
 
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Subject};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::UndoesEdit], ..Cause::new("replace-requested", "replacement requested", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::UndoesEdit],
+    ..Cause::new("replace-requested", "replacement requested", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 40, find: Find::Resource(find) }];
 
@@ -44,11 +38,25 @@ mod tests {
 
     #[test]
     fn the_plan_gives_the_flag_as_its_reason() {
-assert_eq!(Example::new([Instance { reason: Some(Reason::Requested), ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#) }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                reason: Some(Reason::Requested),
+                ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#)
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_triggered_replacement_was_not_requested() {
-assert_eq!(Example::new([Instance { reason: Some(Reason::Triggered), ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#) }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance {
+                reason: Some(Reason::Triggered),
+                ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#)
+            }])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

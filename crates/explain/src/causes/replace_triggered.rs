@@ -9,26 +9,17 @@
 //! If that is too eager, name one attribute and not a whole resource. Only the config says which entry fires. Without it,
 //! the candidates are the dependencies in the same module that are updated or replaced.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{listed, prose};
-use whyplan_model::config::syntax::{Node};
-use whyplan_model::plan::{Reason};
+use whyplan_base::{Action, Certainty, code, listed, prose};
+use whyplan_model::config::syntax::Node;
+use whyplan_model::plan::Reason;
 
 use crate::upstream::{Basis, Source};
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Site, Subject};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("replace-triggered", "replacement triggered", Axis::Resource) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    ..Cause::new("replace-triggered", "replacement triggered", Axis::Resource)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 50, find: Find::Resource(find) }];
 
@@ -64,10 +55,15 @@ fn find(subject: Subject, relations: &Relations) -> Option<Finding> {
     let finding = Finding::new(&CAUSE, Certainty::Proven, summary)
         .brief(brief)
         .topic(prose!("Triggered by {list}"))
-        .because(prose!("The plan gives this reason, but not the trigger. We infer that from what else changes, and from any dependencies in the state."))
+        .because(prose!(
+            "The plan gives this reason, but not the trigger. We infer that from what else changes, and \
+             from any dependencies in the state."
+        ))
         .sources(ids.into_iter().map(|id| Source::new(id, Basis::Dependency, certainty)).collect());
-    let narrow =
-        Fix::new(FixKind::KeepsIntent, prose!("If this is too eager, name one attribute in {list} rather than a whole resource"));
+    let narrow = Fix::new(
+        FixKind::KeepsIntent,
+        prose!("If this is too eager, name one attribute in {list} rather than a whole resource"),
+    );
     Some(finding.fix(narrow))
 }
 
@@ -82,8 +78,11 @@ fn from_config(subject: Subject, relations: &Relations) -> Option<Finding> {
         listed(sources.iter().map(|source| source.name(context, true)))
     );
     let narrow = first.attribute.is_root().then(|| {
-        Fix::new(FixKind::KeepsIntent, prose!("If this is too eager, name one attribute in {name} rather than a whole resource"))
-            .at(Site::Last)
+        Fix::new(
+            FixKind::KeepsIntent,
+            prose!("If this is too eager, name one attribute in {name} rather than a whole resource"),
+        )
+        .at(Site::Last)
     });
     let finding = Finding::new(&CAUSE, Certainty::Proven, summary)
         .brief(prose!("{name} fires on {}", first.name(context, false)))
@@ -152,11 +151,25 @@ mod tests {
 
     #[test]
     fn the_plan_gives_a_trigger_as_its_reason() {
-assert_eq!(Example::new([Instance { reason: Some(Reason::Triggered), ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#) }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                reason: Some(Reason::Triggered),
+                ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#)
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_requested_replacement_was_not_triggered() {
-assert_eq!(Example::new([Instance { reason: Some(Reason::Requested), ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#) }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance {
+                reason: Some(Reason::Requested),
+                ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#)
+            }])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

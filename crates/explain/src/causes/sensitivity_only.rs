@@ -7,21 +7,14 @@
 //!
 //! One apply stores the mark.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{Certainty, code, prose};
 use whyplan_model::value::Path;
 
-use crate::clues::sensitive_marks::{changed_marks};
+use crate::clues::sensitive_marks::changed_marks;
+use crate::{Axis, Cause, Find, Finding, Rule, Subject, Weight};
 
-pub static CAUSE: Cause = Cause { weight: Weight::Minor, ..Cause::new("sensitivity-only", "sensitive mark only", Axis::Shape) };
+pub static CAUSE: Cause =
+    Cause { weight: Weight::Minor, ..Cause::new("sensitivity-only", "sensitive mark only", Axis::Shape) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Unchanged(find) }];
 
@@ -48,15 +41,17 @@ mod tests {
 
     #[test]
     fn an_equal_value_gains_the_mark() {
-let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "some text"}"#);
-instance.planned = instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
-assert_eq!(Example::new([instance]).finds(&CAUSE), Some(Certainty::Proven));
+        let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "some text"}"#);
+        instance.planned =
+            instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
+        assert_eq!(Example::new([instance]).finds(&CAUSE), Some(Certainty::Proven));
     }
 
     #[test]
     fn another_value_that_gains_the_mark_really_changes() {
-let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "other text"}"#);
-instance.planned = instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
-assert_eq!(Example::new([instance]).finds(&CAUSE), None);
+        let mut instance = update(r#"{"note": "some text"}"#, r#"{"note": "other text"}"#);
+        instance.planned =
+            instance.planned.map(|side| Lazy::Ready(side.load().marked_at(&[&[Step::Key("note".into())]])));
+        assert_eq!(Example::new([instance]).finds(&CAUSE), None);
     }
 }

@@ -8,29 +8,23 @@
 //!
 //! Remove the duplicate, or make the two differ in another member.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{count, prose};
+use whyplan_base::{Action, Certainty, code, count, prose};
 use whyplan_eval::diff::{self, Hints, Nature};
-use whyplan_model::plan::config::{Expr};
+use whyplan_model::plan::config::Expr;
 use whyplan_model::value::{Path, Value};
 
-use crate::attribute::{Attribute};
-use crate::{wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, Site, Subject, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("set-collision", "set elements collapse", Axis::Shape) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    ..Cause::new("set-collision", "set elements collapse", Axis::Shape)
+};
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Attribute(find) }, Rule { rank: 30, find: Find::Addition(|subject, _| in_new_object(subject)) }];
+pub(super) const RULES: &[Rule] = &[
+    Rule { rank: 10, find: Find::Attribute(find) },
+    Rule { rank: 30, find: Find::Addition(|subject, _| in_new_object(subject)) },
+];
 
 /// Finding the closest two is quadratic.
 const MAX_COMPARED: usize = 100;
@@ -59,8 +53,8 @@ fn at(subject: Subject, path: &Path) -> Option<Finding> {
     }
     let name = code(path);
     let summary = prose!(
-        "The config has {} in {name}, but the plan keeps {planned}. The provider takes some for the same element, \
-         and drops one without a warning.",
+        "The config has {} in {name}, but the plan keeps {planned}. The provider takes some for the same \
+         element, and drops one without a warning.",
         count(written.len(), "element")
     );
     let evidence = closest(&written).map(|members| match &members[..] {
@@ -71,9 +65,15 @@ fn at(subject: Subject, path: &Path) -> Option<Finding> {
         .brief(prose!("{name}: {} configured elements collapse into {planned}", written.len()))
         .topic(prose!("Elements of {} collapse into one", code(path.without_indices())))
         .because(evidence);
-    Some(finding.fix(
-        Fix::new(FixKind::KeepsIntent, prose!("Remove the duplicate, or make the two differ in another member")).at(Site::First),
-    ))
+    Some(
+        finding.fix(
+            Fix::new(
+                FixKind::KeepsIntent,
+                prose!("Remove the duplicate, or make the two differ in another member"),
+            )
+            .at(Site::First),
+        ),
+    )
 }
 
 /// The names of the members that part the two most similar elements.
@@ -94,15 +94,34 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
-    const RULES_AS_WRITTEN: &str = "rule {\nport = 80\nprotocol = \"tcp\"\n}\nrule {\nport = 80\nprotocol = \"6\"\n}";
+    const RULES_AS_WRITTEN: &str =
+        "rule {\nport = 80\nprotocol = \"tcp\"\n}\nrule {\nport = 80\nprotocol = \"6\"\n}";
 
     #[test]
     fn the_plan_keeps_fewer_elements_than_the_config_has() {
-assert_eq!(Example::new([update(r#"{"rule": [{"port": 22, "protocol": "tcp"}]}"#, r#"{"rule": [{"port": 80, "protocol": "tcp"}]}"#).set("rule")]).arguments(RULES_AS_WRITTEN).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"port": 22, "protocol": "tcp"}]}"#,
+                r#"{"rule": [{"port": 80, "protocol": "tcp"}]}"#
+            )
+            .set("rule")])
+            .arguments(RULES_AS_WRITTEN)
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn elements_that_are_all_planned_do_not_collide() {
-assert_eq!(Example::new([update(r#"{"rule": [{"port": 22, "protocol": "tcp"}]}"#, r#"{"rule": [{"port": 80, "protocol": "6"}, {"port": 80, "protocol": "tcp"}]}"#).set("rule")]).arguments(RULES_AS_WRITTEN).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"port": 22, "protocol": "tcp"}]}"#,
+                r#"{"rule": [{"port": 80, "protocol": "6"}, {"port": 80, "protocol": "tcp"}]}"#
+            )
+            .set("rule")])
+            .arguments(RULES_AS_WRITTEN)
+            .finds(&CAUSE),
+            None
+        );
     }
 }

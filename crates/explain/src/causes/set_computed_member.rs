@@ -11,35 +11,29 @@
 //!
 //! Write that member in the config.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use whyplan_base::{StableSort, prose};
-use whyplan_eval::diff::{Diff};
-use whyplan_eval::identity::layout::{Layout};
-use whyplan_eval::identity::{search};
-use whyplan_model::plan::config::{Setting};
-use whyplan_model::schema::{Setter};
+use whyplan_base::{Act, Action, Certainty, StableSort, code, prose};
+use whyplan_eval::diff::Diff;
+use whyplan_eval::identity::layout::Layout;
+use whyplan_eval::identity::search;
+use whyplan_model::plan::config::Setting;
+use whyplan_model::schema::Setter;
 use whyplan_model::value::{Kind, Path, show};
 
-use crate::attribute::{Attribute};
-use crate::{fixes, ignoring, wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Rule, Site, Subject, fixes, ignoring, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], remote_habit: Some(Act::Fills), ..Cause::new("set-computed-member", "member filled in by the API", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    remote_habit: Some(Act::Fills),
+    ..Cause::new("set-computed-member", "member filled in by the API", Axis::Origin)
+};
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 40, find: Find::Attribute(find) }, Rule { rank: 40, find: Find::Addition(|subject, _| Vec::from_iter(in_new_object(subject))) }];
+pub(super) const RULES: &[Rule] = &[
+    Rule { rank: 40, find: Find::Attribute(find) },
+    Rule { rank: 40, find: Find::Addition(|subject, _| Vec::from_iter(in_new_object(subject))) },
+];
 
 fn find(attribute: &Attribute) -> Option<Finding> {
     let items = attribute.diff.items();
@@ -81,14 +75,15 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     let (name, forces, listed) =
         (attribute.name(), attribute.and_forces(), wording::names(members.iter().copied()));
     let summary = prose!(
-        "The config leaves {listed} out of {name}, and the remote has a value there. A set element is known by its \
-         members, so Terraform sees another element and swaps it{forces}."
+        "The config leaves {listed} out of {name}, and the remote has a value there. A set element is known \
+         by its members, so Terraform sees another element and swaps it{forces}."
     );
     let evidence = if attribute.drift.is_some() {
         prose!("The state did not hold it until this refresh, and nothing else in the element differs.")
     } else {
         prose!(
-            "Nothing else in the element differs. If you have just taken the member out, this is that edit instead."
+            "Nothing else in the element differs. If you have just taken the member out, this is that edit \
+             instead."
         )
     };
     let finding = Finding::new(&CAUSE, certainty, summary)
@@ -108,14 +103,19 @@ fn in_new_object(subject: Subject) -> Option<Finding> {
         .iter()
         .filter(|_| subject.instance.action == Action::Create && subject.instance.is_flat);
     sets.find_map(|(name, set)| {
-        let element = set.elements().iter().find(|element| element.code.is_some_and(|code| !code.is_tentative) && element.has_unknown())?;
-        let hashed = element.map_children(|_, member| if member.is_unknown() { Kind::Null.into() } else { member.clone() });
+        let element = set
+            .elements()
+            .iter()
+            .find(|element| element.code.is_some_and(|code| !code.is_tentative) && element.has_unknown())?;
+        let hashed = element
+            .map_children(|_, member| if member.is_unknown() { Kind::Null.into() } else { member.clone() });
         let scheme = search::find(&[&hashed], &Layout::of_elements(&[&hashed]), None)?;
-        let (member, _) = scheme.layout.members().find(|(name, member)| member.counts && element.get(name).is_unknown())?;
+        let (member, _) =
+            scheme.layout.members().find(|(name, member)| member.counts && element.get(name).is_unknown())?;
         let (set, member) = (code(name), code(member));
         let summary = prose!(
-            "The remote will fill in {member} in {set}, and that member counts in the element's hash. Once it is read back, \
-             the element no longer matches the config."
+            "The remote will fill in {member} in {set}, and that member counts in the element's hash. Once \
+             it is read back, the element no longer matches the config."
         );
         let finding = Finding::new(&CAUSE, Certainty::Likely, summary)
             .brief(prose!("{set}: the remote will fill in {member}"))
@@ -163,11 +163,28 @@ mod tests {
 
     #[test]
     fn an_element_only_loses_a_member_that_is_not_configured() {
-assert_eq!(Example::new([update(r#"{"port": [{"subnet": "a", "ip": "10.0.0.7"}]}"#, r#"{"port": [{"subnet": "a", "ip": null}]}"#).set("port")]).arguments(r#"port { subnet = "a" }"#).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"port": [{"subnet": "a", "ip": "10.0.0.7"}]}"#,
+                r#"{"port": [{"subnet": "a", "ip": null}]}"#
+            )
+            .set("port")])
+            .arguments(r#"port { subnet = "a" }"#)
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_member_that_gets_another_value_is_an_edit() {
-assert_eq!(Example::new([update(r#"{"port": [{"subnet": "a", "ip": "10.0.0.7"}]}"#, r#"{"port": [{"subnet": "a", "ip": "10.0.0.8"}]}"#).set("port")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"port": [{"subnet": "a", "ip": "10.0.0.7"}]}"#,
+                r#"{"port": [{"subnet": "a", "ip": "10.0.0.8"}]}"#
+            )
+            .set("port")])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

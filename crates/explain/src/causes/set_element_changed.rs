@@ -10,25 +10,19 @@
 //! pairs those with one hash code, then those that share a key-like member such as `name`, and then those that are much
 //! alike, which may be unrelated.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Find;
-use crate::Rule;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{StableSort, count, prose};
+use whyplan_base::{Certainty, StableSort, code, count, prose};
 use whyplan_eval::diff::{Diff, Inner, Nature};
 use whyplan_model::value::{Path, Step};
 
 use crate::attribute::{Attribute, has_known_change};
-use crate::{hints, wording};
+use crate::{Axis, Cause, Find, Finding, Rule, Subject, Weight, hints, wording};
 
 pub static CAUSE: Cause = Cause::new("set-element-changed", "set element changed", Axis::Shape);
 
-pub(super) const RULES: &[Rule] = &[Rule { rank: 50, find: Find::Attribute(find) }, Rule { rank: 50, find: Find::Addition(in_lone_blocks) }];
+pub(super) const RULES: &[Rule] = &[
+    Rule { rank: 50, find: Find::Attribute(find) },
+    Rule { rank: 50, find: Find::Addition(in_lone_blocks) },
+];
 
 fn find(attribute: &Attribute) -> Option<Finding> {
     let Inner::Elements(nature @ (Nature::Set | Nature::MaybeSet), _) = &attribute.diff.inner else {
@@ -62,7 +56,8 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     } else if *nature == Nature::Set {
         (
             prose!(
-                "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and adds another."
+                "{what}{forces}. Terraform cannot edit a set element, so it removes the whole element and \
+                 adds another."
             ),
             prose!("The pairing of the two is ours: Terraform records no such link."),
         )
@@ -70,22 +65,20 @@ fn find(attribute: &Attribute) -> Option<Finding> {
         (
             prose!("{what}{forces}. If this is a set, Terraform removes the whole element and adds another."),
             prose!(
-                "A plan writes sets and lists alike, and nothing here rules a set out. The provider's schema would tell."
+                "A plan writes sets and lists alike, and nothing here rules a set out. The provider's \
+                 schema would tell."
             ),
         )
     };
     let is_known = *nature == Nature::Set || edits.iter().any(|edit| has_known_change(edit));
-    let finding = Finding::new(
-        &CAUSE,
-        if is_known { Certainty::Likely } else { Certainty::Possible },
-        summary,
-    )
-    .brief(prose!("{name}: {} differs in {}", code(members.first()?), count(edits.len(), "element")))
-    .topic(prose!(
-        "{} changes in {}",
-        code(attribute.path.without_indices()),
-        code(attribute.subject.instance.address.local())
-    ));
+    let finding =
+        Finding::new(&CAUSE, if is_known { Certainty::Likely } else { Certainty::Possible }, summary)
+            .brief(prose!("{name}: {} differs in {}", code(members.first()?), count(edits.len(), "element")))
+            .topic(prose!(
+                "{} changes in {}",
+                code(attribute.path.without_indices()),
+                code(attribute.subject.instance.address.local())
+            ));
     Some(finding.because(evidence))
 }
 
@@ -128,11 +121,27 @@ mod tests {
 
     #[test]
     fn a_member_of_a_set_element_differs() {
-assert_eq!(Example::new([update(r#"{"rule": [{"name": "web", "port": 80}]}"#, r#"{"rule": [{"name": "web", "port": 81}]}"#).set("rule")]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"name": "web", "port": 80}]}"#,
+                r#"{"rule": [{"name": "web", "port": 81}]}"#
+            )
+            .set("rule")])
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_list_element_is_edited_in_place() {
-assert_eq!(Example::new([update(r#"{"rule": [{"name": "web", "port": 80}]}"#, r#"{"rule": [{"name": "web", "port": 81}]}"#).list("rule")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"name": "web", "port": 80}]}"#,
+                r#"{"rule": [{"name": "web", "port": 81}]}"#
+            )
+            .list("rule")])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

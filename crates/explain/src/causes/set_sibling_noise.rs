@@ -7,18 +7,13 @@
 //!
 //! It needs no fix of its own.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Weight;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::{count, prose};
+use whyplan_base::{Certainty, count, prose};
 
-use crate::attribute::{Attribute};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Rule, Weight};
 
-pub static CAUSE: Cause = Cause { weight: Weight::Aside, ..Cause::new("set-sibling-noise", "untouched siblings", Axis::Shape) };
+pub static CAUSE: Cause =
+    Cause { weight: Weight::Aside, ..Cause::new("set-sibling-noise", "untouched siblings", Axis::Shape) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 60, find: Find::Attribute(find) }];
 
@@ -50,11 +45,27 @@ mod tests {
 
     #[test]
     fn a_sibling_differs_only_in_its_empty_members() {
-assert_eq!(Example::new([update(r#"{"rule": [{"name": "ssh", "note": ""}, {"name": "web", "note": "a"}]}"#, r#"{"rule": [{"name": "ssh", "note": null}, {"name": "web", "note": "b"}]}"#).set("rule")]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"name": "ssh", "note": ""}, {"name": "web", "note": "a"}]}"#,
+                r#"{"rule": [{"name": "ssh", "note": null}, {"name": "web", "note": "b"}]}"#
+            )
+            .set("rule")])
+            .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_sibling_that_gains_a_value_is_edited() {
-assert_eq!(Example::new([update(r#"{"rule": [{"name": "ssh", "note": ""}, {"name": "web", "note": "a"}]}"#, r#"{"rule": [{"name": "ssh", "note": "c"}, {"name": "web", "note": "b"}]}"#).set("rule")]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(
+                r#"{"rule": [{"name": "ssh", "note": ""}, {"name": "web", "note": "a"}]}"#,
+                r#"{"rule": [{"name": "ssh", "note": "c"}, {"name": "web", "note": "b"}]}"#
+            )
+            .set("rule")])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -7,22 +7,13 @@
 //!
 //! If the object is sound, `terraform untaint` removes the mark.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Relations;
-use crate::Subject;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::code;
-use whyplan_base::{prose};
+use whyplan_base::{Action, code, prose};
 
-use crate::dialect::{Dialect};
+use crate::dialect::Dialect;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Relations, Rule, Subject};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("tainted", "tainted", Axis::Resource) };
+pub static CAUSE: Cause =
+    Cause { fixes: &[FixKind::KeepsIntent], ..Cause::new("tainted", "tainted", Axis::Resource) };
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 30, find: Find::Resource(find) }];
 
@@ -34,8 +25,9 @@ fn find(subject: Subject, _: &Relations) -> Option<Finding> {
             code(format!("{} taint", dialect.program()))
         );
         let untaint = dialect.command("untaint", &[&subject.stored_address()]);
-        Finding::stated(&CAUSE, summary, prose!("marked as tainted in the state"), prose!("Tainted"))
-            .fix(Fix::new(FixKind::KeepsIntent, prose!("If the object is sound, remove the mark")).code(untaint))
+        Finding::stated(&CAUSE, summary, prose!("marked as tainted in the state"), prose!("Tainted")).fix(
+            Fix::new(FixKind::KeepsIntent, prose!("If the object is sound, remove the mark")).code(untaint),
+        )
     })
 }
 
@@ -46,11 +38,25 @@ mod tests {
 
     #[test]
     fn a_tainted_object_is_replaced() {
-assert_eq!(Example::new([Instance { tainted: true, ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#) }]).finds(&CAUSE), Some(Certainty::Proven));
+        assert_eq!(
+            Example::new([Instance {
+                tainted: true,
+                ..change("example_thing.this", Action::Replace, r#"{"size": 1}"#, r#"{"size": 1}"#)
+            }])
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn the_mark_is_not_why_an_object_is_destroyed() {
-assert_eq!(Example::new([Instance { tainted: true, ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}") }]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([Instance {
+                tainted: true,
+                ..change("example_thing.this", Action::Delete, r#"{"size": 1}"#, "{}")
+            }])
+            .finds(&CAUSE),
+            None
+        );
     }
 }

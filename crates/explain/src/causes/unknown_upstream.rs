@@ -10,24 +10,17 @@
 //!
 //! Start at the root cause. This change goes away with that one.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{listed, prose};
-use whyplan_model::plan::config::{Setting};
+use whyplan_base::{Action, Certainty, code, listed, prose};
+use whyplan_model::plan::config::Setting;
 
-use crate::attribute::{Attribute};
-use crate::{Role, ignoring, upstream};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, Role, Rule, ignoring, upstream};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::Advice, FixKind::HidesDiff], follows: Follows::UnknownValue, ..Cause::new("unknown-upstream", "waits for another resource", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::Advice, FixKind::HidesDiff],
+    follows: Follows::UnknownValue,
+    ..Cause::new("unknown-upstream", "waits for another resource", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 30, find: Find::Attribute(find) }];
 
@@ -131,7 +124,8 @@ fn unrecorded(attribute: &Attribute) -> Option<Finding> {
     };
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let summary = prose!(
-        "{name} seems to refer to something that is not known until apply{forces}. The input does not show what."
+        "{name} seems to refer to something that is not known until apply{forces}. The input does not show \
+         what."
     );
     let finding = Finding::new(&CAUSE, certainty, summary)
         .brief(prose!("{name} waits for something that the input does not show"))
@@ -146,12 +140,29 @@ mod tests {
 
     #[test]
     fn a_reference_leads_to_the_unknown() {
-let config = "resource \"example_thing\" \"this\" { value = example_net.a.id }\nresource \"example_net\" \"a\" {}";
-assert_eq!(Example::new([update(r#"{"value": "net-1"}"#, r#"{"value": "?"}"#), change("example_net.a", Action::Replace, r#"{"id": "net-1"}"#, r#"{"id": "?"}"#)]).config(config).finds(&CAUSE), Some(Certainty::Proven));
+        let config = "resource \"example_thing\" \"this\" { value = example_net.a.id }\nresource \
+                      \"example_net\" \"a\" {}";
+        assert_eq!(
+            Example::new([
+                update(r#"{"value": "net-1"}"#, r#"{"value": "?"}"#),
+                change("example_net.a", Action::Replace, r#"{"id": "net-1"}"#, r#"{"id": "?"}"#)
+            ])
+            .config(config)
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn an_unknown_beside_it_is_no_source_without_a_reference() {
-assert_eq!(Example::new([update(r#"{"value": "net-1"}"#, r#"{"value": "?"}"#), change("example_net.a", Action::Replace, r#"{"id": "net-1"}"#, r#"{"id": "?"}"#)]).arguments("").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                update(r#"{"value": "net-1"}"#, r#"{"value": "?"}"#),
+                change("example_net.a", Action::Replace, r#"{"id": "net-1"}"#, r#"{"id": "?"}"#)
+            ])
+            .arguments("")
+            .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -7,25 +7,18 @@
 //!
 //! Use an input that changes only when you mean it to, such as a version.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::Fix;
-use crate::FixKind;
-use crate::Site;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::plan::config::{Setting};
+use whyplan_base::{Certainty, code, prose};
+use whyplan_model::plan::config::Setting;
 
-use crate::clues::old_value::{holds_time};
-use crate::attribute::{Attribute};
-use crate::{History, ignoring};
+use crate::attribute::Attribute;
+use crate::clues::old_value::holds_time;
+use crate::{Axis, Cause, Find, Finding, Fix, FixKind, Follows, History, Rule, Site, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], follows: Follows::Function, ..Cause::new("unstable-input", "input differs each run", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    follows: Follows::Function,
+    ..Cause::new("unstable-input", "input differs each run", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 90, find: Find::Attribute(find) }];
 
@@ -76,8 +69,11 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     .because(evidence)
     .recurs(certainty == Certainty::Likely)
     .fix(
-        Fix::new(FixKind::KeepsIntent, prose!("Use an input that changes only when you mean it to, such as a version"))
-            .at(Site::Last),
+        Fix::new(
+            FixKind::KeepsIntent,
+            prose!("Use an input that changes only when you mean it to, such as a version"),
+        )
+        .at(Site::Last),
     );
     Some(finding.fix(ignoring::fix(attribute)))
 }
@@ -96,11 +92,21 @@ mod tests {
 
     #[test]
     fn the_config_takes_the_time_of_the_plan() {
-assert_eq!(Example::new([update(r#"{"at": "2026-01-01T09:00:00Z"}"#, r#"{"at": "2026-01-02T09:00:00Z"}"#)]).arguments("at = plantimestamp()").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(r#"{"at": "2026-01-01T09:00:00Z"}"#, r#"{"at": "2026-01-02T09:00:00Z"}"#)])
+                .arguments("at = plantimestamp()")
+                .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_time_that_is_written_out_is_an_edit() {
-assert_eq!(Example::new([update(r#"{"at": "2026-01-01T09:00:00Z"}"#, r#"{"at": "2026-01-02T09:00:00Z"}"#)]).arguments(r#"at = "2026-01-02T09:00:00Z""#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"at": "2026-01-01T09:00:00Z"}"#, r#"{"at": "2026-01-02T09:00:00Z"}"#)])
+                .arguments(r#"at = "2026-01-02T09:00:00Z""#)
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -19,26 +19,20 @@
 //!
 //! A `count` or `for_each` that is not known until apply is refused too. Take its keys from the config.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Fix;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Warning;
-use crate::PlanContext;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::Prose;
-use std::collections::{HashSet};
-use whyplan_model::config::syntax::{Access, Node, Op, Span, Term};
-use whyplan_model::value::{Path};
+use std::collections::HashSet;
 
-use whyplan_base::{prose};
+use whyplan_base::{Certainty, Prose, code, prose};
 use whyplan_eval::evaluate::FailedArgument;
+use whyplan_model::config::syntax::{Access, Node, Op, Span, Term};
+use whyplan_model::value::Path;
 
+use crate::{Axis, Cause, Find, Fix, FixKind, PlanContext, Rule, Warning};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent], stops_planning: true, ..Cause::new("unsupported-expression", "unsupported expression", Axis::Warning) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent],
+    stops_planning: true,
+    ..Cause::new("unsupported-expression", "unsupported expression", Axis::Warning)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 10, find: Find::Config(find) }];
 
@@ -66,15 +60,20 @@ fn by_evaluating(context: &PlanContext, is_legacy: bool) -> Vec<Warning> {
     let warning = |failure: FailedArgument| {
         let fix = match &failure.fault.correction {
             _ if is_unknown_count(&failure) => Some(
-                Fix::new(FixKind::KeepsIntent, prose!(
-                    "Take the number or the keys from values that the config gives, such as variables"
-                ))
+                Fix::new(
+                    FixKind::KeepsIntent,
+                    prose!(
+                        "Take the number or the keys from values that the config gives, such as variables"
+                    ),
+                )
                 .note(prose!(
                     "The values of a map may be unknown. Or apply what it depends on first, with {}.",
                     code("-target")
                 )),
             ),
-            Some(edits) if !edits.is_empty() => Some(Fix::new(FixKind::KeepsIntent, prose!("Write it like this"))),
+            Some(edits) if !edits.is_empty() => {
+                Some(Fix::new(FixKind::KeepsIntent, prose!("Write it like this")))
+            }
             _ => None,
         };
         let (address, path) = owner(context, &failure);
@@ -141,11 +140,14 @@ fn in_legacy_syntax(context: &PlanContext) -> Vec<Warning> {
                 summary,
                 place: argument.place.clone(),
                 steps: Vec::new(),
-                fix: Some(Fix::new(FixKind::KeepsIntent, if correction.is_empty() {
-                    prose!("Upgrade to 0.12 or later, where it works as it is written")
-                } else {
-                    prose!("Write it like this")
-                })),
+                fix: Some(Fix::new(
+                    FixKind::KeepsIntent,
+                    if correction.is_empty() {
+                        prose!("Upgrade to 0.12 or later, where it works as it is written")
+                    } else {
+                        prose!("Write it like this")
+                    },
+                )),
                 correction,
             }));
         }
@@ -175,7 +177,8 @@ fn splat(node: &Node) -> Option<Mistake> {
         _ => Vec::new(),
     };
     let summary = prose!(
-        "In Terraform 0.11, {} works only over the instances of a {}. On a list inside one resource it gives the list's length as a string. From 0.12 it works as it is written.",
+        "In Terraform 0.11, {} works only over the instances of a {}. On a list inside one resource it \
+         gives the list's length as a string. From 0.12 it works as it is written.",
         code(".*"),
         code("count")
     );
@@ -187,7 +190,8 @@ fn size(node: &Node, lists: &HashSet<Path>) -> Option<Mistake> {
     let (Term::Traversal(_, ops), path) = (&node.term, node.path()?) else { return None };
     let [.., before, Op { kind: Access::Attribute(name), end }] = &ops[..] else { return None };
     let summary = prose!(
-        "A list has no {}. In a plan of Terraform 0.11 it seems to, because any missing name gives the length. From 0.12 it is an error.",
+        "A list has no {}. In a plan of Terraform 0.11 it seems to, because any missing name gives the \
+         length. From 0.12 it is an error.",
         code(name)
     );
     let correction =
@@ -203,11 +207,23 @@ mod tests {
 
     #[test]
     fn an_index_after_a_splat_applies_to_each_element() {
-assert_eq!(Example::new([change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")]).unplanned().config("locals {\n a = [{ b = \"x\" }]\n c = local.a[*].b[0]\n}").finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")])
+                .unplanned()
+                .config("locals {\n a = [{ b = \"x\" }]\n c = local.a[*].b[0]\n}")
+                .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn with_brackets_it_applies_to_the_list() {
-assert_eq!(Example::new([change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")]).unplanned().config("locals {\n a = [{ b = \"x\" }]\n c = (local.a[*].b)[0]\n}").finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([change("example_thing.this", Action::NoOp, r#"{"size": 1}"#, "{}")])
+                .unplanned()
+                .config("locals {\n a = [{ b = \"x\" }]\n c = (local.a[*].b)[0]\n}")
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -9,23 +9,18 @@
 //!
 //! Start at the root cause.
 
-use crate::Axis;
-use crate::Cause;
-use crate::Follows;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Action;
-use whyplan_base::Certainty;
-use whyplan_base::{listed, prose};
-use whyplan_model::plan::{Mode};
-use whyplan_model::plan::config::{Setting};
+use whyplan_base::{Action, Certainty, listed, prose};
+use whyplan_model::plan::Mode;
+use whyplan_model::plan::config::Setting;
 
-use crate::attribute::{Attribute};
-use crate::{ignoring, upstream, wording};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, FixKind, Follows, Rule, ignoring, upstream, wording};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::HidesDiff], follows: Follows::NewValue, ..Cause::new("upstream-changed", "follows another resource", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::HidesDiff],
+    follows: Follows::NewValue,
+    ..Cause::new("upstream-changed", "follows another resource", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 80, find: Find::Attribute(find) }];
 
@@ -50,8 +45,12 @@ fn find(attribute: &Attribute) -> Option<Finding> {
     let (name, what, forces) = (attribute.name(), wording::what_happens(attribute), attribute.and_forces());
     let from = listed(sources.iter().map(|source| source.name(subject.context, true)));
     let follows = if first.certainty == Certainty::Possible { "may follow" } else { "follows" };
-    let doubt = (source_instance.address.mode() == Mode::Data)
-        .then(|| prose!("A plan does not hold a data source's earlier result. Its answer, or its own arguments, may be what changed."));
+    let doubt = (source_instance.address.mode() == Mode::Data).then(|| {
+        prose!(
+            "A plan does not hold a data source's earlier result. Its answer, or its own arguments, may be \
+             what changed."
+        )
+    });
     let finding = Finding::new(
         &CAUSE,
         first.certainty,
@@ -73,12 +72,29 @@ mod tests {
 
     #[test]
     fn a_reference_carries_the_new_value() {
-let config = "resource \"example_thing\" \"this\" { value = example_net.a.zone }\nresource \"example_net\" \"a\" {}";
-assert_eq!(Example::new([update(r#"{"value": "first"}"#, r#"{"value": "second"}"#), change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)]).config(config).finds(&CAUSE), Some(Certainty::Proven));
+        let config = "resource \"example_thing\" \"this\" { value = example_net.a.zone }\nresource \
+                      \"example_net\" \"a\" {}";
+        assert_eq!(
+            Example::new([
+                update(r#"{"value": "first"}"#, r#"{"value": "second"}"#),
+                change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)
+            ])
+            .config(config)
+            .finds(&CAUSE),
+            Some(Certainty::Proven)
+        );
     }
 
     #[test]
     fn a_constant_that_changes_alike_does_not_follow() {
-assert_eq!(Example::new([update(r#"{"value": "first"}"#, r#"{"value": "second"}"#), change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)]).arguments(r#"value = "second""#).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([
+                update(r#"{"value": "first"}"#, r#"{"value": "second"}"#),
+                change("example_net.a", Action::Update, r#"{"zone": "first"}"#, r#"{"zone": "second"}"#)
+            ])
+            .arguments(r#"value = "second""#)
+            .finds(&CAUSE),
+            None
+        );
     }
 }

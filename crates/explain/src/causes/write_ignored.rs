@@ -8,22 +8,18 @@
 //! Write the value that the API keeps. In one plan this looks exactly like an edit, so it is only a possible reading until
 //! the previous plan shows that the change has returned.
 
-use crate::Axis;
-use crate::Cause;
-use crate::FixKind;
-use crate::Find;
-use crate::Rule;
-use crate::Finding;
-use whyplan_base::Act;
-use whyplan_base::Certainty;
-use whyplan_base::code;
-use whyplan_base::{prose};
-use whyplan_model::plan::config::{Setting};
+use whyplan_base::{Act, Certainty, code, prose};
+use whyplan_model::plan::config::Setting;
 
-use crate::attribute::{Attribute};
-use crate::{History, fixes, ignoring};
+use crate::attribute::Attribute;
+use crate::{Axis, Cause, Find, Finding, FixKind, History, Rule, fixes, ignoring};
 
-pub static CAUSE: Cause = Cause { fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff], restates_return: true, remote_habit: Some(Act::Ignores), ..Cause::new("write-ignored", "API keeps another value", Axis::Origin) };
+pub static CAUSE: Cause = Cause {
+    fixes: &[FixKind::KeepsIntent, FixKind::HidesDiff],
+    restates_return: true,
+    remote_habit: Some(Act::Ignores),
+    ..Cause::new("write-ignored", "API keeps another value", Axis::Origin)
+};
 
 pub(super) const RULES: &[Rule] = &[Rule { rank: 150, find: Find::Attribute(find) }];
 
@@ -51,7 +47,8 @@ fn find(attribute: &Attribute) -> Option<Finding> {
 fn returned(attribute: &Attribute) -> Finding {
     let (name, forces) = (attribute.name(), attribute.and_forces());
     let summary = prose!(
-        "The apply does not make {name} stay as planned: the API keeps a value of its own, or something else sets it back{forces}."
+        "The apply does not make {name} stay as planned: the API keeps a value of its own, or something \
+         else sets it back{forces}."
     );
     let adopt = fixes::pin(prose!("Write the value that the API keeps"), attribute);
     Finding::new(&CAUSE, Certainty::Likely, summary)
@@ -68,11 +65,21 @@ mod tests {
 
     #[test]
     fn the_previous_plan_made_the_same_change() {
-assert_eq!(Example::new([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)]).after([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)]).finds(&CAUSE), Some(Certainty::Likely));
+        assert_eq!(
+            Example::new([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)])
+                .after([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)])
+                .finds(&CAUSE),
+            Some(Certainty::Likely)
+        );
     }
 
     #[test]
     fn a_value_that_the_previous_plan_set_has_held() {
-assert_eq!(Example::new([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)]).after([update(r#"{"memory": 512}"#, r#"{"memory": 1024}"#)]).finds(&CAUSE), None);
+        assert_eq!(
+            Example::new([update(r#"{"memory": 1024}"#, r#"{"memory": 1000}"#)])
+                .after([update(r#"{"memory": 512}"#, r#"{"memory": 1024}"#)])
+                .finds(&CAUSE),
+            None
+        );
     }
 }

@@ -10,7 +10,7 @@ use whyplan_model::plan::config::Setting;
 
 use crate::attribute::Attribute;
 
-/// The impure function in a provider's map that is named as this attribute is, and the trail to it.
+/// The impure function in a provider's map that is named as this attribute is, and the lines that lead to it.
 pub(crate) fn unknown_function(attribute: &Attribute) -> Option<(&'static str, Provenance)> {
     let subject = attribute.subject;
     if attribute.setting != Setting::Unset || !attribute.after().has_unknown() {

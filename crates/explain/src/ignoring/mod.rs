@@ -185,7 +185,8 @@ pub(crate) fn fix_at(attribute: &Attribute, path: &Path) -> Option<Fix> {
     let name = code(&entry.path);
     let price = if attribute.diff.is_set() {
         format!(
-            "A set can only be ignored whole: no later edit or outside change to any element of {name} is planned."
+            "A set can only be ignored whole: no later edit or outside change to any element of {name} is \
+             planned."
         )
     } else {
         format!("From then on, neither your own edits of {name} nor outside changes to it are planned.")

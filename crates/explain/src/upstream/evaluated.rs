@@ -1,4 +1,4 @@
-//! The trace of one attribute, from the trails of its evaluated value. It is exact per attribute and instance.
+//! The trace of one attribute, from the provenances of its evaluated value. It is exact per attribute and instance.
 
 use std::collections::HashSet;
 

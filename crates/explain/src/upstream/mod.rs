@@ -232,7 +232,8 @@ pub(super) fn evidence(context: &PlanContext, source: &Source, trace: &Trace) ->
             let through =
                 if via.is_empty() { String::new() } else { format!(" through {}", via.join(", then ")) };
             prose!(
-                "The config's references lead to it{through}, but the input does not show that this value goes that way."
+                "The config's references lead to it{through}, but the input does not show that this value \
+                 goes that way."
             )
         }
         Basis::Guess if source.certainty == Certainty::Possible => {

@@ -48,25 +48,27 @@ pub(super) fn join(
         });
     }
     let (mut used, mut modules, mut unused) = (HashSet::new(), HashSet::new(), Usage::Unrelated);
-    for unit in units.iter_mut().filter(|_| !files.is_empty() || !readable.is_empty()) {
-        let root = root_of(unit, &roots);
-        let found = match unit.plan.sources.clone() {
-            Some(recorded) => {
-                unused = Usage::Repeat;
-                Some(sources.beside_recorded(unit, &recorded, root, &roots))
+    if !files.is_empty() || !readable.is_empty() {
+        for unit in units.iter_mut() {
+            let root = root_of(unit, &roots);
+            let found = match unit.plan.sources.clone() {
+                Some(recorded) => {
+                    unused = Usage::Repeat;
+                    Some(sources.beside_recorded(unit, &recorded, root, &roots))
+                }
+                None => root.map(|root| sources.loaded(unit, root)),
+            };
+            let Some(found) = found else { continue };
+            used.extend(found.files.iter().map(Arc::as_ptr));
+            if !found.is_recorded {
+                modules.extend(found.modules().into_iter().map(|(_, module)| module.folder.clone()));
             }
-            None => root.map(|root| sources.loaded(unit, root)),
-        };
-        let Some(found) = found else { continue };
-        used.extend(found.files.iter().map(Arc::as_ptr));
-        if !found.is_recorded {
-            modules.extend(found.modules().into_iter().map(|(_, module)| module.folder.clone()));
+            let plan = Arc::make_mut(&mut unit.plan);
+            if plan.providers.is_empty() {
+                plan.providers = found.locked_providers();
+            }
+            plan.sources = Some(Arc::new(Configuration { readable: Arc::clone(readable), ..found }));
         }
-        let plan = Arc::make_mut(&mut unit.plan);
-        if plan.providers.is_empty() {
-            plan.providers = found.locked_providers();
-        }
-        plan.sources = Some(Arc::new(Configuration { readable: Arc::clone(readable), ..found }));
     }
     for (at, file) in files {
         usages[at] = match file.role {
@@ -123,7 +125,9 @@ impl Sources<'_> {
         };
         // Away from its folder, the plan of one environment fits the others as well.
         let fits_another = || root != Some(&own) && roots.iter().any(|other| edits(other.folder).is_none());
-        if let Some(shortfall) = root.and_then(edits).filter(|_| !fits_another()) {
+        if let Some(shortfall) = root.and_then(edits)
+            && !fits_another()
+        {
             Arc::make_mut(&mut unit.plan).shortfalls.push(shortfall);
         }
         let mut found = Configuration { tool: Tool::of_plan(&unit.plan), ..recorded.clone() };

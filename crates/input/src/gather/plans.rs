@@ -92,7 +92,10 @@ pub(super) fn choose(
             Arc::make_mut(&mut plan).remarks.push(remark);
             previous = None;
         }
-        if let Some(form) = targeted.get(&at).filter(|_| !plan.incomplete && plan.shortfalls.is_empty()) {
+        if let Some(form) = targeted.get(&at)
+            && !plan.incomplete
+            && plan.shortfalls.is_empty()
+        {
             let plan = Arc::make_mut(&mut plan);
             (plan.incomplete, plan.shortfalls) = (!form.is_refresh_only, form.shortfalls.clone());
         }
@@ -192,13 +195,15 @@ fn is_same_plan(a: &Candidate, b: &Candidate) -> bool {
 fn why_not_previous(previous: &Candidate, current: &Candidate) -> Option<Prose> {
     match previous.plan.timestamp.as_ref().zip(current.plan.timestamp.as_ref()) {
         Some((then, now)) => (then >= now).then(|| {
-            prose!("The plan that was given as the previous one is not older than this one, so it is not used.")
+            prose!(
+                "The plan that was given as the previous one is not older than this one, so it is not used."
+            )
         }),
         // Two runs that plan the same print the same, so in one form an equal plan is what a return looks like.
         None => (previous.form().1 != current.form().1 && previous.is_form_of(current)).then(|| {
             prose!(
-                "The plan that was given as the previous one may be this very plan in another form, so it is not \
-                 used. Give both plans in one form."
+                "The plan that was given as the previous one may be this very plan in another form, so it \
+                 is not used. Give both plans in one form."
             )
         }),
     }

@@ -32,9 +32,11 @@ pub(super) fn text(name: &str, mut bytes: Vec<u8>) -> Result<(String, Option<Pro
     let (decoded, encoding, has_errors) = UTF_8.decode(&bytes);
     refuse_binary(&decoded)?;
     let notice = has_errors.then(|| {
-        let line = decoded.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
+        let line =
+            decoded.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
         prose!(
-            "{} is not valid {}, first in line {line}. Such bytes are read as {}, so values that differ only in them look equal. Save it as UTF-8.",
+            "{} is not valid {}, first in line {line}. Such bytes are read as {}, so values that differ \
+             only in them look equal. Save it as UTF-8.",
             code(paths::short(name)),
             encoding.name(),
             char::REPLACEMENT_CHARACTER
@@ -58,7 +60,8 @@ fn refuse_binary(text: &str) -> Result<(), Refusal> {
     // A terminal's log has a stray one now and then.
     match codes.next() {
         Some((_, at)) if (codes.count() + 1) * 32 > text.len().min(SAMPLE) => Err(Refusal::new(format!(
-            "This is a binary file, not text: byte {at} is a control code. If it is UTF-16 without a byte order mark, save it as UTF-8."
+            "This is a binary file, not text: byte {at} is a control code. If it is UTF-16 without a byte \
+             order mark, save it as UTF-8."
         ))),
         _ => Ok(()),
     }

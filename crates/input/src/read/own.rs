@@ -56,7 +56,8 @@ pub(super) fn open(text: &str) -> Option<Result<Payload, Refusal>> {
             .instead("Give one of them by itself:", "whyplan 'LINK'")),
         (None, Some(fault)) => Err(fault.into()),
         (None, None) if is_own => Err(Refusal::new(
-            "This is whyplan's own report, without a link. It holds too little of the plan to be explained again.",
+            "This is whyplan's own report, without a link. It holds too little of the plan to be explained \
+             again.",
         )
         .instead("Give the plan itself, or ask for a link to it:", "whyplan link tfplan")),
         (None, None) => return None,

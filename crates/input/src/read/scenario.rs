@@ -18,7 +18,8 @@ pub(super) fn read(json: &str) -> Result<Scenario, Refusal> {
     let broken = |error: serde_json::Error| {
         let (line, column) = (error.line(), error.column());
         refusal(&format!(
-            "This is a lab scenario, but the value before line {line}, column {column} is not one that belongs there."
+            "This is a lab scenario, but the value before line {line}, column {column} is not one that \
+             belongs there."
         ))
     };
     if serde_json::from_str::<Head>(json).map_err(broken)?.whyplan_lab > Scenario::FORMAT {

@@ -71,7 +71,8 @@ impl Shortfall<'_> {
                 prose!("This plan was made with {target} or {exclude}, so what it leaves out may change too.")
             }
             Self::Unplanned(number) => prose!(
-                "The plan leaves out {} of its state or config, as with {target} or {exclude}, so more may change.",
+                "The plan leaves out {} of its state or config, as with {target} or {exclude}, so more may \
+                 change.",
                 count(*number, "resource")
             ),
             Self::UnknownHeader => {

@@ -40,19 +40,22 @@ pub(super) fn by_text(text: &str) -> Refusal {
             || text.contains("Error: ")
             || text.contains("Error running plan") =>
         {
-            "This is an error message, with no plan before it. Planning must get further before there is one to explain."
+            "This is an error message, with no plan before it. Planning must get further before there is one \
+             to explain."
         }
         _ if text.contains("will perform the following") || text.contains(" to destroy.") => {
             "This is the start or the end of a plan's text, but it holds none of the changes."
         }
         _ if text.starts_with("http") && !text.trim_end().contains(char::is_whitespace) => {
-            "This is a URL, and whyplan fetches nothing. A share link has `#v1.` and a long code after it, which this one lacks."
+            "This is a URL, and whyplan fetches nothing. A share link has `#v1.` and a long code after it, \
+             which this one lacks."
         }
         _ if text.starts_with('<') => {
             "This is HTML or XML. If it was downloaded, it may be the page around the file."
         }
         _ if text.lines().any(|line| line.trim_start().starts_with(['+', '-']) && line.contains(" = ")) => {
-            "This is text with lines like those of a list or a diff, and nothing that only a plan prints. If they are from a plan, add the lines above them, from the resource's header on."
+            "This is text with lines like those of a list or a diff, and nothing that only a plan prints. If \
+             they are from a plan, add the lines above them, from the resource's header on."
         }
         _ => "This is text, but no line of it is part of a plan.",
     })

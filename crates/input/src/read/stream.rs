@@ -139,7 +139,8 @@ impl Log {
         let mut plan = self.plan;
         plan.coverage.drift = true;
         plan.remarks.push(prose!(
-            "This is the log of {}, which holds no values, so it cannot say which attributes change. For that, run {} and give whyplan that file.",
+            "This is the log of {}, which holds no values, so it cannot say which attributes change. For \
+             that, run {} and give whyplan that file.",
             code("plan -json"),
             code(MAKE_PLAN)
         ));

@@ -70,7 +70,8 @@ mod tests {
 
     #[test]
     fn length_and_text_are_not() {
-        let item = "a = [var.b, \"((-\\\"$${\"] # ((\nb = <<-E\n[[ \" %{ if a }x%{ endif }\n  E\nc \"d\" { /* { */ }\n";
+        let item = "a = [var.b, \"((-\\\"$${\"] # ((\nb = <<-E\n[[ \" %{ if a }x%{ endif }\n  E\nc \"d\" { \
+                    /* { */ }\n";
         assert!(is_safe(&item.repeat(1000)));
     }
 }

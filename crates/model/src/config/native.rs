@@ -265,10 +265,14 @@ fn unescaped(written: &str, lines: Lines) -> String {
 fn stripped(text: &str, [start, end]: [bool; 2], lines: Lines) -> Vec<Part> {
     let mut pieces: Vec<&str> =
         if lines == Lines::Escaped { vec![text] } else { text.split_inclusive('\n').collect() };
-    if let Some(first) = pieces.first_mut().filter(|_| start) {
+    if let Some(first) = pieces.first_mut()
+        && start
+    {
         *first = first.trim_start();
     }
-    if let Some(last) = pieces.last_mut().filter(|_| end) {
+    if let Some(last) = pieces.last_mut()
+        && end
+    {
         *last = last.trim_end();
     }
     pieces.into_iter().map(|piece| Part::Text(piece.into())).collect()

@@ -10,13 +10,13 @@ use super::{condition, rescue, sets};
 use crate::catalog::{Change, Finding, Move, Moves, Switch};
 use crate::value::Value;
 
-/// `known` is its walk in a crowd, if that was clear.
+/// `known` is its walk in a batch, if that was clear.
 pub fn measure(subject: &mut Subject, host: &Host, field_path: &FieldPath, known: Option<Walk>) -> Finding {
     let field = field_path.field();
     let mut start = host.state.clone();
-    let was_in_crowd = known.is_some();
+    let was_in_batch = known.is_some();
     let mut walk = known.unwrap_or_default();
-    if !was_in_crowd {
+    if !was_in_batch {
         walk.through(subject, &start, field_path);
     }
 
@@ -52,8 +52,8 @@ pub fn measure(subject: &mut Subject, host: &Host, field_path: &FieldPath, known
         sets::measure_member(subject, &start, field_path, [first, second], &mut finding);
     }
     subject.filler = None;
-    // In the crowd it only rode along with the hashed members.
-    if was_in_crowd && finding.is_hashed == Some(false) {
+    // In the batch it only changed together with the hashed members.
+    if was_in_batch && finding.is_hashed == Some(false) {
         return measure(subject, host, field_path, None);
     }
     finding
@@ -129,7 +129,10 @@ impl Walk {
                 self.step(subject, &mut at_first.clone(), field_path, &Value::Null) == Effect::Nothing;
         }
         let switches = switches(subject, field_path);
-        if let Some(second) = values.get(1).filter(|_| self.has_swapped && !switches.is_empty()) {
+        if let Some(second) = values.get(1)
+            && self.has_swapped
+            && !switches.is_empty()
+        {
             let (mut flipped, count) = (flip(subject, at_first, &switches), self.moves.len());
             self.step(subject, &mut flipped, field_path, second);
             self.flipped = self.moves.drain(count..).next();

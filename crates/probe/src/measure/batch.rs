@@ -12,7 +12,7 @@ use super::trial::{self, Effect, Walk};
 use crate::catalog::Change;
 use crate::value::Value;
 
-/// A smaller crowd would save too little to pay for its failures.
+/// A smaller batch would save too little to pay for its failures.
 const MIN_SIZE: usize = 2;
 
 /// `base` is a configuration that plans. The walks are by the id of the field.

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::schema::{Block, Field};
 use crate::value::Value;
 
-/// The fields from the resource down to one of them. All but the last are nested, and the empty trail is the root.
+/// The fields from the resource down to one of them. All but the last are nested, and the empty path is the root.
 #[derive(Clone, Default)]
 pub struct FieldPath<'s>(Vec<&'s Field>);
 
@@ -66,7 +66,7 @@ impl<'s> FieldPath<'s> {
             .collect()
     }
 
-    /// The members of the field and of each block around it, the nearest first, without the trail's own fields.
+    /// The members of the field and of each block around it, the nearest first, without the path's own fields.
     pub fn neighbours(&self, root: &'s Block) -> Vec<Self> {
         let members = (0..=self.0.len()).rev().flat_map(|depth| self.prefix(depth).members(root));
         members.filter(|other| !self.starts_with(other)).collect()

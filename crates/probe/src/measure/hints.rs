@@ -32,7 +32,7 @@ pub fn numbers(complaint: &str) -> Option<Vec<Value>> {
     Some(values.into_iter().map(number_of).collect())
 }
 
-/// Whether the text holds the word, and not merely inside a longer name.
+/// Whether the text holds the word, and not only inside a longer name.
 pub fn mentions(text: &str, word: &str) -> bool {
     let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     let stands_alone = |start: usize| {

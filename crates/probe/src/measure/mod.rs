@@ -31,10 +31,10 @@ use crate::schema::Block;
 use crate::value::Value;
 
 /// A call costs in proportion to the type's size, so a whole type costs its square. Above this many fields, nested
-/// attributes are measured in crowds. Those at the top level carry most special rules, and stay apart.
-const LARGE: usize = 40;
-/// Above this many fields, only the plain attributes of the top level are measured, in one crowd.
-const GIANT: usize = 1000;
+/// attributes are measured in batches. Those at the top level carry most special rules, and stay apart.
+const MAX_FIELDS_UNBATCHED: usize = 40;
+/// Above this many fields, only the plain attributes of the top level are measured, in one batch.
+const MAX_FIELDS_MEASURED: usize = 1000;
 
 pub fn measure(
     session: &mut Session,
@@ -52,24 +52,26 @@ pub fn measure(
         }
     }
     let root = FieldPath::default();
-    let is_giant = schema.size() > GIANT;
+    let is_capped = schema.size() > MAX_FIELDS_MEASURED;
     let mut field_paths = descendants(schema, &root);
     let all = field_paths.clone();
     field_paths.retain(|field_path| {
-        !is_giant || field_path.fields().len() == 1 || field_path.fields().iter().all(|one| one.is_required())
+        !is_capped
+            || field_path.fields().len() == 1
+            || field_path.fields().iter().all(|one| one.is_required())
     });
     survey::survey(&mut subject, &field_paths);
 
     let least = subject.samples.least(schema);
     let host = Host::new(&mut subject, least, &root);
-    let is_crowded = schema.size() > LARGE && host.refusal.is_none();
+    let is_batched = schema.size() > MAX_FIELDS_UNBATCHED && host.refusal.is_none();
     let mut batch = field_paths.clone();
     batch.retain(|field_path| {
-        let is_wanted = is_crowded && (field_path.fields().len() == 1) == is_giant;
+        let is_wanted = is_batched && (field_path.fields().len() == 1) == is_capped;
         is_wanted && field_path.field().plain().is_some() && !is_sdks_own(subject.kind, field_path)
     });
     let walks = batch::measure(&mut subject, &host.state.config, &batch);
-    let mut walker = Walker { subject, settings, is_giant, walks, findings: Findings::new() };
+    let mut walker = Walker { subject, settings, is_capped, walks, findings: Findings::new() };
     walker.members(&host, &root);
 
     let Walker { mut subject, mut findings, .. } = walker;
@@ -77,7 +79,7 @@ pub fn measure(
         findings.get(&field_path.field().id).is_some_and(|found| found.change.is_some())
     };
     // The framework compares spellings when it reads and applies, and not when it plans.
-    if subject.is_sdk() && host.refusal.is_none() && !is_giant {
+    if subject.is_sdk() && host.refusal.is_none() && !is_capped {
         field_paths
             .retain(|field_path| field_path.field().has_type("string") && is_answered(field_path, &findings));
         spelling::measure(&mut subject, &host.state.config, &field_paths, &mut findings);
@@ -87,13 +89,13 @@ pub fn measure(
         .filter(|field_path| field_path.field().plain().is_some() && !is_sdks_own(subject.kind, field_path))
         .collect();
     let answered = attributes.iter().filter(|field_path| is_answered(field_path, &findings)).count();
-    Measured { kind: subject.kind, is_capped: is_giant, attributes: attributes.len(), answered, findings }
+    Measured { kind: subject.kind, is_capped, attributes: attributes.len(), answered, findings }
 }
 
 struct Walker<'s, 'p> {
     subject: Subject<'s, 'p>,
     settings: &'s Settings,
-    is_giant: bool,
+    is_capped: bool,
     walks: HashMap<usize, Walk>,
     findings: Findings,
 }
@@ -102,7 +104,7 @@ impl<'s> Walker<'s, '_> {
     fn members(&mut self, host: &Host, block: &FieldPath<'s>) {
         for field_path in block.members(self.subject.schema) {
             if is_sdks_own(self.subject.kind, &field_path)
-                || (self.is_giant && field_path.field().nested().is_some())
+                || (self.is_capped && field_path.field().nested().is_some())
             {
                 continue;
             }

@@ -31,22 +31,24 @@ pub(super) fn lines(identity: &Identity, is_state: bool) -> Vec<DiffText> {
     let (mut kept, mut omitted) = (0, identity.omitted);
     // With no code, an element would only repeat the attribute's diff.
     let is_repeat = identity.is_changed() && !has_codes(identity);
-    for pair in identity.pairs.iter().filter(|_| !is_repeat) {
-        kept += usize::from(pair.fate == Fate::Kept);
-        match pair.elements().next() {
-            Some(_) if pair.fate == Fate::Kept && kept > MAX_KEPT && !is_all_wanted => omitted += 1,
-            Some(element) if pair.fate == Fate::Kept || !identity.is_changed() => {
-                lines.push(line(Mark::Context, 1, text(element)))
+    if !is_repeat {
+        for pair in identity.pairs.iter() {
+            kept += usize::from(pair.fate == Fate::Kept);
+            match pair.elements().next() {
+                Some(_) if pair.fate == Fate::Kept && kept > MAX_KEPT && !is_all_wanted => omitted += 1,
+                Some(element) if pair.fate == Fate::Kept || !identity.is_changed() => {
+                    lines.push(line(Mark::Context, 1, text(element)))
+                }
+                _ => {
+                    lines.extend(pair.before.iter().map(|element| line(Mark::Removed, 1, text(element))));
+                    lines.extend(pair.after.iter().map(|element| line(Mark::Added, 1, text(element))));
+                }
             }
-            _ => {
-                lines.extend(pair.before.iter().map(|element| line(Mark::Removed, 1, text(element))));
-                lines.extend(pair.after.iter().map(|element| line(Mark::Added, 1, text(element))));
-            }
+            lines.extend(
+                (!pair.differing.is_empty())
+                    .then(|| line(Mark::Remark, 1, format!("they differ in {}", pair.differing.join(", ")))),
+            );
         }
-        lines.extend(
-            (!pair.differing.is_empty())
-                .then(|| line(Mark::Remark, 1, format!("they differ in {}", pair.differing.join(", ")))),
-        );
     }
     let noun = if identity.pairs.is_empty() { "element" } else { "more element" };
     lines.extend((omitted > 0 && !is_repeat).then(|| line(Mark::Remark, 1, count(omitted, noun))));

@@ -59,16 +59,18 @@ fn round_lines(round: &Round, number: usize) -> Vec<String> {
     let why = round.plan.findings.first().map(|finding| format!(" {}", finding.summary)).unwrap_or_default();
     let mut lines: Vec<String> = round.event.iter().map(ToString::to_string).collect();
     lines.push(format!("Plan {number}: {}.{why}", action_of(round)));
-    for stages in round.values.iter().filter(|_| round.plan.row.action != Action::NoOp) {
-        lines.push(format!("  {}", stages.path));
-        for (name, all) in
-            [("planned", &stages.planned), ("remote", &stages.remote), ("state", &stages.state)]
-        {
-            let line = |(at, held): (usize, &Held)| {
-                let code = held.code.as_ref().map(|code| format!("  # {code}")).unwrap_or_default();
-                format!("    {:8}{}{code}", if at == 0 { name } else { "" }, held.text)
-            };
-            lines.extend(all.iter().enumerate().map(line));
+    if round.plan.row.action != Action::NoOp {
+        for stages in round.values.iter() {
+            lines.push(format!("  {}", stages.path));
+            for (name, all) in
+                [("planned", &stages.planned), ("remote", &stages.remote), ("state", &stages.state)]
+            {
+                let line = |(at, held): (usize, &Held)| {
+                    let code = held.code.as_ref().map(|code| format!("  # {code}")).unwrap_or_default();
+                    format!("    {:8}{}{code}", if at == 0 { name } else { "" }, held.text)
+                };
+                lines.extend(all.iter().enumerate().map(line));
+            }
         }
     }
     lines
@@ -108,7 +110,8 @@ pub(crate) fn comment(run: &Run) -> String {
     };
     let rows: String = run.outcomes.iter().take(MAX_ROWS).map(row).collect();
     format!(
-        "### whyplan lab: {}\n\nA simulation, with a made-up provider and remote. {}\n\n| Variant | Verdict | Plans | Why |\n|---|---|---|---|\n{rows}",
+        "### whyplan lab: {}\n\nA simulation, with a made-up provider and remote. {}\n\n| Variant | Verdict \
+         | Plans | Why |\n|---|---|---|---|\n{rows}",
         words(&run.title),
         words(&run.about),
     )

@@ -6,8 +6,9 @@ use whyplan_base::StableSort;
 use crate::share::link::v1::MARK;
 
 /// These come first, in this order, and the other keys follow by name.
-const FIRST: &str = "headline tool providers items of address action path summary cause certainty evidence findings \
-                     title topic caption fate reason stored refreshed planned before after attributes replacement";
+const FIRST: &str = "headline tool providers items of address action path summary cause certainty evidence \
+                     findings title topic caption fate reason stored refreshed planned before after \
+                     attributes replacement";
 
 pub(super) fn outline(payload: &Value) -> String {
     let mut out = String::new();

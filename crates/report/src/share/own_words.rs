@@ -19,9 +19,9 @@ pub(super) const PHRASES: [&str; 9] = [
 ];
 
 /// The words of Terraform's commands and language that fixes and quoted lines are written with.
-const KEYWORDS: &str = "terraform tofu apply plan state import replace refresh untaint lifecycle ignore_changes \
-                        create_before_destroy replace_triggered_by depends_on for_each count moved removed destroy \
-                        resource module variable output local var data true false null";
+const KEYWORDS: &str = "terraform tofu apply plan state import replace refresh untaint lifecycle \
+                        ignore_changes create_before_destroy replace_triggered_by depends_on for_each count \
+                        moved removed destroy resource module variable output local var data true false null";
 
 /// Whether `found`, a stretch of `text`, is inside a phrase of ours or a stand-in, or is a part of a keyword.
 pub(super) fn covers(text: &str, found: &Range<usize>) -> bool {

@@ -44,12 +44,17 @@ pub(super) fn trimmed(whole: &Detail, tab: Tab, extent: Extent) -> Detail {
     for breakdown in detail.attributes.iter_mut().filter_map(|attribute| attribute.breakdown.as_mut()) {
         breakdown.untouched.truncate(extent.elements);
     }
-    for finding in detail.findings.iter_mut().filter(|_| !extent.has_asides) {
-        if finding.is_minor || finding.is_alternative {
-            finding.evidence.clear();
-        }
-        if let Some(path) = finding.path.as_ref().filter(|_| finding.is_minor && !finding.is_alternative) {
-            finding.summary = Sentence::of_redacted(prose!("{}: {}.", code(path), finding.cause.label));
+    if !extent.has_asides {
+        for finding in detail.findings.iter_mut() {
+            if finding.is_minor || finding.is_alternative {
+                finding.evidence.clear();
+            }
+            if let Some(path) = finding.path.as_ref()
+                && finding.is_minor
+                && !finding.is_alternative
+            {
+                finding.summary = Sentence::of_redacted(prose!("{}: {}.", code(path), finding.cause.label));
+            }
         }
     }
     // Where the page shows no lines, a link needs none.

@@ -119,20 +119,22 @@ impl Walk<'_> {
         let element =
             |side: &Value, at: Option<usize>| at.map_or(ABSENT.clone(), |at| side.elements()[at].clone());
         // Of an array that turns unknown whole, nothing inside is known to change.
-        for &(old, new, _) in slots.iter().filter(|_| after.is_sequence()) {
-            let (old_value, new_value) = (element(before, old), element(after, new));
-            let [old_value, new_value] = match (old, new) {
-                (Some(_), None) => [&old_value, &old_value],
-                (None, Some(_)) if !is_new => [&new_value, &new_value],
-                _ => [&old_value, &new_value],
-            };
-            let count = self.found.len();
-            self.value(&path.join(Step::Index(new.or(old).unwrap_or_default())), old_value, new_value);
-            for inner in &mut self.found[count..] {
-                match (old, new) {
-                    (None, _) => (inner.sides.0, inner.fate) = (self.sides[1], Fate::Added),
-                    (_, None) => inner.fate = Fate::Removed,
-                    _ => {}
+        if after.is_sequence() {
+            for &(old, new, _) in slots.iter() {
+                let (old_value, new_value) = (element(before, old), element(after, new));
+                let [old_value, new_value] = match (old, new) {
+                    (Some(_), None) => [&old_value, &old_value],
+                    (None, Some(_)) if !is_new => [&new_value, &new_value],
+                    _ => [&old_value, &new_value],
+                };
+                let count = self.found.len();
+                self.value(&path.join(Step::Index(new.or(old).unwrap_or_default())), old_value, new_value);
+                for inner in &mut self.found[count..] {
+                    match (old, new) {
+                        (None, _) => (inner.sides.0, inner.fate) = (self.sides[1], Fate::Added),
+                        (_, None) => inner.fate = Fate::Removed,
+                        _ => {}
+                    }
                 }
             }
         }

@@ -39,7 +39,8 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
         (_, Some(Collection::List), _) => (
             Container::List,
             prose!(
-                "The input numbers its elements from 0 or edits them in place, as for a list. Up to 0.11, a set whose one code is 0 looks the same."
+                "The input numbers its elements from 0 or edits them in place, as for a list. Up to 0.11, a \
+                 set whose one code is 0 looks the same."
             ),
         ),
         (_, Some(Collection::Set), _) if !subject.context.plan.is_predicted => {
@@ -64,7 +65,8 @@ pub(super) fn of(array: &Array) -> (Container, Prose) {
         _ => (
             Container::Unknown,
             prose!(
-                "The values do not prove a list, and no values can prove a set. The provider's schema would tell."
+                "The values do not prove a list, and no values can prove a set. The provider's schema would \
+                 tell."
             ),
         ),
     }

@@ -30,17 +30,44 @@ pub(super) fn of(array: &Array, container: Container, hasher: &Hasher, pairs: &[
         && (has_collision || (has_hidden_edit && is_only_edit && array.sides.1 == Some(Side::Planned)));
     let is_whole_unknown = array.values[1].is_unknown();
     let notes = [
-        source(array, container, hasher), measured(array, container, hasher),
-        is_refuted.then(|| prose!("It gives one code to elements that the provider tells apart here, so this release of it likely uses another.")),
-        has(CodeBasis::NotReproduced).then(|| prose!("A code that is not reproduced covers something that the input does not show. The state may have it.")),
-        has(CodeBasis::Withheld).then(|| prose!("A code that covers a secret is withheld, with its bytes.")),
-        elements().any(|element| element.code.as_ref().is_some_and(|code| code.starts_with('~'))).then(|| {
-            prose!("A code with {} holds an unknown. It matches no stored element, and is worked out again at apply.", code("~"))
+        source(array, container, hasher),
+        measured(array, container, hasher),
+        is_refuted.then(|| {
+            prose!(
+                "It gives one code to elements that the provider tells apart here, so this release of it \
+                 likely uses another."
+            )
         }),
-        (has_collision && !is_refuted).then(|| prose!("Elements with one code are one element to the provider, which drops the others without a warning.")),
-        (has_hidden_edit && !is_refuted).then(|| prose!("An element that changes and keeps its code is the same one to the provider. Alone, such an edit may plan nothing.")),
+        has(CodeBasis::NotReproduced).then(|| {
+            prose!(
+                "A code that is not reproduced covers something that the input does not show. The state may \
+                 have it."
+            )
+        }),
+        has(CodeBasis::Withheld).then(|| prose!("A code that covers a secret is withheld, with its bytes.")),
+        elements().any(|element| element.code.as_ref().is_some_and(|code| code.starts_with('~'))).then(
+            || {
+                prose!(
+                    "A code with {} holds an unknown. It matches no stored element, and is worked out again \
+                     at apply.",
+                    code("~")
+                )
+            },
+        ),
+        (has_collision && !is_refuted).then(|| {
+            prose!(
+                "Elements with one code are one element to the provider, which drops the others without a \
+                 warning."
+            )
+        }),
+        (has_hidden_edit && !is_refuted).then(|| {
+            prose!(
+                "An element that changes and keeps its code is the same one to the provider. Alone, such an \
+                 edit may plan nothing."
+            )
+        }),
         is_whole_unknown.then(|| prose!("The whole of it is not known until apply.")),
-        ];
+    ];
     notes.into_iter().flatten().collect()
 }
 
@@ -81,13 +108,15 @@ fn source(array: &Array, container: Container, hasher: &Hasher) -> Option<Prose>
     let Some((scheme, grounds)) = &hasher.scheme else {
         return match container {
             Container::Set if hasher.is_framework => Some(prose!(
-                "The resource is written with the plugin framework, which has no hash codes. Every member counts, and null differs from empty."
+                "The resource is written with the plugin framework, which has no hash codes. Every member \
+                 counts, and null differs from empty."
             )),
             Container::Set if array.has_recorded_codes() => Some(prose!(
                 "The codes are from the input. No function that whyplan knows gives them from what it shows."
             )),
             Container::Set => Some(prose!(
-                "The input leaves out empty members, which a code would cover. The provider's schema would fill them in."
+                "The input leaves out empty members, which a code would cover. The provider's schema would \
+                 fill them in."
             )),
             _ => None,
         };
@@ -109,18 +138,21 @@ fn source(array: &Array, container: Container, hasher: &Hasher) -> Option<Prose>
     };
     Some(match grounds {
         Grounds::Confirmed => prose!(
-            "Each code is the CRC-32 of its bytes. Confirmed: {function} gives the codes that the input records."
+            "Each code is the CRC-32 of its bytes. Confirmed: {function} gives the codes that the input \
+             records."
         ),
         Grounds::Chosen => prose!(
             "These codes are what {function} would give. It is your choice, and may not be the provider's."
         ),
         Grounds::Assumed if hasher.has_schema || matches!(scheme.function, Function::Recipe(_)) => {
             prose!(
-                "The input has no codes. These are what {function} would give, as the CRC-32 of their bytes. The provider may use another."
+                "The input has no codes. These are what {function} would give, as the CRC-32 of their \
+                 bytes. The provider may use another."
             )
         }
         Grounds::Assumed => prose!(
-            "The input has no codes. These are what {function} would give, as the CRC-32 of their bytes. The provider may use another, or none.{doubt}"
+            "The input has no codes. These are what {function} would give, as the CRC-32 of their bytes. \
+             The provider may use another, or none.{doubt}"
         ),
     })
 }

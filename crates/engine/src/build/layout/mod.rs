@@ -185,14 +185,17 @@ impl<'a> Layout<'a> {
         }
         let items: Vec<&Item> = diff.items().iter().filter(|item| !is_aside(item)).collect();
         if items.iter().any(|item| item.is_unsought) {
-            let remark = "Too many elements look alike to pair them all. One that was edited may show as removed and added.";
+            let remark = "Too many elements look alike to pair them all. One that was edited may show as \
+                          removed and added.";
             self.line(Mark::Remark, indent, remark.into());
         }
         let context = if diff.is_set() || self.audience == Audience::Public { 0 } else { 1 };
         for stretch in stretches(&items, context, |item| item.diff.is_same() && !item.moved) {
             match stretch {
-                Err(skipped) => self.line(Mark::Remark, indent, count(skipped, "unchanged element")),
-                Ok(Item { before: Some(from), after: Some(to), moved: true, diff, .. }) => {
+                Stretch::Skipped(skipped) => {
+                    self.line(Mark::Remark, indent, count(skipped, "unchanged element"))
+                }
+                Stretch::Shown(Item { before: Some(from), after: Some(to), moved: true, diff, .. }) => {
                     self.line(
                         Mark::Moved,
                         indent,
@@ -202,23 +205,29 @@ impl<'a> Layout<'a> {
                         self.nested("", diff, indent + 1);
                     }
                 }
-                Ok(item) => self.nested("", &item.diff, indent),
+                Stretch::Shown(item) => self.nested("", &item.diff, indent),
             }
         }
     }
 }
 
-/// The items that differ or lie within `context` of one, and for each run of others its length.
-fn stretches<T>(items: &[T], context: usize, is_unchanged: impl Fn(&T) -> bool) -> Vec<Result<&T, usize>> {
+enum Stretch<'a, T> {
+    Shown(&'a T),
+    /// This many items in a row are left out.
+    Skipped(usize),
+}
+
+/// Shows the items that differ or lie within `context` of one, and skips the others.
+fn stretches<T>(items: &[T], context: usize, is_unchanged: impl Fn(&T) -> bool) -> Vec<Stretch<'_, T>> {
     let is_near_change = |at: usize| {
         !items[at.saturating_sub(context)..items.len().min(at + context + 1)].iter().all(&is_unchanged)
     };
     let mut stretches = Vec::new();
     for (at, item) in items.iter().enumerate() {
         match (is_near_change(at), stretches.last_mut()) {
-            (true, _) => stretches.push(Ok(item)),
-            (false, Some(Err(skipped))) => *skipped += 1,
-            (false, _) => stretches.push(Err(1)),
+            (true, _) => stretches.push(Stretch::Shown(item)),
+            (false, Some(Stretch::Skipped(skipped))) => *skipped += 1,
+            (false, _) => stretches.push(Stretch::Skipped(1)),
         }
     }
     stretches

@@ -9,7 +9,7 @@ use whyplan_eval::redact::Redactor;
 use whyplan_model::value::{Value, embedded, show};
 use whyplan_report::{DiffLine, Mark, Piece, Redact};
 
-use super::{CONTEXT_CHARS, Layout, MAX_LINES, MAX_PIECE_LENGTH, has_changed_hole, stretches};
+use super::{CONTEXT_CHARS, Layout, MAX_LINES, MAX_PIECE_LENGTH, Stretch, has_changed_hole, stretches};
 use crate::build::Audience;
 use crate::build::needed::{self, MIN_BASE64_LENGTH};
 
@@ -103,8 +103,10 @@ impl Layout<'_> {
         let is_hole_replaced = lines.iter().any(has_changed_hole);
         for stretch in stretches(&lines, context, |line| line.side == Side::Both) {
             match stretch {
-                Err(skipped) => self.line(Mark::Remark, indent, count(skipped, "unchanged line")),
-                Ok(line) => {
+                Stretch::Skipped(skipped) => {
+                    self.line(Mark::Remark, indent, count(skipped, "unchanged line"))
+                }
+                Stretch::Shown(line) => {
                     let mark = match line.side {
                         Side::Both => Mark::Context,
                         Side::Old => Mark::Removed,

@@ -236,7 +236,9 @@ fn slice(a: &[Val]) -> Outcome {
 /// With an unknown in it, each element is unknown and the length is not.
 fn sort(a: &[Val]) -> Outcome {
     unless(a[0].first_gap().map(Val::gap))?;
-    if let Some(unknown) = pending::deep(&[&a[0]]).filter(|_| !is_set(&a[0])) {
+    if let Some(unknown) = pending::deep(&[&a[0]])
+        && !is_set(&a[0])
+    {
         return Ok(Val::sequence(Order::List, vec![unknown; a[0].elements().len()]));
     }
     let mut items = settled(&a[0], Type::String)?;

@@ -92,7 +92,7 @@ fn merge(a: &[Val]) -> Outcome {
     };
     let merged = Val::mapping(keys, kept.iter().flat_map(|map| map.entries().iter().cloned()));
     let marks = given.iter().fold(pending::marks(lost), |marks, map| marks | map.marks);
-    Ok(merged.trailed(pending::provenances(&given[..open.map_or(0, |at| at + 1)])).marked(marks))
+    Ok(merged.with_provenances(pending::provenances(&given[..open.map_or(0, |at| at + 1)])).marked(marks))
 }
 
 fn transpose(a: &[Val]) -> Outcome {

@@ -36,7 +36,7 @@ const ANY: usize = usize::MAX;
 enum Needs {
     /// All of each argument. The result is derived from all of them.
     All,
-    /// Their keys or their lengths. Elements pass through, with their own trails.
+    /// Their keys or their lengths. Elements pass through, with their own provenances.
     Outline,
     /// It looks at unknowns and marks itself.
     Nothing,
@@ -91,7 +91,8 @@ impl Scope<'_> {
     #[inline(never)]
     fn apply_function(&self, name: &str, arguments: &[Val]) -> Outcome {
         let operands: Vec<&Val> = arguments.iter().collect();
-        let leading_to = |name, val: Val| val.trailed(Arc::new([Provenance::to(End::Function(name))]));
+        let leading_to =
+            |name, val: Val| val.with_provenances(Arc::new([Provenance::to(End::Function(name))]));
         if let Some(name) = IMPURE.into_iter().find(|impure| *impure == name) {
             return Ok(leading_to(name, Data::Unknown.into()).marked(pending::marks(&operands)));
         }

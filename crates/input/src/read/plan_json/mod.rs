@@ -40,7 +40,8 @@ pub(super) fn convert(source: &Arc<String>, mut document: Document) -> Plan {
     };
     if is_plan && !is_modern {
         plan.remarks.push(prose!(
-            "Plans from before Terraform 0.15.5 record neither drift nor what forces a replacement, and may mark no secrets."
+            "Plans from before Terraform 0.15.5 record neither drift nor what forces a replacement, and may \
+             mark no secrets."
         ));
     }
     if let Some(format) =

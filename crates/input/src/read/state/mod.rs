@@ -61,7 +61,8 @@ pub(super) fn read(source: &Arc<String>, json: &str, version: u64) -> Result<Sta
 fn malformed(error: serde_json::Error) -> Refusal {
     let (line, column) = (error.line(), error.column());
     Refusal::new(format!(
-        "This looks like a state, but the value before line {line}, column {column} is not of the type that belongs there."
+        "This looks like a state, but the value before line {line}, column {column} is not of the type that \
+         belongs there."
     ))
     .instead("Fetch it again:", PULL)
 }

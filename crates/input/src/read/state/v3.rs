@@ -22,13 +22,16 @@ pub(super) fn read(text: &str) -> Result<File, Refusal> {
                 }
             }
         }
-        for (name, output) in module.get("outputs").members().iter().filter(|_| prefix.is_empty()) {
-            let value = if output.is_mapping() { output.get("value") } else { output };
-            let value = Value { marked: output.get("sensitive").kind == Kind::Bool(true), ..value.clone() };
-            instances.push(Instance {
-                refreshed: Some(Lazy::Ready(value)),
-                ..Instance::new(Address::output(name))
-            });
+        if prefix.is_empty() {
+            for (name, output) in module.get("outputs").members().iter() {
+                let value = if output.is_mapping() { output.get("value") } else { output };
+                let value =
+                    Value { marked: output.get("sensitive").kind == Kind::Bool(true), ..value.clone() };
+                instances.push(Instance {
+                    refreshed: Some(Lazy::Ready(value)),
+                    ..Instance::new(Address::output(name))
+                });
+            }
         }
     }
     let backend = state.get("backend");

@@ -232,7 +232,9 @@ impl Parser<'_> {
     fn finish(&mut self, mut node: Node, tail: &str, column: usize) -> Result<(), Refusal> {
         // OpenTofu marks the old value as forcing too.
         let after_mark = token::after(tail, "# forces replacement").unwrap_or(tail);
-        if let Some(next) = after_mark.trim_start().strip_prefix("->").filter(|_| node.items.len() < 2) {
+        if let Some(next) = after_mark.trim_start().strip_prefix("->")
+            && node.items.len() < 2
+        {
             self.body.is_plan |= !self.follows_word;
             return self.items(node, next.trim_start(), column);
         }

@@ -64,13 +64,31 @@ impl Entry {
         let Omissions { attributes, blocks, is_cut, has_loose_dashes } = self.omissions;
         let is_nameless = self.instance.address.as_str() == Address::NONE;
         let remarks = [
-            is_nameless.then(|| prose!("The text starts inside a resource. Its paths may start further out, and its action is inferred.")),
-            (self.standing == Standing::Named).then(|| prose!("The text has no header for it, so its address may lack a module and a key.")),
+            is_nameless.then(|| {
+                prose!(
+                    "The text starts inside a resource. Its paths may start further out, and its action is \
+                     inferred."
+                )
+            }),
+            (self.standing == Standing::Named).then(|| {
+                prose!("The text has no header for it, so its address may lack a module and a key.")
+            }),
             is_cut.then(|| prose!("Part of its text is missing, and may hold more changes.")),
-            has_loose_dashes.then(|| prose!("The markers inside a string have lost their column, so a list item that stays may show as a removed line.")),
- (!self.strays.is_empty()).then(|| prose!("{} of its text could not be read.", count(self.strays.len(), "line"))),
+            has_loose_dashes.then(|| {
+                prose!(
+                    "The markers inside a string have lost their column, so a list item that stays may show \
+                     as a removed line."
+                )
+            }),
+            (!self.strays.is_empty())
+                .then(|| prose!("{} of its text could not be read.", count(self.strays.len(), "line"))),
             (attributes > 0).then(|| prose!("The text hides {}.", count(attributes, "unchanged attribute"))),
-            (blocks > 0).then(|| prose!("The text hides {}, so the index of a block may be higher than here.", count(blocks, "unchanged block"))),
+            (blocks > 0).then(|| {
+                prose!(
+                    "The text hides {}, so the index of a block may be higher than here.",
+                    count(blocks, "unchanged block")
+                )
+            }),
         ];
         remarks.into_iter().flatten().collect()
     }

@@ -92,7 +92,8 @@ fn known(mut line: &str) -> Known<'_> {
     let (mut unit, mut level, mut has_time) = (None, Level::Unlogged, false);
     loop {
         let indented = line.trim_start_matches(' ');
-        if let Some(rest) = indented.strip_prefix(['>', '|', '│']).filter(|_| line.len() - indented.len() < 2)
+        if let Some(rest) = indented.strip_prefix(['>', '|', '│'])
+            && line.len() - indented.len() < 2
         {
             line = rest.strip_prefix(' ').unwrap_or(rest);
             continue;

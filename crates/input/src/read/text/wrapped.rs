@@ -21,7 +21,9 @@ const PHRASES: &[&str] = &[
 pub(super) fn joined<'a>(lines: &'a [Line]) -> (Cow<'a, str>, usize) {
     let (mut text, mut count) = (Cow::Borrowed(&*lines[0].text), 1);
     let (mut is_open, mut closed) = (flips_quote(&text), (text.len(), 1));
-    while let Some(next) = lines.get(count).map(|line| &*line.text).filter(|_| count < MAX_PIECES) {
+    while let Some(next) = lines.get(count).map(|line| &*line.text)
+        && count < MAX_PIECES
+    {
         let trimmed = next.trim();
         let leads = ["->", "=>", "# forces", "(forces new"].iter().any(|start| trimmed.starts_with(start));
         if trimmed.is_empty() || !(leads || ((is_open || dangles(&text)) && !stands_alone(next))) {

@@ -185,7 +185,8 @@ impl Writer<'_> {
             self.parts.iter().flat_map(|part| &part.rows).filter(|(_, shown)| test(shown)).count()
         };
         let left_out = format!(
-            "**Shortened to fit a comment.** Of {}, {} are given in one line and {} are left out, and long diffs are cut. The whyplan command prints all of it as text.",
+            "**Shortened to fit a comment.** Of {}, {} are given in one line and {} are left out, and long \
+             diffs are cut. The whyplan command prints all of it as text.",
             count(all.len(), "item"),
             number(|shown| matches!(shown, Shown::Brief(_))),
             number(|shown| *shown == Shown::Not),

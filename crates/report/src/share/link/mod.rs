@@ -43,7 +43,8 @@ impl From<Fault> for Refusal {
             Fault::CutShort => "This link is cut short: its end is missing. Some tools cut long links.",
             Fault::Altered => "This link was altered on its way, so it no longer holds what was shared.",
             Fault::Newer => {
-                "This link is from a newer version of whyplan. Open it on the site that it names, or update this one."
+                "This link is from a newer version of whyplan. Open it on the site that it names, or update \
+                 this one."
             }
             Fault::TooLarge => "This link unpacks to more than 16 MiB, which no link from whyplan does.",
         };
