@@ -119,7 +119,8 @@ impl<'a> Found<'a> {
             Some(Err(error)) => return self.pass_over(source, start, error),
             None => return Ok(None),
         };
-        if json::is_too_deep(json) {
+        // The values of a plan were checked as they were read, which saves a pass over all of it.
+        if !document.is_plan() && json::is_too_deep(json) {
             return Err(limits::too_deep());
         }
         let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());

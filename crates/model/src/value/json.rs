@@ -79,6 +79,9 @@ fn members(json: &str) -> Option<Vec<(&str, &str)>> {
 /// Whether the document that `json` starts with gets too deep before it ends. serde_json has no limit for what it
 /// only passes over.
 pub fn is_too_deep(json: &str) -> bool {
+    if json.len() <= MAX_DEPTH || memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(MAX_DEPTH).is_none() {
+        return false;
+    }
     let (mut bytes, mut depth) = (json.bytes(), 0_usize);
     while let Some(byte) = bytes.next() {
         match byte {
