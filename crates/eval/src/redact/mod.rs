@@ -29,6 +29,7 @@ mod mirrors;
 mod names;
 mod occurrences;
 mod placeholders;
+
 mod random;
 mod strings;
 mod walk;
@@ -51,6 +52,7 @@ use walk::Place;
 use whyplan_model::config::Literal;
 use whyplan_model::plan::{Address, Instance, Plan};
 use whyplan_model::schema::Schemas;
+use whyplan_model::value::json::Parser;
 use whyplan_model::value::{ABSENT, Kind, Lazy, Path, Step, Value, show};
 
 /// An instance's three values, redacted. A side that it does not have is absent.
@@ -201,8 +203,9 @@ fn span_of(part: &str, text: &str) -> Range<usize> {
 }
 
 fn load(instance: &Instance) -> [Value; 3] {
+    let mut parser = Parser::default();
     [&instance.stored, &instance.refreshed, &instance.planned]
-        .map(|side| side.as_ref().map_or(ABSENT.clone(), Lazy::load))
+        .map(|side| side.as_ref().map_or(ABSENT.clone(), |side| side.load_with(&mut parser)))
 }
 
 fn name_of(instance: &Instance) -> &str {

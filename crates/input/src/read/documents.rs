@@ -12,7 +12,8 @@ use whyplan_base::refusal::SHOW_PLAN;
 use whyplan_base::{InputKind, count, prose};
 use whyplan_model::plan::Plan;
 use whyplan_model::schema::Schemas;
-use whyplan_model::value::{json, show};
+use whyplan_model::value::json::{self, Fault};
+use whyplan_model::value::show;
 
 use super::plan_json::{self, Document};
 use super::shortfall::Shortfall;
@@ -113,16 +114,28 @@ impl<'a> Found<'a> {
     /// Takes the document at `start`, and gives its length. The last one ended at `done`.
     fn take(&mut self, source: &'a Arc<String>, done: usize, start: usize) -> Result<Option<usize>, Refusal> {
         let rest = &source[start..];
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Document>();
-        let (document, json) = match stream.next() {
-            Some(Ok(document)) => (document, &rest[..stream.byte_offset()]),
-            Some(Err(error)) => return self.pass_over(source, start, error),
-            None => return Ok(None),
+        let (document, json) = match json::read_start::<Document>(rest) {
+            (Ok(document), length) => (document, &rest[..length]),
+            (Err(fault), reached) => {
+                // JSON that is well formed, though not ours, is passed over whole.
+                let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+                let error = stream.next().and_then(Result::err);
+                let length = error.is_none().then(|| stream.byte_offset());
+                let json = &rest[..length.unwrap_or(rest.len())];
+                if fault == Fault::TooDeep && length.is_some() {
+                    return Err(limits::too_deep());
+                }
+                self.has_broken_part |= error.is_some() && opens_like_plan(rest);
+                if let Some(what) = self.refusal.is_none().then(|| seems(json)).flatten() {
+                    self.refusal = Some(match error {
+                        _ if fault == Fault::TooDeep => limits::too_deep(),
+                        Some(error) => broken(what, &error, &source[..start]),
+                        None => mistyped(what, &place_after(&source[..start + reached])),
+                    });
+                }
+                return Ok(length);
+            }
         };
-        // The values of a plan were checked as they were read, which saves a pass over all of it.
-        if !document.is_plan() && json::is_too_deep(json) {
-            return Err(limits::too_deep());
-        }
         let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());
         let is_alone = done == 0 && rest[json.len()..].trim().is_empty();
         if document.level.is_some() {
@@ -136,32 +149,6 @@ impl<'a> Found<'a> {
             self.refusal.get_or_insert(refusal);
         }
         Ok(Some(json.len()))
-    }
-
-    /// For what is no document of ours, or a broken one. JSON that is well formed is passed over whole.
-    fn pass_over(
-        &mut self,
-        source: &str,
-        start: usize,
-        mismatch: serde_json::Error,
-    ) -> Result<Option<usize>, Refusal> {
-        let rest = &source[start..];
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        let error = stream.next().and_then(Result::err);
-        let length = error.is_none().then(|| stream.byte_offset());
-        let json = &rest[..length.unwrap_or(rest.len())];
-        let is_too_deep = json::is_too_deep(json);
-        if is_too_deep && length.is_some() {
-            return Err(limits::too_deep());
-        }
-        self.has_broken_part |= error.is_some() && opens_like_plan(rest);
-        if self.refusal.is_none()
-            && let Some(what) = seems(json)
-        {
-            let problem = || broken(what, &error.unwrap_or(mismatch), &source[..start]);
-            self.refusal = Some(if is_too_deep { limits::too_deep() } else { problem() });
-        }
-        Ok(length)
     }
 
     fn sort(
@@ -239,6 +226,14 @@ fn mistyped(what: &str, place: &str) -> Refusal {
         format!(
             "This looks like {what}, but the value before {place} is not of the type that belongs there."
         ),
+    )
+}
+
+fn place_after(text: &str) -> String {
+    format!(
+        "line {}, column {}",
+        text.matches('\n').count() + 1,
+        text.rsplit('\n').next().unwrap_or_default().len()
     )
 }
 

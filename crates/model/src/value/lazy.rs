@@ -51,8 +51,15 @@ pub enum Lazy {
 
 impl Lazy {
     pub fn load(&self) -> Value {
+        self.load_with(&mut json::Parser::default())
+    }
+
+    /// Sides that are loaded with one parser share what they have in common.
+    pub fn load_with<'a>(&'a self, parser: &mut json::Parser<'a>) -> Value {
         match self {
-            Lazy::Masked { value, unknown, sensitive } => masked(value.parse(), unknown, sensitive),
+            Lazy::Masked { value, unknown, sensitive } => {
+                masked(parser.parse(value.text()).unwrap_or_else(Value::hidden), unknown, sensitive)
+            }
             Lazy::Encoded { source, decode, .. } => decode(&source.parse()),
             Lazy::Ready(value) => value.clone(),
         }

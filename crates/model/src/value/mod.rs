@@ -10,7 +10,6 @@ pub mod json;
 mod lazy;
 mod number;
 mod path;
-mod shared_keys;
 pub mod show;
 pub mod yaml;
 

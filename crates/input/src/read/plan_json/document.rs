@@ -3,33 +3,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::de::{Error, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 use whyplan_model::value::json;
 
 use crate::read::version_numbers;
 
-pub(in crate::read) type Raw<'a> = Option<Unparsed<'a>>;
+pub(in crate::read) type Raw<'a> = Option<json::Raw<'a>>;
 pub(in crate::read) type List<T> = Option<Vec<T>>;
 pub(in crate::read) type Map<T> = Option<BTreeMap<String, T>>;
-
-/// A value that stays text, and is known not to nest too deep to be parsed later.
-#[derive(Clone, Copy)]
-pub(in crate::read) struct Unparsed<'a>(&'a str);
-
-impl<'a> Unparsed<'a> {
-    pub fn get(self) -> &'a str {
-        self.0
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Unparsed<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(deserializer)?.get();
-        if json::is_too_deep(text) { Err(D::Error::custom("nested too deep")) } else { Ok(Self(text)) }
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
