@@ -1,10 +1,10 @@
 //! What the fuzz targets share.
 
-use whyplan_base::CRC32;
 use std::io::{Cursor, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use whyplan_base::CRC32;
 use whyplan_engine::{Analysis, Format, Sharing};
 use zip::write::SimpleFileOptions;
 

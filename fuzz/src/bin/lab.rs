@@ -7,7 +7,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut analysis = Analysis::new();
     _ = analysis.add("scenario.json", data.to_vec());
     if let Some(scenario) = analysis.scenario() {
-        assert!(!whyplan_engine::lab::run(&scenario).render(Format::Text).contains(|c: char| c.is_control() && c != '\n'));
-        _ = whyplan_engine::lab::share(&scenario, &Sharing::default());
+        assert!(
+            !whyplan_engine::lab::run(scenario)
+                .render(Format::Text)
+                .contains(|c: char| c.is_control() && c != '\n')
+        );
+        _ = whyplan_engine::lab::share(scenario, &Sharing::default());
     }
 });
