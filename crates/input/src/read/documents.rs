@@ -116,25 +116,7 @@ impl<'a> Found<'a> {
         let rest = &source[start..];
         let (document, json) = match json::read_start::<Document>(rest) {
             (Ok(document), length) => (document, &rest[..length]),
-            (Err(fault), reached) => {
-                // JSON that is well formed, though not ours, is passed over whole.
-                let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-                let error = stream.next().and_then(Result::err);
-                let length = error.is_none().then(|| stream.byte_offset());
-                let json = &rest[..length.unwrap_or(rest.len())];
-                if fault == Fault::TooDeep && length.is_some() {
-                    return Err(limits::too_deep());
-                }
-                self.has_broken_part |= error.is_some() && opens_like_plan(rest);
-                if let Some(what) = self.refusal.is_none().then(|| seems(json)).flatten() {
-                    self.refusal = Some(match error {
-                        _ if fault == Fault::TooDeep => limits::too_deep(),
-                        Some(error) => broken(what, &error, &source[..start]),
-                        None => mistyped(what, &place_after(&source[..start + reached])),
-                    });
-                }
-                return Ok(length);
-            }
+            (Err(fault), reached) => return self.pass_over(source, start, fault, reached),
         };
         let unit = text::unit_in(source[done..start].rsplit('\n').next().unwrap_or_default());
         let is_alone = done == 0 && rest[json.len()..].trim().is_empty();
@@ -149,6 +131,36 @@ impl<'a> Found<'a> {
             self.refusal.get_or_insert(refusal);
         }
         Ok(Some(json.len()))
+    }
+
+    /// For what is no document of ours, or a broken one, of which `reached` bytes were read before the `fault`. JSON
+    /// that is well formed is passed over whole.
+    fn pass_over(
+        &mut self,
+        source: &str,
+        start: usize,
+        fault: Fault,
+        reached: usize,
+    ) -> Result<Option<usize>, Refusal> {
+        let rest = &source[start..];
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let error = stream.next().and_then(Result::err);
+        let length = error.is_none().then(|| stream.byte_offset());
+        let json = &rest[..length.unwrap_or(rest.len())];
+        if fault == Fault::TooDeep && length.is_some() {
+            return Err(limits::too_deep());
+        }
+        self.has_broken_part |= error.is_some() && opens_like_plan(rest);
+        if self.refusal.is_none()
+            && let Some(what) = seems(json)
+        {
+            self.refusal = Some(match error {
+                _ if fault == Fault::TooDeep => limits::too_deep(),
+                Some(error) => broken(what, &error, &source[..start]),
+                None => mistyped(what, &place_after(&source[..start + reached])),
+            });
+        }
+        Ok(length)
     }
 
     fn sort(
