@@ -204,47 +204,26 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
+    fn with_standalone_rule(rule: &str) -> Option<Certainty> {
+        let group = change(
+            "example_group.a",
+            Action::Update,
+            r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#,
+            r#"{"id": "g-1", "rule": [{"port": 22}]}"#,
+        );
+        Example::new([group, change("example_group_rule.b", Action::NoOp, rule, "{}")]).finds(&CAUSE)
+    }
+
     #[test]
     fn another_resource_holds_what_is_lost() {
         assert_eq!(
-            Example::new([
-                change(
-                    "example_group.a",
-                    Action::Update,
-                    r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#,
-                    r#"{"id": "g-1", "rule": [{"port": 22}]}"#
-                ),
-                change(
-                    "example_group_rule.b",
-                    Action::NoOp,
-                    r#"{"id": "r-1", "group": "g-1", "port": 5433}"#,
-                    "{}"
-                )
-            ])
-            .finds(&CAUSE),
+            with_standalone_rule(r#"{"id": "r-1", "group": "g-1", "port": 5433}"#),
             Some(Certainty::Likely)
         );
     }
 
     #[test]
     fn an_equal_rule_of_another_object_does_not_compete() {
-        assert_eq!(
-            Example::new([
-                change(
-                    "example_group.a",
-                    Action::Update,
-                    r#"{"id": "g-1", "rule": [{"port": 22}, {"port": 5433}]}"#,
-                    r#"{"id": "g-1", "rule": [{"port": 22}]}"#
-                ),
-                change(
-                    "example_group_rule.b",
-                    Action::NoOp,
-                    r#"{"id": "r-1", "group": "g-2", "port": 5433}"#,
-                    "{}"
-                )
-            ])
-            .finds(&CAUSE),
-            None
-        );
+        assert_eq!(with_standalone_rule(r#"{"id": "r-1", "group": "g-2", "port": 5433}"#), None);
     }
 }

@@ -202,37 +202,21 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
+    fn with_configured_type(written: &str) -> Option<Certainty> {
+        let stored = r#"{"attribute": [{"name": "id", "type": "S"}]}"#;
+        let block = format!("attribute {{\nname = \"id\"\ntype = \"{written}\"\n}}");
+        Example::new([change("aws_dynamodb_table.this", Action::NoOp, stored, "{}")])
+            .config(&format!("resource \"aws_dynamodb_table\" \"this\" {{\n{block}\n}}"))
+            .finds(&CAUSE)
+    }
+
     #[test]
     fn a_member_outside_the_hash_is_edited() {
-        assert_eq!(
-            Example::new([change(
-                "aws_dynamodb_table.this",
-                Action::NoOp,
-                r#"{"attribute": [{"name": "id", "type": "S"}]}"#,
-                "{}"
-            )])
-            .config(
-                "resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"N\"\n}\n}"
-            )
-            .finds(&CAUSE),
-            Some(Certainty::Likely)
-        );
+        assert_eq!(with_configured_type("N"), Some(Certainty::Likely));
     }
 
     #[test]
     fn another_spelling_of_it_is_no_edit() {
-        assert_eq!(
-            Example::new([change(
-                "aws_dynamodb_table.this",
-                Action::NoOp,
-                r#"{"attribute": [{"name": "id", "type": "S"}]}"#,
-                "{}"
-            )])
-            .config(
-                "resource \"aws_dynamodb_table\" \"this\" {\nattribute {\nname = \"id\"\ntype = \"s\"\n}\n}"
-            )
-            .finds(&CAUSE),
-            None
-        );
+        assert_eq!(with_configured_type("s"), None);
     }
 }

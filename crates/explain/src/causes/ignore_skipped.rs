@@ -74,35 +74,23 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
+    fn with_ignored(path: &str) -> Option<Certainty> {
+        let arguments = format!("tags = {{ Owner = \"b\" }}\nlifecycle {{ ignore_changes = [{path}] }}");
+        Example::new([update(
+            r#"{"tags": {"Owner": "a"}, "size": 1}"#,
+            r#"{"tags": {"Owner": "a"}, "size": 2}"#,
+        )])
+        .arguments(&arguments)
+        .finds(&CAUSE)
+    }
+
     #[test]
     fn a_dot_does_not_enter_a_map() {
-        assert_eq!(
-            Example::new([update(
-                r#"{"tags": {"Owner": "a"}, "size": 1}"#,
-                r#"{"tags": {"Owner": "a"}, "size": 2}"#
-            )])
-            .arguments(
-                r#"tags = { Owner = "b" }
-lifecycle { ignore_changes = [tags.Owner] }"#
-            )
-            .finds(&CAUSE),
-            Some(Certainty::Likely)
-        );
+        assert_eq!(with_ignored("tags.Owner"), Some(Certainty::Likely));
     }
 
     #[test]
     fn brackets_do() {
-        assert_eq!(
-            Example::new([update(
-                r#"{"tags": {"Owner": "a"}, "size": 1}"#,
-                r#"{"tags": {"Owner": "a"}, "size": 2}"#
-            )])
-            .arguments(
-                r#"tags = { Owner = "b" }
-lifecycle { ignore_changes = [tags["Owner"]] }"#
-            )
-            .finds(&CAUSE),
-            None
-        );
+        assert_eq!(with_ignored(r#"tags["Owner"]"#), None);
     }
 }

@@ -36,35 +36,24 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
+    fn with_ignored(path: &str) -> Option<Certainty> {
+        let arguments =
+            format!("input = {{ stamp = \"b\", count = 1 }}\nlifecycle {{ ignore_changes = [{path}] }}");
+        Example::new([update(
+            r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#,
+            r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#,
+        )])
+        .arguments(&arguments)
+        .finds(&CAUSE)
+    }
+
     #[test]
     fn brackets_on_an_object_ignore_all_of_it() {
-        assert_eq!(
-            Example::new([update(
-                r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#,
-                r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#
-            )])
-            .arguments(
-                r#"input = { stamp = "b", count = 1 }
-lifecycle { ignore_changes = [input["stamp"]] }"#
-            )
-            .finds(&CAUSE),
-            Some(Certainty::Likely)
-        );
+        assert_eq!(with_ignored(r#"input["stamp"]"#), Some(Certainty::Likely));
     }
 
     #[test]
     fn a_dot_ignores_one_member() {
-        assert_eq!(
-            Example::new([update(
-                r#"{"input": {"stamp": "a", "count": 1}, "size": 1}"#,
-                r#"{"input": {"stamp": "a", "count": 1}, "size": 2}"#
-            )])
-            .arguments(
-                r#"input = { stamp = "b", count = 1 }
-lifecycle { ignore_changes = [input.stamp] }"#
-            )
-            .finds(&CAUSE),
-            None
-        );
+        assert_eq!(with_ignored("input.stamp"), None);
     }
 }

@@ -200,37 +200,19 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
+    fn with_first_planned_as(planned: &str) -> Option<Certainty> {
+        let first = change("example_thing.this[0]", Action::Update, r#"{"name": "billing"}"#, planned);
+        let second = change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}");
+        Example::new([first, second]).finds(&CAUSE)
+    }
+
     #[test]
     fn a_value_reappears_at_another_index() {
-        assert_eq!(
-            Example::new([
-                change(
-                    "example_thing.this[0]",
-                    Action::Update,
-                    r#"{"name": "billing"}"#,
-                    r#"{"name": "search"}"#
-                ),
-                change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")
-            ])
-            .finds(&CAUSE),
-            Some(Certainty::Likely)
-        );
+        assert_eq!(with_first_planned_as(r#"{"name": "search"}"#), Some(Certainty::Likely));
     }
 
     #[test]
     fn a_new_value_beside_a_lower_count_is_no_shift() {
-        assert_eq!(
-            Example::new([
-                change(
-                    "example_thing.this[0]",
-                    Action::Update,
-                    r#"{"name": "billing"}"#,
-                    r#"{"name": "worker"}"#
-                ),
-                change("example_thing.this[1]", Action::Delete, r#"{"name": "search"}"#, "{}")
-            ])
-            .finds(&CAUSE),
-            None
-        );
+        assert_eq!(with_first_planned_as(r#"{"name": "worker"}"#), None);
     }
 }
